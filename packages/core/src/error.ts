@@ -1,0 +1,52 @@
+/** Stable names of expected failures. Later releases may add more. */
+export type ErrorCode =
+  | "usage"
+  | "invalid-input"
+  | "no-pack"
+  | "foreign-pack"
+  | "newer-pack"
+  | "invalid-config"
+  | "invalid-json"
+  | "locked"
+  | "disk-full"
+  | "read-only"
+  | "io"
+  | "file-not-found"
+  | "not-a-file"
+  | "outside-worktree"
+  | "unknown-id"
+  | "ambiguous-id"
+  | "no-task"
+  | "unknown-task"
+  | "ambiguous-task"
+  | "task-closed"
+  | "task-incompatible"
+  | "task-in-progress"
+  | "task-held-elsewhere"
+  | "invalid-transition"
+  | "unverified"
+  | "no-checkpoint"
+  | "no-snapshot"
+  | "damaged-snapshot"
+  | "git-failed"
+  | "unsupported";
+
+/** Every expected failure: a stable `code`, what went wrong, and a `hint` that names the next step. */
+export class AgentpackError extends Error {
+  override readonly name: string = "AgentpackError";
+  readonly code: ErrorCode;
+  readonly hint: string;
+
+  constructor(code: ErrorCode, message: string, hint: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+    this.hint = hint;
+  }
+}
+
+/** Something worth knowing that stops nothing: an audit result or a warning. */
+export interface Finding {
+  code: string;
+  message: string;
+  hint: string;
+}

@@ -1,0 +1,32 @@
+import * as v from "valibot";
+import { maybeText, maybeTexts, textOrNull } from "../ledger/fields.ts";
+
+export const FAMILIES = ["test", "lint", "typecheck", "build", "doctor", "release", "other"] as const;
+export const OUTCOMES = ["passed", "failed", "unknown"] as const;
+export const ORIGINS = ["run", "hook", "transcript", "imported", "reported"] as const;
+
+export type Family = (typeof FAMILIES)[number];
+export type Outcome = (typeof OUTCOMES)[number];
+export type Origin = (typeof ORIGINS)[number];
+
+export const evidenceEvents = {
+  evidence: v.object({
+    kind: textOrNull,
+    /** The kept output, relative to the pack. */
+    path: textOrNull,
+    command: textOrNull,
+    dir: maybeText,
+    exitCode: v.nullish(v.number()),
+    signal: textOrNull,
+    durationMs: v.optional(v.number()),
+    family: v.optional(v.picklist(FAMILIES)),
+    outcome: v.optional(v.picklist(OUTCOMES)),
+    origin: v.optional(v.picklist(ORIGINS)),
+    summary: maybeText,
+    fingerprintBefore: textOrNull,
+    /** Taken after the command. Missing when the evidence cannot be bound to content. */
+    fingerprint: textOrNull,
+    /** Files that were there before, and changed while the command ran. */
+    changedDuring: maybeTexts,
+  }),
+};

@@ -1,0 +1,45 @@
+import * as v from "valibot";
+import { maybeText, maybeTexts, textOrNull } from "../ledger/fields.ts";
+import { RISKS, verificationSchema } from "./schema.ts";
+
+/** How far the work is, on every machine. Whether an open task is active or parked is a local fact. */
+export const STAGES = ["open", "blocked", "verifying", "completed", "abandoned"] as const;
+export type Stage = (typeof STAGES)[number];
+
+export const LIST_FIELDS = ["constraints", "writeScope", "nextActions", "tags"] as const;
+export type ListField = (typeof LIST_FIELDS)[number];
+
+const lists = { constraints: maybeTexts, writeScope: maybeTexts, nextActions: maybeTexts, tags: maybeTexts };
+const risk = v.optional(v.picklist(RISKS));
+
+export const passportEvents = {
+  "task-created": v.object({
+    title: v.string(),
+    objective: v.string(),
+    ...lists,
+    risk,
+    branch: textOrNull,
+    baseHead: textOrNull,
+  }),
+  "task-changed": v.object({
+    set: v.optional(v.object({ title: maybeText, objective: maybeText, risk, nextActions: maybeTexts })),
+    add: v.optional(v.object(lists)),
+    remove: v.optional(v.object(lists)),
+    head: textOrNull,
+    /** Taken in from a view that someone edited. */
+    byHand: v.optional(v.boolean()),
+  }),
+  "task-moved": v.object({
+    from: v.picklist(STAGES),
+    to: v.picklist(STAGES),
+    reason: maybeText,
+    verification: v.optional(verificationSchema),
+    head: textOrNull,
+  }),
+  /** Local: the event's worktree takes the task. */
+  "task-held": v.object({ branch: textOrNull, head: textOrNull, fingerprint: textOrNull }),
+  /** Local: the task is put aside. */
+  "task-parked": v.object({ fingerprint: textOrNull }),
+  /** The repository's goal, status and next actions, for work outside any task. */
+  "state-changed": v.object({ goal: textOrNull, status: maybeText, nextActions: maybeTexts }),
+};

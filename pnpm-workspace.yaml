@@ -1,0 +1,8 @@
+packages:
+  - packages/*
+
+# Lets `npx -y pnpm@10 <script>` work in a fresh clone.
+verifyDepsBeforeRun: install
+
+allowBuilds:
+  esbuild: true

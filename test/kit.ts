@@ -1,0 +1,94 @@
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { onTestFinished } from "vitest";
+
+export const BIN = fileURLToPath(new URL("../packages/cli/dist/bin.js", import.meta.url));
+
+/** A scratch folder that is removed when the test ends. */
+export function tempDir() {
+  const dir = realpathSync(mkdtempSync(join(tmpdir(), "agentpack-")));
+  onTestFinished(() => rmSync(dir, { recursive: true, force: true }));
+  return dir;
+}
+
+/** All that a child process inherits. */
+export const cleanEnv = (extra = {}) => ({
+  PATH: process.env.PATH,
+  HOME: join(tmpdir(), "agentpack-no-home"),
+  GIT_CONFIG_NOSYSTEM: "1",
+  GIT_AUTHOR_NAME: "test",
+  GIT_AUTHOR_EMAIL: "test@example.invalid",
+  GIT_COMMITTER_NAME: "test",
+  GIT_COMMITTER_EMAIL: "test@example.invalid",
+  ...extra,
+});
+
+/** What a user does in a folder: edit files, run git, run the built command. */
+export function folder(root) {
+  const self = {
+    root,
+    path: (...parts) => join(root, ...parts),
+    read: (path) => readFileSync(join(root, path), "utf8"),
+    remove: (path) => rmSync(join(root, path), { recursive: true }),
+    write(files) {
+      for (const [path, content] of Object.entries(files)) {
+        mkdirSync(dirname(join(root, path)), { recursive: true });
+        writeFileSync(join(root, path), content);
+      }
+    },
+    git: (...args) => execFileSync("git", args, { cwd: root, env: cleanEnv(), encoding: "utf8", stdio: "pipe" }).trim(),
+    commit(message = "work") {
+      self.git("add", "-A");
+      self.git("commit", "--allow-empty", "-m", message);
+      return self.git("rev-parse", "HEAD");
+    },
+    /** Adds a linked worktree beside this one, on a new branch. */
+    worktree(name) {
+      self.git("worktree", "add", "-b", name, join(root, "..", name));
+      return folder(join(root, "..", name));
+    },
+    /** Runs the built command to its end, whatever its exit code. */
+    cli(args, { env, ...options } = {}) {
+      const base = { cwd: root, env: cleanEnv(env), encoding: "utf8", maxBuffer: 1 << 28 };
+      const { status, stdout, stderr } = spawnSync(process.execPath, [BIN, ...args], { ...base, ...options });
+      return { code: status, stdout, stderr };
+    },
+    /** Starts the built command and returns the child. */
+    start: (args, { env, ...options } = {}) =>
+      spawn(process.execPath, [BIN, ...args], { cwd: root, env: cleanEnv(env), ...options }),
+    /** Runs a command that must succeed, and returns its output. */
+    ok(...args) {
+      const { code, stdout, stderr } = self.cli(args);
+      if (code !== 0) throw new Error(`agentpack ${args.join(" ")} exited ${code}\n${stdout}${stderr}`);
+      return stdout;
+    },
+    /** Runs a command with `--json`, and returns its object, which may be an error. */
+    json: (...args) => JSON.parse(self.cli(["--json", ...args]).stdout),
+  };
+  return self;
+}
+
+/** A git repository on `main` with one commit of these files. */
+export function tempRepo(files = { "README.md": "# demo\n" }) {
+  const repo = folder(join(tempDir(), "repo"));
+  mkdirSync(repo.root);
+  repo.git("init", "-b", "main");
+  repo.write(files);
+  repo.commit("first");
+  return repo;
+}
+
+/** The library, composed on a folder that gets a pack if it has none. */
+export async function openPack(repo, options = {}) {
+  const [{ createPack }, { fsStore, initPack, locate }, { gitWorkspace }] = await Promise.all([
+    import("@agentpack/core"),
+    import("@agentpack/store-fs"),
+    import("@agentpack/git"),
+  ]);
+  const place = await locate(repo.root);
+  await initPack(place, { gitignore: "local" });
+  return createPack({ store: fsStore(place), workspace: gitWorkspace(place), ...options });
+}

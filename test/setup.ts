@@ -1,0 +1,10 @@
+import fc from "fast-check";
+
+fc.configureGlobal({ seed: 20260101 });
+
+// The developer's own git and Agentpack settings must not reach code under test.
+for (const name of Object.keys(process.env)) {
+  if (/^(GIT_|AGENTPACK_)/.test(name)) delete process.env[name];
+}
+process.env.GIT_CONFIG_GLOBAL = "/dev/null";
+process.env.GIT_CONFIG_NOSYSTEM = "1";

@@ -1,0 +1,21 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+
+const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
+
+export default defineConfig({
+  resolve: {
+    alias: [
+      { find: "#kit", replacement: here("test/kit.ts") },
+      { find: "@agentpack/core/testing", replacement: here("packages/core/src/testing/index.ts") },
+      { find: /^@agentpack\/([\w-]+)$/, replacement: here("packages/$1/src/index.ts") },
+    ],
+  },
+  test: {
+    include: ["packages/*/{src,test}/**/*.test.ts", "test/**/*.test.ts"],
+    setupFiles: ["test/setup.ts"],
+    // Tests start real processes, and a busy machine must not fail them.
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
+});
