@@ -1,0 +1,26 @@
+import { looksSecret, NAME_HINTS, secrecyOf } from "./names.ts";
+
+/** Default passwords that are also everyday words: removing them everywhere would hide nothing and spoil much. */
+const WORDS = new Set(["password", "postgres", "secret", "example", "default", "development", "undefined", "disabled"]);
+
+function isSecret(name: string, value: string): boolean {
+  const lower = name.toLowerCase();
+  if (value.length < 6 || !NAME_HINTS.some((hint) => lower.includes(hint))) return false;
+  const secrecy = secrecyOf(name);
+  return secrecy === "strong" ? !WORDS.has(value.toLowerCase()) : secrecy === "weak" && looksSecret(value);
+}
+
+/** The values of secret variables, in each form in which a program may print them. */
+export function secretValues(environment: Record<string, string | undefined>, names: string[]): string[] {
+  // Windows does not tell names apart by case.
+  const named = new Set(names.map((name) => name.toUpperCase()));
+  const forms = new Set<string>();
+  for (const [name, raw] of Object.entries(environment)) {
+    const value = raw?.trim();
+    if (!value || !(named.has(name.toUpperCase()) || isSecret(name, value))) continue;
+    forms.add(value).add(JSON.stringify(value).slice(1, -1));
+    forms.add(new URLSearchParams({ v: value }).toString().slice(2));
+    for (const line of value.split("\n")) if (line.trim().length >= 8) forms.add(line.trim());
+  }
+  return [...forms];
+}
