@@ -4,7 +4,7 @@ import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { decode } from "gpt-tokenizer/encoding/r50k_base";
 
 /** The oldest vocabulary is almost purely English, and its first tokens are the commonest words. */
-const COMMON_TOKENS = Number(process.env.N ?? 6000);
+const COMMON_TOKENS = 6000;
 
 const letter = (char) => (char === " " ? 0 : char.charCodeAt(0) - 96);
 const trigrams = new Uint8Array(Math.ceil(27 ** 3 / 6));

@@ -24,7 +24,8 @@ const HEAD = LIMIT / 4;
 const TAIL = LIMIT - HEAD;
 /** How much is read beyond a cut, to know a secret that lies across it. */
 const MARGIN = 32_768;
-const STEP = 65_536;
+/** Small strings die young, which keeps the heap small. */
+const STEP = 16_384;
 const LATIN1_NOTE = "[bytes that were not UTF-8 were read as Latin-1]\n";
 
 const ended = (text: string): string => (text === "" || text.endsWith("\n") ? text : `${text}\n`);
@@ -57,18 +58,23 @@ export function keepOutput(redact: Redact): OutputKeeper {
   let dropped = false;
   let bytes = 0;
 
+  function passed(stream: Stream, text: string): void {
+    const earlier = beforeTail[stream];
+    if (text.length >= MARGIN) beforeTail[stream] = text;
+    else beforeTail[stream] = (earlier.length > 2 * MARGIN ? earlier.slice(-MARGIN) : earlier) + text;
+  }
+
   function dropMiddle(): void {
     let count = 0;
     for (let piece = tail[0]; piece && tailLength - piece.text.length >= TAIL; piece = tail[++count]) {
       const { stream, text } = piece;
       tailLength -= text.length;
-      if (afterHead[stream].length < MARGIN) afterHead[stream] += text;
       failures.search(
         text,
         beforeTail[stream],
         () => tail.find((next, i) => i > count && next.stream === stream)?.text ?? "",
       );
-      beforeTail[stream] = text.length >= MARGIN ? text : beforeTail[stream].slice(-MARGIN) + text;
+      passed(stream, text);
     }
     tail = tail.slice(count);
     dropped ||= count > 0;
@@ -83,7 +89,9 @@ export function keepOutput(redact: Redact): OutputKeeper {
     else pieces.push({ stream, text });
     if (toHead) headLength += text.length;
     else tailLength += text.length;
-    if (tailLength > TAIL + 4 * STEP) dropMiddle();
+    if (toHead) passed(stream, text);
+    else if (afterHead[stream].length < MARGIN) afterHead[stream] += text;
+    if (tailLength > TAIL + 2 * MARGIN) dropMiddle();
   }
 
   function erase(stream: Stream, lines: number): void {

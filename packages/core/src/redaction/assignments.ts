@@ -59,7 +59,7 @@ function secretAt(text: string, from: number, assignment: Assignment): [number, 
     return quotedIsSecret(text.slice(start, end), assignment) ? [start, end] : null;
   }
   // A query string or a connection string goes on after its value.
-  const stop = /[\s"'`]|[&;,](?=[\w .-]{1,32}[=:])|\\n|[,;)}\]]{1,8}(?=[\s"'`]|$)|$/g;
+  const stop = /[\s"'`]|[&;,](?=[\w .-]{1,32}[=:])|\\n|[,;)}\]]{1,8}:?(?=[\s"'`]|$)|$/g;
   BARE.lastIndex = from;
   const head = BARE.exec(text)?.[0] ?? "";
   const value = head.slice(0, head.search(stop));

@@ -19,7 +19,8 @@ export function secretValues(environment: Record<string, string | undefined>, na
     const value = raw?.trim();
     if (!value || !(named.has(name.toUpperCase()) || isSecret(name, value))) continue;
     forms.add(value).add(JSON.stringify(value).slice(1, -1));
-    forms.add(new URLSearchParams({ v: value }).toString().slice(2));
+    // Half a surrogate pair would make the encoder throw.
+    if (!/[\ud800-\udfff]/.test(value)) forms.add(encodeURIComponent(value));
     for (const line of value.split("\n")) if (line.trim().length >= 8) forms.add(line.trim());
   }
   return [...forms];

@@ -52,8 +52,9 @@ export function secrecyOf(name: string): Secrecy {
     case "credentials":
       return "weak";
     case "auth":
-    case "pat":
       return name.includes("_") ? "weak" : null;
+    case "pat":
+      return shouted && before ? "weak" : null;
     default:
       return null;
   }

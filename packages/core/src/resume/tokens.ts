@@ -3,12 +3,19 @@ import { COSTLY_BLOCKS, ENGLISH_TRIGRAMS, SINGLE_TOKENS } from "./token-tables.t
 // Costs are in hundredths of a token, so that sums are exact.
 const TOKEN = 100;
 /** Each run of three letters that English does not use makes another break in the word likely. */
-const ODD_TRIGRAM = 55;
+const ODD_TRIGRAM = 70;
+const ODD_ENDING = 25;
+/** Few English words end in a, i, o or u, and many words of the languages that look most like it do. */
+const VOWEL_ENDING = 35;
 const LONG_WORD_LETTER = 12;
 const CAPITAL = 25;
 /** Letters beside digits are an id or a hash, which no vocabulary knows. */
 const RANDOM_LETTER = 60;
-const MORE_PUNCTUATION = 55;
+const REPEATED_MARK = 50;
+const OTHER_MARK = 75;
+/** Within a word of an alphabet or abugida, letters share tokens. */
+const ALPHABET_LETTER = 70;
+const RUSSIAN_LETTER = 42;
 
 const has = (table: string, index: number): boolean =>
   (((table.charCodeAt((index / 6) | 0) - 48) >> (index % 6)) & 1) === 1;
@@ -26,23 +33,28 @@ function wordCost(text: string, start: number, end: number): number {
     const code = i < end ? text.charCodeAt(i) : 0;
     trigram = (trigram % 729) * 27 + (code & 31);
     if (i === start || end - start === 1) continue;
-    if (!has(ENGLISH_TRIGRAMS, trigram)) cost += i < end ? ODD_TRIGRAM : ODD_TRIGRAM / 5;
+    if (!has(ENGLISH_TRIGRAMS, trigram)) cost += i < end ? ODD_TRIGRAM : ODD_ENDING;
     if (isUpper(code)) cost += CAPITAL;
     if (i - start > 5) cost += LONG_WORD_LETTER;
   }
+  if (end - start > 3 && "aiou".includes(text.charAt(end - 1))) cost += VOWEL_ENDING;
   const random = isDigit(text.charCodeAt(start - 1)) || isDigit(text.charCodeAt(end));
   return random ? Math.max(cost, TOKEN + (end - start - 1) * RANDOM_LETTER) : cost;
 }
 
-/** A character outside ASCII, or half of one. */
+/** A character outside ASCII. */
 function wideCost(code: number, previous: number): number {
-  // Emoji take up to three tokens, and other characters outside the basic plane up to four.
-  if (code >> 11 === 0x1b) return code >= 0xd83c && code <= 0xd83e ? TOKEN : 2 * TOKEN;
-  if (!has(SINGLE_TOKENS, code)) return (has(COSTLY_BLOCKS, code >> 6) ? 3 : 2) * TOKEN + (previous === 32 ? 60 : 0);
-  const sameScript = previous >> 7 === code >> 7;
-  if (sameScript && code >= 0x430 && code <= 0x44f) return 42;
-  if (sameScript && code >= 0x380 && code < 0xe80) return 70;
-  return previous === 32 && code >= 0x2000 ? 160 : TOKEN;
+  const odia = code >> 7 === 0xb00 >> 7;
+  // In the scripts that the vocabulary knows well, a word takes the space before it along.
+  const space = previous === 32 ? TOKEN : 0;
+  if (code >= 0xdc00 && code <= 0xdfff) return 2 * TOKEN;
+  // With its second half, an emoji takes up to three tokens, and any other pair up to four.
+  if (code >= 0xd83c && code <= 0xd83e) return TOKEN;
+  if (code >= 0xd800 && code <= 0xdbff) return 2 * TOKEN + space;
+  if (!has(SINGLE_TOKENS, code)) return (has(COSTLY_BLOCKS, code >> 6) ? 3 : 2) * TOKEN + space;
+  if (odia || code >= 0x2000) return TOKEN + space;
+  if (previous >> 7 !== code >> 7 || code < 0x380 || code >= 0xe80) return TOKEN;
+  return code >= 0x430 && code <= 0x44f ? RUSSIAN_LETTER : ALPHABET_LETTER;
 }
 
 /**
@@ -68,9 +80,7 @@ export function estimateTokens(text: string): number {
       cost += Math.ceil((i - start - 1) / 16) * TOKEN + (next > 32 && !isDigit(next) ? 0 : TOKEN);
     } else if (isMark(code)) {
       cost += TOKEN;
-      for (let previous = code; isMark(text.charCodeAt(i)); previous = text.charCodeAt(i++)) {
-        cost += MORE_PUNCTUATION;
-      }
+      for (; isMark(text.charCodeAt(i)); i++) cost += text[i] === text[i - 1] ? REPEATED_MARK : OTHER_MARK;
     } else {
       cost += code < 128 ? TOKEN : wideCost(code, text.charCodeAt(start - 1));
     }
