@@ -1,4 +1,15 @@
+import { writeFile } from "node:fs/promises";
+import { toJsonSchema } from "@valibot/to-json-schema";
 import { defineConfig } from "tsup";
 import { library } from "../../tsup.base.ts";
+import { passportSchema } from "./src/passport/schema.ts";
 
-export default defineConfig(library);
+export default defineConfig({
+  ...library,
+  entry: { index: "src/index.ts", testing: "src/testing/index.ts" },
+  platform: "neutral",
+  async onSuccess() {
+    const schema = { title: "Agentpack task passport", ...toJsonSchema(passportSchema, { typeMode: "input" }) };
+    await writeFile("dist/passport.schema.json", `${JSON.stringify(schema, null, 2)}\n`);
+  },
+});

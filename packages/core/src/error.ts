@@ -2,6 +2,7 @@
 export type ErrorCode =
   | "usage"
   | "invalid-input"
+  | "over-limit"
   | "no-pack"
   | "foreign-pack"
   | "newer-pack"

@@ -20,6 +20,8 @@ const envelopeSchema = v.object({
 
 const payloads = { ...passportEvents, ...recordEvents, ...sourceEvents, ...evidenceEvents, ...checkpointEvents };
 
+export const EVENT_TYPES: string[] = Object.keys(payloads);
+
 type Envelope = v.InferOutput<typeof envelopeSchema>;
 export type EventType = keyof typeof payloads;
 export type Payload<T extends EventType> = v.InferInput<(typeof payloads)[T]>;
@@ -55,3 +57,6 @@ function describe(issue: v.BaseIssue<unknown>): string {
 export function compareEvents(a: { seq: number; id: string }, b: { seq: number; id: string }): number {
   return a.seq - b.seq || (a.id < b.id ? -1 : a.id > b.id ? 1 : 0);
 }
+
+/** An event before the write path gives it its envelope. */
+export type Draft = { [K in EventType]: { type: K } & Payload<K> }[EventType];

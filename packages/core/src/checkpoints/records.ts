@@ -1,0 +1,104 @@
+import * as v from "valibot";
+import type { Context } from "../context.ts";
+import { AgentpackError } from "../error.ts";
+import type { Input } from "../inputs.ts";
+import { type EventOf, isEvent, type LedgerEvent } from "../ledger/events.ts";
+import { ledgerPath, readHistory, standing } from "../ledger/history.ts";
+import { findEvent } from "../ledger/lookup.ts";
+import { selectLedger } from "../passport/select.ts";
+import type { LedgerId } from "../ports/store.ts";
+import type { SkippedFile } from "../ports/workspace.ts";
+import { parseJson } from "../text/json.ts";
+
+/** The task's state at a checkpoint, or the repository's where there was no task. */
+export type TaskState = Record<string, string | string[] | null>;
+
+/** A snapshot of the files, with the task's state at that moment. */
+export interface Checkpoint {
+  id: string;
+  task: string | null;
+  parent: string | null;
+  createdAt: string;
+  kind: "named" | "auto" | "safety";
+  tool: string | null;
+  summary: string;
+  status: string | null;
+  git: { branch: string | null; head: string | null };
+  snapshot: string | null;
+  skipped: SkippedFile[];
+  state: TaskState | null;
+}
+
+type CheckpointEvent = EventOf<"checkpoint">;
+
+const detailsSchema = v.object({
+  skipped: v.optional(v.array(v.object({ path: v.string(), reason: v.string() })), () => []),
+  state: v.nullish(v.record(v.string(), v.nullable(v.union([v.string(), v.array(v.string())]))), null),
+});
+
+export const checkpointFolder = (ledger: LedgerId, event: { id: string; checkpointId?: string }): string =>
+  ledgerPath(ledger, `checkpoints/${event.checkpointId ?? event.id}`);
+
+export function checkpointOf(
+  task: LedgerId,
+  event: CheckpointEvent,
+  details: Pick<Checkpoint, "skipped" | "state">,
+): Checkpoint {
+  return {
+    id: event.id,
+    task,
+    parent: event.parent ?? null,
+    createdAt: event.ts,
+    kind: event.kind ?? "named",
+    tool: event.tool ?? null,
+    summary: event.summary,
+    status: event.status ?? null,
+    git: { branch: event.branch ?? null, head: event.head ?? null },
+    snapshot: event.snapshot ?? null,
+    ...details,
+  };
+}
+
+export async function readCheckpoint(ctx: Context, ledger: LedgerId, event: CheckpointEvent): Promise<Checkpoint> {
+  const path = `${checkpointFolder(ledger, event)}/checkpoint.json`;
+  const value = await parseJson((await ctx.store.readFile(path)) ?? "", path).catch(() => null);
+  const details = v.safeParse(detailsSchema, value);
+  if (details.success) return checkpointOf(ledger, event, details.output as Pick<Checkpoint, "skipped" | "state">);
+  const hint = "Its files are unaffected, but its task state is unknown.";
+  ctx.warn({ code: "damaged-checkpoint", message: `${ctx.store.location}/${path} is missing or damaged.`, hint });
+  return checkpointOf(ledger, event, { skipped: [], state: null });
+}
+
+export const checkpointsIn = (events: LedgerEvent[]): CheckpointEvent[] =>
+  events.filter((event) => isEvent(event, "checkpoint"));
+
+export const isNamed = ({ kind = "named" }: CheckpointEvent): boolean => kind === "named";
+
+/** The checkpoints that this worktree took for a task, oldest first. Another worktree's files are no default here. */
+export async function checkpointsHere(ctx: Context, ledger: LedgerId): Promise<CheckpointEvent[]> {
+  const { events } = await readHistory(ctx, ledger);
+  return checkpointsIn(standing(events)).filter(({ worktree = "." }) => worktree === ctx.store.worktree);
+}
+
+export async function findCheckpoint(ctx: Context, typed: string): Promise<Checkpoint> {
+  const { event, ledger } = await findEvent(ctx, typed, "agentpack checkpoint list");
+  if (isEvent(event, "checkpoint")) return readCheckpoint(ctx, ledger, event);
+  const message = `${event.id} is of type ${event.type}, not checkpoint.`;
+  throw new AgentpackError("no-checkpoint", message, "Take an id from `agentpack checkpoint list`.");
+}
+
+/** The named checkpoints of the task; with `all`, every checkpoint of every task. */
+export async function listCheckpoints(
+  ctx: Context,
+  { all }: Input<"listCheckpoints">,
+): Promise<{ checkpoints: Checkpoint[] }> {
+  const ledgers = all ? [null, ...(await ctx.store.tasks()).sort()] : [await selectLedger(ctx)];
+  const checkpoints: Checkpoint[] = [];
+  for (const ledger of ledgers) {
+    for (const event of checkpointsIn(standing((await readHistory(ctx, ledger)).events))) {
+      if (all || isNamed(event)) checkpoints.push(await readCheckpoint(ctx, ledger, event));
+    }
+  }
+  if (all) checkpoints.sort((a, b) => Date.parse(a.createdAt) - Date.parse(b.createdAt));
+  return { checkpoints };
+}

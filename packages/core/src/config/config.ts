@@ -1,0 +1,41 @@
+import * as v from "valibot";
+import { AgentpackError } from "../error.ts";
+import { FAMILIES } from "../evidence/events.ts";
+import { budget, count } from "../input/fields.ts";
+import { describeFileIssue } from "../input/file-issue.ts";
+import type { Store } from "../ports/store.ts";
+
+const list = v.optional(v.array(v.string()), () => []);
+
+function compiles(pattern: string): boolean {
+  try {
+    return Boolean(new RegExp(pattern));
+  } catch {
+    return false;
+  }
+}
+
+/** People write `Block` for `block`. */
+const word = <const Options extends readonly string[]>(options: Options) =>
+  v.pipe(v.string(), v.trim(), v.toLowerCase(), v.picklist(options));
+
+const configSchema = v.object({
+  projectName: v.optional(v.string()),
+  defaultBudget: v.optional(budget, 4000),
+  redactions: list,
+  redactPatterns: v.optional(v.array(v.pipe(v.string(), v.check(compiles, "is not a regular expression"))), () => []),
+  gateMode: v.optional(word(["warn", "block", "off"]), "warn"),
+  evidence: v.optional(v.object({ ignore: list, families: v.optional(v.record(v.string(), word(FAMILIES)), {}) }), {}),
+  checkpoint: v.optional(v.object({ exclude: list, maxFileBytes: v.optional(count, 10 * 1024 * 1024) }), {}),
+});
+
+export type Config = v.InferOutput<typeof configSchema>;
+
+/** A wrong setting stops the operation: going on with defaults could write a secret that the user asked to redact. */
+export async function readConfig(store: Store): Promise<Config> {
+  const result = v.safeParse(configSchema, await store.config());
+  if (result.success) return result.output;
+  const text = (await store.readFile("config.json")) ?? "";
+  const message = await describeFileIssue(`${store.location}/config.json`, text, result.issues[0]);
+  throw new AgentpackError("invalid-config", message, "Correct that setting, or delete it to use its default.");
+}

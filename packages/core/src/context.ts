@@ -1,0 +1,77 @@
+import * as v from "valibot";
+import { type Config, readConfig } from "./config/config.ts";
+import type { Finding } from "./error.ts";
+import { maybeText } from "./input/fields.ts";
+import { parseInput } from "./input/parse.ts";
+import type { History } from "./ledger/history.ts";
+import { ROLES, type Role } from "./passport/schema.ts";
+import type { LedgerId, Store } from "./ports/store.ts";
+import type { Workspace } from "./ports/workspace.ts";
+import { createRedactor, type Redact } from "./redaction/redactor.ts";
+
+/** Who is calling, and about which task. */
+export interface Caller {
+  /** A task other than the current one: its id, a unique prefix, or its slug. */
+  task?: string;
+  role?: Role;
+  client?: string;
+  chat?: string;
+  /** Hears of things that stop nothing, such as a damaged ledger line. */
+  onWarning?: (warning: Finding) => void;
+}
+
+export interface PackOptions extends Caller {
+  store: Store;
+  workspace: Workspace;
+  now?: () => Date;
+  /** The source of ids. Defaults to Web Crypto. */
+  randomBytes?: (length: number) => Uint8Array;
+  /** Counts a resume's tokens. Defaults to an estimate that errs high. */
+  countTokens?: (text: string) => number;
+}
+
+/** All that one use case works with. */
+export interface Context extends PackOptions {
+  now: () => Date;
+  randomBytes: (length: number) => Uint8Array;
+  config: Config;
+  redact: Redact;
+  warn(warning: Finding): void;
+  /** Ledgers as last read, so that a long-lived pack reads only what is new. */
+  histories: Map<LedgerId, History>;
+}
+
+const callerSchema = v.object({
+  task: maybeText,
+  role: v.optional(v.picklist(ROLES)),
+  client: maybeText,
+  chat: maybeText,
+});
+
+export async function openContext(options: PackOptions, histories: Context["histories"]): Promise<Context> {
+  parseInput(callerSchema, options);
+  const config = await readConfig(options.store);
+  const warned = new Set<string>();
+  let redactor: Redact | undefined;
+  const redact: Redact = (text) => {
+    redactor ??= createRedactor({
+      environment: options.workspace.runner.environment(),
+      names: config.redactions,
+      patterns: config.redactPatterns,
+    });
+    return redactor(text);
+  };
+  return {
+    ...options,
+    now: options.now ?? (() => new Date()),
+    randomBytes: options.randomBytes ?? ((length) => crypto.getRandomValues(new Uint8Array(length))),
+    config,
+    histories,
+    redact,
+    warn(warning) {
+      if (warned.has(warning.message)) return;
+      warned.add(warning.message);
+      options.onWarning?.(warning);
+    },
+  };
+}

@@ -1,0 +1,61 @@
+import type { Context } from "../context.ts";
+import type { Input } from "../inputs.ts";
+import { type EventOf, isEvent, type LedgerEvent } from "../ledger/events.ts";
+import { readHistory, standing } from "../ledger/history.ts";
+import { selectLedger } from "../passport/select.ts";
+import type { Scan } from "../ports/workspace.ts";
+import { latestOfEachFamily } from "./checks.ts";
+import type { Family, Origin, Outcome } from "./events.ts";
+import { type Freshness, freshnessJudge } from "./freshness.ts";
+
+/** A piece of evidence, and whether it still holds. */
+export interface Evidence extends Freshness {
+  id: string;
+  ts: string;
+  key: string | null;
+  kind: string | null;
+  command: string | null;
+  dir: string;
+  family: Family;
+  exitCode: number | null;
+  durationMs: number | null;
+  outcome: Outcome;
+  origin: Origin;
+  summary: string;
+}
+
+export const evidenceIn = (events: LedgerEvent[]): EventOf<"evidence">[] =>
+  events.filter((event) => isEvent(event, "evidence"));
+
+export async function judgeEvidence(
+  ctx: Context,
+  events: EventOf<"evidence">[],
+  scan?: Promise<Scan>,
+): Promise<Evidence[]> {
+  const judge = await freshnessJudge(ctx, scan);
+  const judged: Evidence[] = [];
+  for (const event of events) {
+    judged.push({
+      id: event.id,
+      ts: event.ts,
+      key: event.key ?? null,
+      kind: event.kind ?? null,
+      command: event.command ?? null,
+      dir: event.dir ?? ".",
+      family: event.family ?? "other",
+      exitCode: event.exitCode ?? null,
+      durationMs: event.durationMs ?? null,
+      outcome: event.outcome ?? "unknown",
+      origin: event.origin ?? "reported",
+      summary: event.summary ?? "",
+      ...(await judge(event)),
+    });
+  }
+  return judged;
+}
+
+export async function listEvidence(ctx: Context, { brief }: Input<"listEvidence">): Promise<{ evidence: Evidence[] }> {
+  const { events } = await readHistory(ctx, await selectLedger(ctx));
+  const all = evidenceIn(standing(events));
+  return { evidence: await judgeEvidence(ctx, brief ? latestOfEachFamily(all) : all) };
+}

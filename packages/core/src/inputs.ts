@@ -1,0 +1,22 @@
+import type * as v from "valibot";
+import { checkpointInputs } from "./checkpoints/inputs.ts";
+import { evidenceInputs } from "./evidence/inputs.ts";
+import { passportInputs } from "./passport/inputs.ts";
+import { recordInputs } from "./records/inputs.ts";
+import { resumeInputs } from "./resume/inputs.ts";
+import { sourceInputs } from "./sources/inputs.ts";
+
+/** The input schema of each `Pack` method. Tools in other systems derive from these. */
+export const inputs = {
+  ...passportInputs,
+  ...recordInputs,
+  ...sourceInputs,
+  ...evidenceInputs,
+  ...checkpointInputs,
+  ...resumeInputs,
+};
+
+export type OperationName = keyof typeof inputs;
+
+/** What the `Pack` method of that name takes. */
+export type Input<Name extends OperationName> = v.InferOutput<(typeof inputs)[Name]>;

@@ -1,0 +1,62 @@
+import type { Context } from "../context.ts";
+import type { Finding } from "../error.ts";
+import type { DamagedLine, LedgerId } from "../ports/store.ts";
+import { compareEvents, known, type LedgerEvent } from "./events.ts";
+
+/** A whole ledger, in order, each event once. */
+export interface History {
+  events: LedgerEvent[];
+  cursor: string;
+  damaged: DamagedLine[];
+}
+
+/** The path of something that belongs to a ledger, relative to the pack. */
+export const ledgerPath = (ledger: LedgerId, name: string): string => (ledger ? `tasks/${ledger}/${name}` : name);
+
+export function inOrder(events: LedgerEvent[]): LedgerEvent[] {
+  const seen = new Set<string>();
+  return events.toSorted(compareEvents).filter(({ id }) => !seen.has(id) && seen.add(id));
+}
+
+const MAX_NAMED_LINES = 5;
+
+export function damageFindings(damaged: DamagedLine[]): Finding[] {
+  const hint = "Only that line is skipped. It is still in the file: mend or delete it there.";
+  const findings = damaged.slice(0, MAX_NAMED_LINES).map(({ file, line, problem }) => ({
+    code: "damaged-line",
+    message: `${file}, line ${line} is damaged: ${problem.replace(/\.$/, "")}.`,
+    hint,
+  }));
+  const more = damaged.length - findings.length;
+  if (more > 0) findings.push({ code: "damaged-line", message: `${more} more ledger lines are damaged.`, hint });
+  return findings;
+}
+
+export async function readHistory(ctx: Context, ledger: LedgerId): Promise<History> {
+  const earlier = ctx.histories.get(ledger);
+  // A damaged line may have been mended since, and only a full read can tell.
+  const page = await ctx.store.read(ledger, earlier?.damaged.length ? undefined : earlier?.cursor);
+  const kept = earlier && !page.fromStart ? earlier.events : [];
+  const events = page.events.length === 0 ? kept : inOrder(kept.concat(page.events));
+  const history = { events, cursor: page.cursor, damaged: page.damaged };
+  ctx.histories.set(ledger, history);
+  damageFindings(page.damaged).forEach(ctx.warn);
+  return history;
+}
+
+/** The id of each retracted or superseded record, with the event that withdrew it. */
+export function withdrawals(events: LedgerEvent[]): Map<string, LedgerEvent> {
+  const withdrawn = new Map<string, LedgerEvent>();
+  for (const raw of events) {
+    const event = known(raw);
+    if (event.type === "retract") withdrawn.set(event.target, raw);
+    else if (event.type === "decision" && event.supersedes) withdrawn.set(event.supersedes, raw);
+  }
+  return withdrawn;
+}
+
+/** The events that still stand. */
+export function standing(events: LedgerEvent[]): LedgerEvent[] {
+  const withdrawn = withdrawals(events);
+  return withdrawn.size === 0 ? events : events.filter(({ id }) => !withdrawn.has(id));
+}

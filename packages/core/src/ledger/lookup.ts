@@ -1,0 +1,37 @@
+import type { Context } from "../context.ts";
+import { AgentpackError } from "../error.ts";
+import type { LedgerId } from "../ports/store.ts";
+import { oneLine } from "../text/safe.ts";
+import type { LedgerEvent } from "./events.ts";
+import { inOrder } from "./history.ts";
+
+export interface Found {
+  event: LedgerEvent;
+  ledger: LedgerId;
+}
+
+/** The one event, in any ledger, whose id starts with what was typed. */
+export async function findEvent(ctx: Context, typed: string, listCommand = "agentpack replay --all"): Promise<Found> {
+  // Ids are often pasted with the brackets that a resume puts around them.
+  const prefix = typed.trim().replace(/^\[(.+)\]$/, "$1");
+  const ledgers = [null, ...(await ctx.store.tasks())];
+  const found: Found[] = [];
+  for (const spelling of new Set([prefix, prefix.toLowerCase()])) {
+    for (const ledger of ledgers) {
+      for (const event of inOrder(await ctx.store.find(ledger, spelling))) found.push({ event, ledger });
+    }
+    if (found.length > 0) break;
+  }
+  const match = found.length === 1 ? found[0] : found.find(({ event }) => event.id === prefix);
+  if (match) return match;
+  const shown = oneLine(prefix, 60);
+  if (found.length === 0) {
+    throw new AgentpackError("unknown-id", `No record has the id "${shown}".`, `List the ids with \`${listCommand}\`.`);
+  }
+  const some = found.slice(0, 5).map(({ event }) => `${event.id} (${event.type})`);
+  throw new AgentpackError(
+    "ambiguous-id",
+    `${found.length} ids start with "${shown}".`,
+    `Type more of one: ${some.join(", ")}.`,
+  );
+}

@@ -1,0 +1,36 @@
+/** Says which ledger state a view shows. It is the view's `view` field. */
+export interface Stamp {
+  lastEvent: string;
+  seq: number;
+  cursor: string;
+  /** State that the fold needs and the view's readers do not. */
+  hidden?: unknown;
+}
+
+/** Tells an edited view from one that we wrote. It guards against accidents only, so it can be quick. */
+function checksum(text: string): string {
+  let a = 0x811c9dc5;
+  let b = 0x9e3779b9;
+  for (let i = 0; i < text.length; i++) {
+    const code = text.charCodeAt(i);
+    a = Math.imul(a ^ code, 0x01000193);
+    b = Math.imul(((b << 13) | (b >>> 19)) ^ code, 0x85ebca6b);
+  }
+  return (a >>> 0).toString(16).padStart(8, "0") + (b >>> 0).toString(16).padStart(8, "0");
+}
+
+export function stampView(body: object, stamp: Stamp): string {
+  const hash = checksum(JSON.stringify([body, stamp]));
+  return `${JSON.stringify({ ...body, view: { ...stamp, hash } }, null, 2)}\n`;
+}
+
+/** The content of a view that is as we wrote it; null for any other text. */
+export function readStamped(text: string): { body: object; stamp: Stamp } | null {
+  try {
+    const { view, ...body } = JSON.parse(text);
+    const { hash, ...stamp } = view;
+    return hash === checksum(JSON.stringify([body, stamp])) ? { body, stamp } : null;
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,110 @@
+import { type EventOf, known, type LedgerEvent } from "../ledger/events.ts";
+import { LIST_FIELDS, type Stage } from "./events.ts";
+import type { Passport, TaskStatus } from "./schema.ts";
+
+/** What a task's ledger adds up to. */
+export interface Task {
+  /** `worktree` is left empty: the ledger knows only the holder's name, so that the project can move. */
+  passport: Passport;
+  /** False until the ledger shows the event that began the task. */
+  created: boolean;
+  stage: Stage;
+  /** The name of the worktree that holds the task, or last did. */
+  holder: string | null;
+  held: boolean;
+}
+
+export function emptyTask(id: string): Task {
+  const passport: Passport = {
+    schemaVersion: 1,
+    id,
+    title: id,
+    objective: id,
+    status: "parked",
+    createdAt: "",
+    updatedAt: "",
+    closedAt: null,
+    branch: null,
+    baseHead: null,
+    currentHead: null,
+    worktree: "",
+    constraints: [],
+    writeScope: [],
+    nextActions: [],
+    tags: [],
+    risk: "unknown",
+    roles: {},
+    verification: { status: "unknown", evidence: [], summary: "" },
+  };
+  return { passport, created: false, stage: "open", holder: null, held: false };
+}
+
+function statusOf({ stage, held }: Task): TaskStatus {
+  if (stage === "open") return held ? "active" : "parked";
+  return stage === "verifying" && !held ? "parked" : stage;
+}
+
+function change(
+  passport: Passport,
+  { set, add, remove }: Pick<EventOf<"task-changed">, "set" | "add" | "remove">,
+): void {
+  passport.title = set?.title ?? passport.title;
+  passport.objective = set?.objective ?? passport.objective;
+  passport.risk = set?.risk ?? passport.risk;
+  passport.nextActions = set?.nextActions ?? passport.nextActions;
+  for (const field of LIST_FIELDS) {
+    const kept = passport[field].filter((item) => !remove?.[field]?.includes(item));
+    passport[field] = [...new Set([...kept, ...(add?.[field] ?? [])])];
+  }
+}
+
+function move(task: Task, event: EventOf<"task-moved">): void {
+  const { passport } = task;
+  task.stage = event.to;
+  passport.closedAt = event.to === "completed" || event.to === "abandoned" ? event.ts : null;
+  if (event.to === "blocked") passport.blockedReason = event.reason ?? "";
+  else delete passport.blockedReason;
+  if (event.verification) {
+    const { status, evidence = [], summary = "" } = event.verification;
+    passport.verification = { status, evidence, summary };
+  }
+}
+
+/** Applies one event in place. It rejects none, so that two copies of a task can merge by union. */
+export function applyToTask(task: Task, raw: LedgerEvent): Task {
+  const event = known(raw);
+  const { passport } = task;
+  passport.createdAt ||= event.ts;
+  if (event.ts > passport.updatedAt) passport.updatedAt = event.ts;
+  switch (event.type) {
+    case "task-created":
+      task.created = true;
+      change(passport, { set: event, add: event });
+      passport.branch = event.branch ?? null;
+      passport.baseHead = passport.currentHead = event.baseHead ?? null;
+      break;
+    case "task-changed":
+      change(passport, event);
+      break;
+    case "task-moved":
+      move(task, event);
+      break;
+    case "task-held":
+      task.held = true;
+      task.holder = event.worktree ?? ".";
+      passport.branch = event.branch ?? null;
+      break;
+    case "task-parked":
+      task.held = false;
+      break;
+    case "checkpoint":
+      passport.nextActions = event.nextActions ?? passport.nextActions;
+      break;
+    default:
+      return task;
+  }
+  // Another worktree's HEAD says nothing about this task.
+  if ("head" in event && event.head && event.worktree === task.holder) passport.currentHead = event.head;
+  passport.status = statusOf(task);
+  return task;
+}

@@ -1,0 +1,37 @@
+import type { Context } from "../context.ts";
+import type { Input } from "../inputs.ts";
+import type { Passport } from "./schema.ts";
+import { isWithin, pathMatcher } from "./scope.ts";
+import { loadTasks } from "./select.ts";
+import { isClosed } from "./transitions.ts";
+
+export interface TaskSummary extends Pick<Passport, "id" | "title" | "status" | "branch" | "updatedAt"> {
+  /** True for this worktree's current task. */
+  current: boolean;
+}
+
+function mentions({ id, title, objective, tags }: Passport, query: string): boolean {
+  const text = [id, title, objective, ...tags].join("\n").toLowerCase();
+  return query
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => text.includes(word));
+}
+
+async function claims({ writeScope }: Passport, path: string): Promise<boolean> {
+  return writeScope.some((entry) => isWithin(entry, path)) || (await pathMatcher(writeScope))(path);
+}
+
+/** Oldest first. */
+export async function listTasks(ctx: Context, input: Input<"listTasks">): Promise<{ tasks: TaskSummary[] }> {
+  const current = await ctx.store.current();
+  const scope = input.scope && (await ctx.workspace.files.resolve(input.scope));
+  const tasks: TaskSummary[] = [];
+  for (const { passport } of await loadTasks(ctx)) {
+    const { id, title, status, branch, updatedAt } = passport;
+    if ((input.status?.length && !input.status.includes(status)) || (input.open && isClosed(status))) continue;
+    if ((input.query && !mentions(passport, input.query)) || (scope && !(await claims(passport, scope)))) continue;
+    tasks.push({ id, title, status, current: id === current && !isClosed(status), branch, updatedAt });
+  }
+  return { tasks };
+}

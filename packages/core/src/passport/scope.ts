@@ -1,0 +1,27 @@
+/** True for a folder or file itself, and all beneath it. `src` does not hold `src2`. */
+export const isWithin = (path: string, folder: string): boolean =>
+  folder === "." || path === folder || path.startsWith(`${folder}/`);
+
+/** A pattern from a hand-edited file, spelled as stored paths are. */
+export const tidyPattern = (pattern: string): string =>
+  pattern
+    .trim()
+    .split(/[\\/]/)
+    .filter((part) => part !== "" && part !== ".")
+    .join("/") || ".";
+
+const GLOB = /[*?[{]/;
+
+/** A test for the paths that some files, folders and globs cover. An empty list covers nothing. */
+export async function pathMatcher(patterns: string[]): Promise<(path: string) => boolean> {
+  const tidy = patterns.map(tidyPattern);
+  const globs = tidy.filter((pattern) => GLOB.test(pattern));
+  // Every pattern is also tried as a plain path, because `app/[id].tsx` is a file's name.
+  const literal = (path: string) => tidy.some((pattern) => isWithin(path, pattern));
+  if (globs.length === 0) return literal;
+  const { default: picomatch } = await import("picomatch/posix.js");
+  // Parentheses name route groups far more often than they group a pattern.
+  const escaped = globs.map((glob) => glob.replace(/[()]/g, "\\$&"));
+  const matches = picomatch([...escaped, ...escaped.map((glob) => `${glob}/**`)], { dot: true, nonegate: true });
+  return (path) => literal(path) || matches(path);
+}

@@ -1,0 +1,93 @@
+import type { Context } from "../context.ts";
+import { AgentpackError } from "../error.ts";
+import type { Draft, LedgerEvent } from "../ledger/events.ts";
+import { loadView } from "../ledger/view.ts";
+import { type Writer, write } from "../ledger/write.ts";
+import type { LedgerId } from "../ports/store.ts";
+import { oneLine } from "../text/safe.ts";
+import type { Task } from "./fold.ts";
+import { slugOf, slugOfId } from "./task-id.ts";
+import { taskProjection } from "./task-view.ts";
+import { CLOSED_HINT, isClosed } from "./transitions.ts";
+
+export const loadTask = async (ctx: Context, id: string): Promise<Task> =>
+  (await loadView(ctx, taskProjection(id))).state;
+
+/** False for a pointer or folder with no events behind it. */
+export const exists = (task: Task): boolean => task.passport.createdAt !== "";
+
+export const isOpen = (task: Task): boolean => exists(task) && !isClosed(task.passport.status);
+
+/** Every task, oldest first. */
+export async function loadTasks(ctx: Context): Promise<Task[]> {
+  const tasks: Task[] = [];
+  for (const id of await ctx.store.tasks()) tasks.push(await loadTask(ctx, id));
+  const age = ({ passport }: Task) => passport.createdAt + passport.id;
+  return tasks.filter(exists).sort((a, b) => (age(a) < age(b) ? -1 : 1));
+}
+
+/** The task that an id, a unique prefix or a slug names. */
+export async function findTask(ctx: Context, typed: string): Promise<Task> {
+  const ids = (await ctx.store.tasks()).sort();
+  const name = typed.trim().toLowerCase();
+  const slug = slugOf(name);
+  const rules = [
+    (id: string) => id === name,
+    (id: string) => slug !== "" && slugOfId(id) === slug,
+    (id: string) => id.startsWith(name) || id.startsWith(`task_${name}`) || id.endsWith(`_${name}`),
+    (id: string) => slug !== "" && slugOfId(id).startsWith(slug),
+  ];
+  const matches =
+    rules.map((rule) => ids.filter((id) => rule(id.toLowerCase()))).find((found) => found.length > 0) ?? [];
+  const shown = oneLine(typed, 80);
+  if (matches.length > 1) {
+    const hint = `Use one of these ids: ${matches.slice(-5).join(", ")}.`;
+    throw new AgentpackError("ambiguous-task", `"${shown}" fits ${matches.length} tasks.`, hint);
+  }
+  const task = matches[0] && (await loadTask(ctx, matches[0]));
+  if (task && exists(task)) return task;
+  throw new AgentpackError("unknown-task", `No task matches "${shown}".`, "See them all with `agentpack task list`.");
+}
+
+/** This worktree's current task. A pointer to a closed or missing task counts as none. */
+export async function currentTask(ctx: Context): Promise<Task | null> {
+  const id = await ctx.store.current();
+  const task = id ? await loadTask(ctx, id) : null;
+  return task && isOpen(task) ? task : null;
+}
+
+/** The task that the caller means: the one named, or else the current one. */
+export const selectTask = (ctx: Context, typed: string | undefined = ctx.task): Promise<Task | null> =>
+  typed === undefined ? currentTask(ctx) : findTask(ctx, typed);
+
+export const selectLedger = async (ctx: Context): Promise<LedgerId> => (await selectTask(ctx))?.passport.id ?? null;
+
+export function noTask(): AgentpackError {
+  const hint = "Start one with `agentpack task start <title>`, or name one from `agentpack task list` with --task.";
+  return new AgentpackError("no-task", "This worktree has no current task.", hint);
+}
+
+export async function requireTask(ctx: Context, typed?: string): Promise<Task> {
+  const task = await selectTask(ctx, typed);
+  if (!task) throw noTask();
+  return task;
+}
+
+export function refuseClosed({ passport }: Task): void {
+  if (isClosed(passport.status)) {
+    throw new AgentpackError("task-closed", `Task ${passport.id} is ${passport.status}.`, CLOSED_HINT);
+  }
+}
+
+/** Writes one record to a ledger that is still open. */
+export function writeRecord(
+  ctx: Context,
+  operation: { name: string; ledger: LedgerId; key: string | undefined },
+  draft: (writer: Writer) => Draft | Promise<Draft>,
+): Promise<LedgerEvent> {
+  return write(ctx, operation, async (writer) => {
+    // A current task that was closed a moment ago still takes the record: only a named one refuses it.
+    if (operation.ledger && ctx.task !== undefined) refuseClosed(await writer.load(taskProjection(operation.ledger)));
+    return writer.add(operation.ledger, await draft(writer), writer.id);
+  });
+}

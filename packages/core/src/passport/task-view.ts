@@ -1,0 +1,39 @@
+import type { Context } from "../context.ts";
+import { ledgerPath } from "../ledger/history.ts";
+import type { Projection } from "../ledger/view.ts";
+import { difference, same } from "./difference.ts";
+import { applyToTask, emptyTask, type Task } from "./fold.ts";
+import { type Passport, passportSchema } from "./schema.ts";
+
+/** A task's passport, with the path at which its worktree lies today. */
+export async function passportOf(ctx: Context, { passport, holder }: Task): Promise<Passport> {
+  if (holder === null || holder === ctx.store.worktree) return { ...passport, worktree: ctx.workspace.root };
+  const entry = (await ctx.store.worktrees()).find(({ name }) => name === holder);
+  return { ...passport, worktree: entry?.path ?? `(removed worktree ${holder})` };
+}
+
+// These record what happened, or take a check that only a command can make.
+const NOT_BY_HAND = ["id", "status", "verification", "branch", "baseHead", "blockedReason", "roles"] as const;
+
+export function taskProjection(id: string): Projection<Task> {
+  return {
+    ledger: id,
+    file: ledgerPath(id, "passport.json"),
+    empty: () => emptyTask(id),
+    apply: applyToTask,
+    async show(ctx, task) {
+      const { passport, ...hidden } = task;
+      return passport.createdAt ? { body: await passportOf(ctx, task), hidden } : null;
+    },
+    restore: (body, hidden) => ({ ...(hidden as Task), passport: { ...(body as Passport), worktree: "" } }),
+    schema: passportSchema,
+    edits({ passport }, value) {
+      const edited = value as Passport;
+      const change = difference(passport, edited);
+      return {
+        drafts: change ? [{ type: "task-changed", ...change, byHand: true }] : [],
+        refused: NOT_BY_HAND.filter((field) => !same(passport[field], edited[field])),
+      };
+    },
+  };
+}

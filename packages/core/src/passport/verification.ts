@@ -1,0 +1,35 @@
+import type { Context } from "../context.ts";
+import { presentChecks, seenLive } from "../evidence/checks.ts";
+import { type Evidence, evidenceIn, judgeEvidence } from "../evidence/records.ts";
+import { describeCheck } from "../evidence/wording.ts";
+import { readHistory, standing } from "../ledger/history.ts";
+
+export interface Proof {
+  /** The ids of fresh passes that were seen live. */
+  evidence: string[];
+  /** Why they do not verify the task. Missing if they do. */
+  gap?: string;
+  /** The gap is only that documentation changed after the checks. */
+  docsOnly?: boolean;
+}
+
+function gapIn(checks: Evidence[], holds: (check: Evidence) => boolean): string | undefined {
+  const failed = checks.findLast(({ outcome }) => outcome === "failed");
+  if (failed) return `a check stands failed (${describeCheck(failed)})`;
+  // A fresh lint must not vouch for tests that ran on other content.
+  const decisive = checks.findLast(({ family }) => family === "test") ?? checks.findLast(holds) ?? checks.at(-1);
+  if (!decisive) return "no test, lint, typecheck or build was run";
+  return holds(decisive) ? undefined : `there is no fresh pass (${describeCheck(decisive)})`;
+}
+
+/** What the task's evidence proves about the worktree as it is now. */
+export async function proofOf(ctx: Context, task: string): Promise<Proof> {
+  const events = presentChecks(evidenceIn(standing((await readHistory(ctx, task)).events)));
+  const checks = (await judgeEvidence(ctx, events)).filter(({ family }) => family !== "other");
+  const passed = (check: Evidence) => check.outcome === "passed" && seenLive(check);
+  const holds = (check: Evidence) => passed(check) && check.freshness === "fresh";
+  const gap = gapIn(checks, holds);
+  const docsOnly =
+    Boolean(gap) && !gapIn(checks, (check) => holds(check) || (passed(check) && check.docsOnly === true));
+  return { evidence: checks.filter(holds).map(({ id }) => id), gap, docsOnly };
+}

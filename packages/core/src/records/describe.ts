@@ -1,0 +1,39 @@
+import { type EventOf, known, type LedgerEvent } from "../ledger/events.ts";
+
+function describeChange({ set, add, remove, byHand }: EventOf<"task-changed">): string {
+  const parts = (verb: string, fields: object = {}) =>
+    Object.entries(fields).map(([field, value]) => `${verb} ${field}: ${[value].flat().join("; ")}`);
+  return (
+    [...parts("set", set), ...parts("added to", add), ...parts("removed from", remove)].join(", ") +
+    (byHand ? " (by hand)" : "")
+  );
+}
+
+/** What an event says, in words. Undefined for a type that this release does not know. */
+export function describeEvent(raw: LedgerEvent): string | undefined {
+  const event = known(raw);
+  switch (event.type) {
+    case "source":
+      return `${event.path}${event.lines ? `:${event.lines.join("-")}` : ""}: ${event.summary}`;
+    case "evidence":
+      return `${event.command ?? event.summary ?? event.kind ?? "output"}: ${event.outcome ?? "unknown"}`;
+    case "checkpoint":
+      return event.summary;
+    case "retract":
+      return `retracted ${event.target}${event.reason ? `: ${event.reason}` : ""}`;
+    case "task-created":
+      return event.title;
+    case "task-changed":
+      return describeChange(event);
+    case "task-moved":
+      return `${event.to === "open" ? "back in progress" : event.to}${event.reason ? `: ${event.reason}` : ""}`;
+    case "task-held":
+      return `taken up${event.branch ? ` on ${event.branch}` : ""}`;
+    case "task-parked":
+      return "parked";
+    case "state-changed":
+      return [event.goal, event.status, ...(event.nextActions ?? [])].filter(Boolean).join("; ");
+    default:
+      return typeof raw.text === "string" ? raw.text : undefined;
+  }
+}

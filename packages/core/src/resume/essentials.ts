@@ -1,0 +1,104 @@
+import { checkpointsIn } from "../checkpoints/records.ts";
+import { clip, oneLine } from "../text/safe.ts";
+import { listItem, quote } from "./quote.ts";
+import type { Situation } from "./situation.ts";
+
+/** A part of the passport, which comes before any record. A lower rank is given room first. */
+export interface Essential {
+  name: string;
+  text: string;
+  rank: number;
+  /** The line that introduces the list that this belongs to. */
+  label?: string;
+}
+
+const nextActions = (actions: string[]): Essential[] =>
+  actions.map((action, i) => ({
+    name: "next actions",
+    label: "Next actions:",
+    text: listItem(action),
+    rank: i === 0 ? 1 : 4,
+  }));
+
+export function essentialsOf({ passport, state, events }: Situation): Essential[] {
+  const line = (name: string, rank: number, value: string | null | undefined): Essential[] =>
+    value ? [{ name, rank, text: `${name.replace(/^./, (first) => first.toUpperCase())}: ${quote(value)}` }] : [];
+  if (!passport) {
+    return [
+      { name: "title", rank: 2, text: "# No current task" },
+      ...line("goal", 0, state.goal),
+      ...line("progress", 3, state.currentStatus),
+      ...nextActions(state.nextActions),
+    ];
+  }
+  const { status, blockedReason, risk, verification } = passport;
+  const facts = [
+    blockedReason ? `${status} (${oneLine(blockedReason)})` : status,
+    risk !== "unknown" && `risk ${risk}`,
+    verification.status !== "unknown" && `verification recorded as ${verification.status}`,
+  ];
+  return [
+    { name: "title", rank: 3, text: `# Task: ${oneLine(passport.title, 120)}` },
+    ...line("objective", 0, passport.objective),
+    ...passport.constraints.map((text) => ({
+      name: "constraints",
+      label: "Constraints:",
+      text: listItem(text),
+      rank: 1,
+    })),
+    ...line("status", 2, facts.filter(Boolean).join(", ")),
+    ...line("progress", 5, checkpointsIn(events).findLast((checkpoint) => checkpoint.status)?.status),
+    ...line("write scope", 2, passport.writeScope.join(", ")),
+    ...nextActions(passport.nextActions),
+    ...line("task id", 5, passport.id),
+  ];
+}
+
+/** The longest start of `text` that costs at most `room`. */
+function clipToFit(text: string, room: number, cost: (line: string) => number): string | null {
+  let [fits, tooLong] = [0, Math.min(text.length, room * 16)];
+  while (tooLong - fits > 1) {
+    const middle = (fits + tooLong) >> 1;
+    if (cost(clip(text, middle)) <= room) fits = middle;
+    else tooLong = middle;
+  }
+  return fits >= 16 ? clip(text, fits) : null;
+}
+
+/** Takes each part whole where it fits. What does not fit shares the room that is left, and is named as cut. */
+export function fitEssentials(
+  essentials: Essential[],
+  room: number,
+  cost: (line: string) => number,
+): { lines: string[]; spent: number; cut: string[] } {
+  const chosen = new Map<Essential, string>();
+  const labelled = new Set<string | undefined>([undefined]);
+  const labelCost = ({ label }: Essential) => (labelled.has(label) ? 0 : cost(label ?? ""));
+  let left = room;
+  const take = (part: Essential, text: string) => {
+    left -= labelCost(part) + cost(text);
+    labelled.add(part.label);
+    chosen.set(part, text);
+  };
+
+  const tooLong: Essential[] = [];
+  for (const part of essentials.toSorted((a, b) => a.rank - b.rank)) {
+    // Lesser parts leave half of the room to a greater one that is waiting to be clipped.
+    const available = tooLong.length > 0 ? left - room / 2 : left;
+    if (labelCost(part) + cost(part.text) <= available) take(part, part.text);
+    else tooLong.push(part);
+  }
+  for (const [i, part] of tooLong.entries()) {
+    const share = Math.min(left, Math.max(24, left / (tooLong.length - i))) - labelCost(part);
+    const text = cost(part.text) <= share ? part.text : clipToFit(part.text, share, cost);
+    if (text) take(part, text);
+  }
+
+  const shown = essentials.filter((part) => chosen.has(part));
+  const lines = shown.flatMap((part, i) => {
+    const text = chosen.get(part) ?? "";
+    return part.label && shown[i - 1]?.label !== part.label ? [part.label, text] : [text];
+  });
+  const cut = new Set(tooLong.filter((part) => chosen.get(part) !== part.text).map(({ name }) => name));
+  return { lines, spent: room - left, cut: [...cut] };
+}

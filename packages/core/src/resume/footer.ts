@@ -1,0 +1,29 @@
+import { plural } from "../text/list.ts";
+import { oneLine } from "../text/safe.ts";
+import type { PackedSection } from "./packer.ts";
+
+export interface Accounts {
+  root: string;
+  budget: number;
+  size: number;
+  /** The parts of the passport that are not there in full. */
+  cut: string[];
+  packed: PackedSection[];
+}
+
+/** Says where the resume is from, what it cost and what it left out. `terse` is for budgets that the full form would crowd. */
+export function footer({ root, budget, size, cut, packed }: Accounts, terse: boolean): string {
+  const lacking = packed.filter(({ omitted }) => omitted > 0);
+  const shortened = packed.reduce((sum, section) => sum + section.shortened, 0);
+  const omitted = lacking.reduce((sum, section) => sum + section.omitted, 0);
+  const lines = [`Pack root: ${oneLine(root, terse ? 60 : 400)}. Budget ${budget}, about ${size} tokens.`];
+  if (cut.length > 0)
+    lines.push(terse ? "The passport was cut." : `Cut to fit: ${cut.join(", ")} (\`agentpack task passport\`).`);
+  if (terse) return [...lines, ...(omitted > 0 ? [`Omitted: ${omitted}.`] : [])].join(" ");
+  const counts = lacking.map(
+    ({ section, omitted }) => `${plural(omitted, section.noun)} (\`agentpack ${section.command}\`)`,
+  );
+  if (omitted > 0) lines.push(`Omitted: ${counts.join(", ")}.`);
+  if (shortened > 0) lines.push(`Shortened: ${shortened} (\`agentpack show <id>\`).`);
+  return lines.join(lines.length > 1 ? "\n" : "") + (lines.length > 1 ? "" : " Nothing omitted.");
+}

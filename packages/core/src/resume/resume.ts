@@ -1,0 +1,84 @@
+import type { Context } from "../context.ts";
+import { AgentpackError } from "../error.ts";
+import type { Input } from "../inputs.ts";
+import { type Essential, essentialsOf, fitEssentials } from "./essentials.ts";
+import { type Accounts, footer } from "./footer.ts";
+import { PRESETS } from "./inputs.ts";
+import { packSections, type Section } from "./packer.ts";
+import { sectionsOf } from "./sections.ts";
+import { readSituation } from "./situation.ts";
+import { estimateTokens } from "./tokens.ts";
+
+export interface Resume {
+  markdown: string;
+  budget: number;
+  /** The size of `markdown` by the token counter in use. Never over the budget. */
+  estimatedTokens: number;
+  /** True if anything was cut, shortened or omitted. */
+  truncated: boolean;
+  /** How many records of each kind were left out. Kinds that are all there are not listed. */
+  omitted: Record<string, number>;
+}
+
+type Counter = (text: string) => number;
+
+/** Lays out a resume whose body has `room` tokens. The footer comes on top of that. */
+async function layOut(
+  ctx: Context,
+  essentials: Essential[],
+  sections: Section[],
+  budget: number,
+  room: number,
+  count: Counter,
+) {
+  const cost = (line: string) => count(`${line}\n`);
+  const head = fitEssentials(essentials, room, cost);
+  const packed = await packSections(sections, room - head.spent, cost);
+  const blocks = [
+    head.lines,
+    ...packed.map(({ section, lines }) => (lines.length > 0 ? [section.heading, ...lines] : [])),
+  ];
+  // Branch and file names come from the worktree, not from the ledger, so they have not been redacted yet.
+  const body = ctx.redact(blocks.flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n"));
+
+  const accounts: Accounts = { root: ctx.workspace.root, budget, size: budget, cut: head.cut, packed };
+  // The passport comes before the details of what was left out.
+  const terse =
+    count(footer(accounts, false)) > Math.min(budget / 4, head.cut.length > 0 ? budget : budget - head.spent);
+  const render = (size: number) => `${body}\n\n${footer({ ...accounts, size }, terse)}\n`.trimStart();
+  const markdown = render(count(render(count(render(budget)))));
+  const lacking = packed.filter(({ omitted }) => omitted > 0);
+  return {
+    markdown,
+    budget,
+    estimatedTokens: count(markdown),
+    truncated: head.cut.length > 0 || packed.some(({ omitted, shortened }) => omitted + shortened > 0),
+    omitted: Object.fromEntries(lacking.map(({ section, omitted }) => [section.name, omitted])),
+  };
+}
+
+/** Remembers counts, since a layout asks for each line's several times. */
+function remembering(count: Counter): Counter {
+  const counts = new Map<string, number>();
+  return (text) => {
+    const tokens = counts.get(text) ?? count(text);
+    counts.set(text, tokens);
+    return tokens;
+  };
+}
+
+export async function resume(ctx: Context, input: Input<"resume">): Promise<Resume> {
+  const budget = input.budget ?? (input.preset ? PRESETS[input.preset] : ctx.config.defaultBudget);
+  const count = remembering(ctx.countTokens ?? estimateTokens);
+  const situation = await readSituation(ctx);
+  const essentials = essentialsOf(situation);
+  const sections = sectionsOf(ctx, situation, input.query);
+
+  // The footer's size depends on what is left out, and a counter need not add up by lines. So only the whole is trusted.
+  for (let room = budget, step = 1; room > -budget; step++) {
+    const result = await layOut(ctx, essentials, sections, budget, room, count);
+    if (result.estimatedTokens <= budget) return result;
+    room -= Math.max(result.estimatedTokens - budget, step);
+  }
+  throw new AgentpackError("over-limit", `Not even an empty resume fits in ${budget} tokens.`, "Raise the budget.");
+}

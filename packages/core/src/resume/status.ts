@@ -1,0 +1,35 @@
+import type { Context } from "../context.ts";
+import type { Finding } from "../error.ts";
+import type { Evidence } from "../evidence/records.ts";
+import type { RepositoryState } from "../passport/repository-state.ts";
+import type { Passport } from "../passport/schema.ts";
+import type { GitState } from "../ports/workspace.ts";
+import { isStale, type SourceStatus } from "../sources/status.ts";
+import { readSituation } from "./situation.ts";
+
+/** One screen's worth: the task, its checks, what went stale, and findings. */
+export interface Status {
+  root: string;
+  passport: Passport | null;
+  /** Where work stands outside any task. */
+  state: RepositoryState;
+  git: GitState;
+  checks: Evidence[];
+  sources: { total: number; stale: SourceStatus[] };
+  otherOpenTasks: number;
+  findings: Finding[];
+}
+
+export async function status(ctx: Context): Promise<Status> {
+  const { passport, state, git, checks, sources, otherTasks, findings } = await readSituation(ctx);
+  return {
+    root: ctx.workspace.root,
+    passport,
+    state,
+    git,
+    checks,
+    sources: { total: sources.length, stale: sources.filter(isStale) },
+    otherOpenTasks: otherTasks.length,
+    findings,
+  };
+}

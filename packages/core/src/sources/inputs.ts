@@ -1,0 +1,8 @@
+import * as v from "valibot";
+import { anyText, flag, maybeText, text, writeInput } from "../input/fields.ts";
+
+export const sourceInputs = {
+  /** `lines` is `<from>-<to>`, and may also end the path: `src/a.ts:10-40`. */
+  recordSource: writeInput({ path: text, summary: text, snippet: v.optional(anyText), lines: maybeText }),
+  sourceStatus: v.strictObject({ changed: flag, missing: flag, path: maybeText }),
+};
