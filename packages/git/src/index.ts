@@ -1,0 +1,1 @@
+export { gitWorkspace } from "./workspace.ts";

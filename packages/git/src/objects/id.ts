@@ -1,0 +1,13 @@
+import { createHash, type Hash } from "node:crypto";
+
+export type ObjectType = "blob" | "tree" | "commit";
+
+export const isObjectId = (text: string): boolean => /^[0-9a-f]{40}$/.test(text);
+
+export const objectHeader = (type: ObjectType, size: number): string => `${type} ${size}\0`;
+
+/** A hash that gives git's id of an object, once it has been fed the content. */
+export const objectHash = (type: ObjectType, size: number): Hash => createHash("sha1").update(objectHeader(type, size));
+
+export const objectId = (type: ObjectType, content: Uint8Array): string =>
+  objectHash(type, content.length).update(content).digest("hex");

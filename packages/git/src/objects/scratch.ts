@@ -1,0 +1,22 @@
+import { randomBytes } from "node:crypto";
+import { lstatSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+
+const PREFIX = "tmp_agentpack_";
+// Age decides, not the process id: the writer may live in another container.
+const ABANDONED_MS = 10 * 60_000;
+
+export const scratchName = (): string => PREFIX + randomBytes(8).toString("hex");
+
+/** Removes what killed writers left in `dir`. A writer that was only paused then fails, and reports no success. */
+export function sweepScratch(dir: string): void {
+  for (const name of readdirSync(dir)) {
+    if (!name.startsWith(PREFIX)) continue;
+    const path = join(dir, name);
+    try {
+      if (Date.now() - lstatSync(path).mtimeMs > ABANDONED_MS) rmSync(path, { recursive: true, force: true });
+    } catch {
+      // Its writer finished, or another sweep came first.
+    }
+  }
+}

@@ -1,0 +1,63 @@
+import { spawnSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+
+interface Process {
+  pid: number;
+  parent: number;
+  group: number;
+}
+
+function fromProc(): Process[] {
+  return readdirSync("/proc").flatMap((name) => {
+    if (!/^\d+$/.test(name)) return [];
+    try {
+      const stat = readFileSync(`/proc/${name}/stat`, "latin1");
+      const [, parent, group] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+      return [{ pid: Number(name), parent: Number(parent), group: Number(group) }];
+    } catch {
+      return [];
+    }
+  });
+}
+
+function fromPs(): Process[] {
+  const { stdout } = spawnSync("ps", ["-A", "-o", "pid=", "-o", "ppid=", "-o", "pgid="], { encoding: "utf8" });
+  return [...(stdout ?? "").matchAll(/(\d+) +(\d+) +(\d+)/g)].map(([, pid, parent, group]) => ({
+    pid: Number(pid),
+    parent: Number(parent),
+    group: Number(group),
+  }));
+}
+
+function processTable(): Process[] {
+  try {
+    return process.platform === "linux" ? fromProc() : fromPs();
+  } catch {
+    return [];
+  }
+}
+
+/**
+ * Signals a command as a terminal would: it, and those of its descendants that stayed in its process group or in ours.
+ * With `groupHasIt`, our own group got the signal already and is left out.
+ */
+export function signalCommand(pid: number, signal: NodeJS.Signals, groupHasIt: boolean): void {
+  if (process.platform === "win32") {
+    if (!groupHasIt) spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
+    return;
+  }
+  const table = processTable();
+  const groupOf = (id: number) => table.find((entry) => entry.pid === id)?.group;
+  const [ours, its] = [groupOf(process.pid), groupOf(pid)];
+  const family = new Set([pid]);
+  for (const member of family) for (const entry of table) if (entry.parent === member) family.add(entry.pid);
+  for (const member of family) {
+    const group = groupOf(member);
+    if (group === ours ? groupHasIt : group !== its) continue;
+    try {
+      process.kill(member, signal);
+    } catch {
+      // It has ended, or is not ours to signal.
+    }
+  }
+}

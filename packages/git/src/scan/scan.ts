@@ -1,0 +1,42 @@
+import { randomBytes } from "node:crypto";
+import type { Place, Scan } from "@agentpack/core";
+import { objectId } from "../objects/id.ts";
+import { buildTrees, type Leaf, OPAQUE, type Trees } from "../objects/tree.ts";
+import { survey } from "./survey.ts";
+import type { Listing } from "./walk.ts";
+
+const standIn = (path: string, state: string | Buffer): Leaf => ({
+  path,
+  mode: OPAQUE,
+  oid: objectId("blob", Buffer.from(state)),
+});
+
+/** The manifest: trees of all that the fingerprint covers. Its root's id is the fingerprint. */
+export function manifestOf({ entries, repositories, hidden }: Listing): Trees {
+  const leaves: Leaf[] = [];
+  for (const entry of entries) {
+    if (!entry.counts || entry.problem === "gone") continue;
+    // No write leaves the ctime as it was, so that stands in for content which cannot be read.
+    if (entry.problem) leaves.push(standIn(entry.path, [entry.size, entry.ino, entry.mtimeMs, entry.ctimeMs].join()));
+    else leaves.push(entry);
+  }
+  for (const { path, head } of repositories) leaves.push(standIn(`${path}/.git`, head ?? ""));
+  // Nothing tells whether a file in a closed folder changed, so such a folder never looks the same twice.
+  for (const path of hidden) leaves.push(standIn(path, randomBytes(16)));
+  return buildTrees(leaves);
+}
+
+export async function scan(place: Place): Promise<Scan> {
+  const manifest = manifestOf(await survey(place));
+  const stored = () => import("./manifests.ts");
+  return {
+    fingerprint: manifest.root,
+    changedSince: async (fingerprint) =>
+      fingerprint === manifest.root ? [] : (await stored()).changesSince(place, fingerprint, manifest),
+    save: async () =>
+      (await stored()).saveManifest(place, manifest).then(
+        () => true,
+        () => false,
+      ),
+  };
+}

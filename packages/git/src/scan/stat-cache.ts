@@ -1,0 +1,114 @@
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Place } from "@agentpack/core";
+import { scratchName, sweepScratch } from "../objects/scratch.ts";
+import type { Entry } from "./walk.ts";
+
+// The file: SHA-1 of the rest, format, count; per entry size, inode, mtime and ctime; the object ids; the paths.
+const FORMAT = 1;
+const SUM = 20;
+const HEADER = SUM + 8;
+const STATS = 32;
+const OID = 20;
+
+const checksum = (file: Buffer) => createHash("sha1").update(file.subarray(SUM)).digest();
+
+const cacheFile = (place: Place) =>
+  join(place.packDir, "cache", `stat-${createHash("sha1").update(place.worktree).digest("hex").slice(0, 12)}`);
+
+export interface StatCache {
+  /** The entry's object id, if the file is provably the one that was hashed. */
+  lookUp(entry: Entry): string | undefined;
+}
+
+export function loadStatCache(place: Place): StatCache {
+  const empty: StatCache = { lookUp: () => undefined };
+  let file: Buffer;
+  try {
+    file = readFileSync(cacheFile(place));
+  } catch {
+    return empty;
+  }
+  if (file.length < HEADER || !checksum(file).equals(file.subarray(0, SUM))) return empty;
+  if (file.readUInt32LE(SUM) !== FORMAT) return empty;
+  const size = file.readUInt32LE(SUM + 4);
+  const stats = new DataView(file.buffer, file.byteOffset + HEADER, size * STATS);
+  const pathsAt = HEADER + size * (STATS + OID);
+  const oids = file.toString("hex", HEADER + size * STATS, pathsAt);
+  const paths = file.toString("latin1", pathsAt).split("\0");
+  const rows = new Map<string | undefined, number>();
+  for (let row = 0; row < size; row++) rows.set(paths[row], row);
+  return {
+    lookUp(entry) {
+      const row = rows.get(entry.path);
+      if (row === undefined) return undefined;
+      const same =
+        stats.getFloat64(row * STATS) === entry.size &&
+        stats.getFloat64(row * STATS + 8) === entry.ino &&
+        stats.getFloat64(row * STATS + 16) === entry.mtimeMs &&
+        stats.getFloat64(row * STATS + 24) === entry.ctimeMs;
+      return same ? oids.slice(row * OID * 2, (row + 1) * OID * 2) : undefined;
+    },
+  };
+}
+
+function encode(entries: Entry[]): Buffer {
+  const paths = entries.map((entry) => entry.path).join("\0");
+  const oidsAt = HEADER + entries.length * STATS;
+  const file = Buffer.alloc(oidsAt + entries.length * OID + paths.length);
+  file.writeUInt32LE(FORMAT, SUM);
+  file.writeUInt32LE(entries.length, SUM + 4);
+  const stats = new DataView(file.buffer, file.byteOffset + HEADER);
+  entries.forEach((entry, row) => {
+    stats.setFloat64(row * STATS, entry.size);
+    stats.setFloat64(row * STATS + 8, entry.ino);
+    stats.setFloat64(row * STATS + 16, entry.mtimeMs);
+    stats.setFloat64(row * STATS + 24, entry.ctimeMs);
+  });
+  file.write(entries.map((entry) => entry.oid).join(""), oidsAt, "hex");
+  file.write(paths, oidsAt + entries.length * OID, "latin1");
+  checksum(file).copy(file);
+  return file;
+}
+
+/**
+ * An edit within the same tick of the file system's clock would leave the timestamps as they are. So a hash is kept
+ * only if that tick was over before the file was read. Whole seconds give away a clock as coarse as two of them.
+ */
+const settled = (entry: Entry, now: number) =>
+  Math.max(entry.mtimeMs, entry.ctimeMs) < now - (entry.ctimeMs % 1000 === 0 || entry.mtimeMs % 1000 === 0 ? 2000 : 20);
+
+/**
+ * Call before reading any file, and call the result once they are hashed: `known` came from the cache, `hashed` did not.
+ * Neither fails, since a pack that cannot be written still scans.
+ */
+export function beginCacheUpdate(place: Place): (known: Entry[], hashed: Entry[]) => void {
+  const file = cacheFile(place);
+  const scratch = join(dirname(file), scratchName());
+  let now: number;
+  try {
+    // Not recursive: looking at a folder must not give it a pack.
+    if (!existsSync(dirname(file))) mkdirSync(dirname(file), { mode: 0o700 });
+    sweepScratch(dirname(file));
+    writeFileSync(scratch, "", { mode: 0o600, flag: "wx" });
+    // A network file system has a clock of its own.
+    now = Math.min(Date.now(), statSync(scratch).mtimeMs);
+  } catch {
+    return () => {};
+  }
+  return (known, hashed) => {
+    const fresh = hashed.filter((entry) => !entry.problem && settled(entry, now));
+    try {
+      try {
+        if (fresh.length === 0) return;
+        writeFileSync(scratch, encode(known.concat(fresh)), { mode: 0o600 });
+        renameSync(scratch, file);
+      } finally {
+        rmSync(scratch, { force: true });
+      }
+    } catch {
+      // The next scan hashes these files again.
+    }
+  };
+}

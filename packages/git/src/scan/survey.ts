@@ -1,0 +1,60 @@
+import { readlinkSync } from "node:fs";
+import type { Place } from "@agentpack/core";
+import { isMissing } from "../errno.ts";
+import { chunksOf, openRegular } from "../files/chunks.ts";
+import { type Pace, pace } from "../files/pace.ts";
+import { onDisk } from "../files/raw-path.ts";
+import { objectHash, objectId } from "../objects/id.ts";
+import { LINK } from "../objects/tree.ts";
+import { ignoreRules } from "./ignored.ts";
+import { beginCacheUpdate, loadStatCache } from "./stat-cache.ts";
+import { type Entry, type Listing, walk } from "./walk.ts";
+
+/** Notes that the entry's content could not be had. */
+export function markFailed(entry: Entry, error: unknown): void {
+  entry.problem = isMissing(error) ? "gone" : "unreadable";
+}
+
+async function hashEntry(root: string, entry: Entry, work: Pace): Promise<void> {
+  const path = onDisk(root, entry.path);
+  if (entry.mode === LINK) {
+    entry.oid = objectId("blob", readlinkSync(path, "buffer"));
+    return;
+  }
+  const file = openRegular(path);
+  if (!file) throw new Error("no longer a regular file");
+  const hash = objectHash("blob", file.size);
+  for (const chunk of chunksOf(file)) {
+    hash.update(chunk);
+    if (work.due()) await work.rest();
+  }
+  entry.oid = hash.digest("hex");
+}
+
+export interface SurveyOptions {
+  includeIgnored?: boolean;
+  /** True for an entry that needs its hash although the fingerprint does not cover it. */
+  alsoHash?: (entry: Entry) => boolean;
+}
+
+/** The worktree's listing with content hashes. It reads only the files that the stat cache cannot vouch for. */
+export async function survey(place: Place, options: SurveyOptions = {}): Promise<Listing> {
+  // Git answers while the cache loads.
+  const rules = ignoreRules(place.root, place.git);
+  const cache = loadStatCache(place);
+  const listing = await walk(place, await rules, options.includeIgnored ?? false);
+  const known: Entry[] = [];
+  const unknown: Entry[] = [];
+  for (const entry of listing.entries) {
+    entry.oid = cache.lookUp(entry) ?? "";
+    if (entry.oid) known.push(entry);
+    else if (entry.counts || options.alsoHash?.(entry)) unknown.push(entry);
+  }
+  if (unknown.length > 0) {
+    const updateCache = beginCacheUpdate(place);
+    const work = pace();
+    for (const entry of unknown) await hashEntry(place.root, entry, work).catch((error) => markFailed(entry, error));
+    updateCache(known, unknown);
+  }
+  return listing;
+}

@@ -1,0 +1,49 @@
+import { closeSync, readlinkSync } from "node:fs";
+import type { Place, SkippedFile, SnapshotOptions } from "@agentpack/core";
+import { chunksOf, openRegular } from "../files/chunks.ts";
+import { byPath, onDisk, toText } from "../files/raw-path.ts";
+import { type Leaf, LINK } from "../objects/tree.ts";
+import { survey } from "../scan/survey.ts";
+import type { Entry, Listing } from "../scan/walk.ts";
+import type { Meta } from "./layout.ts";
+
+/** What a snapshot of the worktree would hold. */
+export interface Content extends Meta {
+  held: Entry[];
+}
+
+function reasonToSkip(entry: Entry, options: SnapshotOptions): SkippedFile["reason"] | null {
+  if (options.exclude?.(toText(entry.path))) return "excluded";
+  if (entry.mode !== LINK && entry.size > options.maxFileBytes) return "too-large";
+  return entry.problem ? "unreadable" : null;
+}
+
+export const surveyForSnapshot = (place: Place, options: SnapshotOptions): Promise<Listing> =>
+  survey(place, {
+    includeIgnored: options.includeIgnored ?? false,
+    alsoHash: (entry) => !entry.nested && !reasonToSkip(entry, options),
+  });
+
+export function contentOf(listing: Listing, options: SnapshotOptions): Content {
+  const held: Entry[] = [];
+  const skipped = [...listing.skipped];
+  for (const entry of listing.entries) {
+    if (entry.nested || entry.problem === "gone") continue;
+    const reason = reasonToSkip(entry, options);
+    if (reason) skipped.push({ path: entry.path, reason });
+    else held.push(entry);
+  }
+  const ignored = held.filter((entry) => entry.ignored).map((entry) => entry.path);
+  return { held, skipped: skipped.sort(byPath), ignored: ignored.sort() };
+}
+
+/** A file's bytes or a link's target, as they are now. Null if the file has grown past `maxBytes`. */
+export function currentBytes(root: string, leaf: Leaf, maxBytes: number): Buffer | null {
+  const path = onDisk(root, leaf.path);
+  if (leaf.mode === LINK) return readlinkSync(path, "buffer");
+  const file = openRegular(path);
+  if (!file) throw new Error("no longer a regular file");
+  if (file.size <= maxBytes) return Buffer.concat([...chunksOf(file)]);
+  closeSync(file.fd);
+  return null;
+}

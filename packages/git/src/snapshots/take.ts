@@ -1,0 +1,90 @@
+import type { Place, Snapshot, SnapshotOptions } from "@agentpack/core";
+import { writeFailure } from "../errno.ts";
+import { CHUNK_BYTES } from "../files/chunks.ts";
+import { pace } from "../files/pace.ts";
+import { toText } from "../files/raw-path.ts";
+import { withBatch } from "../objects/batch.ts";
+import { objectId } from "../objects/id.ts";
+import { hasObject } from "../objects/loose.ts";
+import { inParallel } from "../objects/parallel.ts";
+import { ensureShadow, objectsDir, shadowDir, writeSnapshotRef } from "../objects/shadow.ts";
+import { buildTrees } from "../objects/tree.ts";
+import { saveManifest } from "../scan/manifests.ts";
+import { manifestOf } from "../scan/scan.ts";
+import { markFailed } from "../scan/survey.ts";
+import type { Entry, Listing } from "../scan/walk.ts";
+import { contentOf, currentBytes, surveyForSnapshot } from "./content.ts";
+import { type ObjectWriter, objectWriter } from "./isomorphic.ts";
+import { encodeSnapshot } from "./layout.ts";
+
+type Writer = () => Promise<ObjectWriter>;
+
+/** Stores the content that is not there yet. An entry whose file changed since the walk is brought up to date. */
+async function storeBlobs(place: Place, listing: Listing, options: SnapshotOptions, writer: Writer): Promise<void> {
+  const dir = objectsDir(place);
+  const missing: Entry[] = [];
+  const work = pace();
+  for (const entry of contentOf(listing, options).held) {
+    if (!hasObject(dir, entry.oid)) missing.push(entry);
+    if (work.due()) await work.rest();
+  }
+  const written = new Set<string>();
+
+  async function store(entry: Entry) {
+    if (written.has(entry.oid)) return;
+    let bytes: Buffer | null;
+    try {
+      bytes = currentBytes(place.root, entry, options.maxFileBytes);
+    } catch (error) {
+      return markFailed(entry, error);
+    }
+    if (bytes) {
+      entry.oid = await (await writer()).blob(bytes);
+      written.add(entry.oid);
+    } else {
+      entry.size = Number.POSITIVE_INFINITY;
+    }
+  }
+
+  const isLarge = (entry: Entry) => entry.size > CHUNK_BYTES;
+  await inParallel(
+    missing.filter((entry) => !isLarge(entry)),
+    store,
+  );
+  await inParallel(missing.filter(isLarge), store, 2);
+}
+
+/** Stores the trees and the commit. Every object is looked for, so that a new snapshot mends what the store has lost. */
+async function storeCommit(place: Place, listing: Listing, options: SnapshotOptions, writer: Writer) {
+  const lacks = (oid: string) => !hasObject(objectsDir(place), oid);
+  const { held, skipped, ignored } = contentOf(listing, options);
+  const trees = buildTrees(held);
+  const { id, meta, top, commit } = encodeSnapshot({ files: trees.root, skipped, ignored });
+  for (const [oid, tree] of trees.objects) if (lacks(oid)) await (await writer()).tree(tree);
+  if (lacks(objectId("blob", meta))) await (await writer()).blob(meta);
+  if (lacks(commit.tree)) await (await writer()).tree(top);
+  return { id: lacks(id) ? await (await writer()).commit(commit) : id, skipped };
+}
+
+export async function takeSnapshot(place: Place, options: SnapshotOptions): Promise<Snapshot> {
+  const listing = await surveyForSnapshot(place, options);
+  try {
+    await ensureShadow(place);
+    const { id, skipped } = await withBatch(objectsDir(place), async (batch) => {
+      // Unchanged content never loads the writer.
+      let loading: Promise<ObjectWriter> | undefined;
+      const writer = () => {
+        loading ??= objectWriter(batch);
+        return loading;
+      };
+      await storeBlobs(place, listing, options, writer);
+      return storeCommit(place, listing, options, writer);
+    });
+    const manifest = manifestOf(listing);
+    await saveManifest(place, manifest);
+    await writeSnapshotRef(place, id);
+    return { id, fingerprint: manifest.root, skipped: skipped.map((file) => ({ ...file, path: toText(file.path) })) };
+  } catch (error) {
+    throw writeFailure(error, shadowDir(place));
+  }
+}

@@ -1,0 +1,28 @@
+import { relative, sep } from "node:path";
+import type { Place, Workspace } from "@agentpack/core";
+
+/** The worktree at `place`. Making one does no I/O, and each part is loaded when it is first used. */
+export function gitWorkspace(place: Place): Workspace {
+  return {
+    root: place.root,
+    dir: relative(place.root, place.cwd).split(sep).join("/") || ".",
+    repository: {
+      head: async () => (await import("./repository/head.ts")).readHead(place),
+      state: async () => (await import("./repository/state.ts")).readState(place),
+    },
+    files: {
+      resolve: async (typed) => (await import("./files/resolve.ts")).resolvePath(place, typed),
+      read: async (path) => (await import("./files/read.ts")).readFile(place, path),
+      digest: async (paths) => (await import("./files/digest.ts")).digestFiles(place, paths),
+      scan: async () => (await import("./scan/scan.ts")).scan(place),
+    },
+    snapshots: {
+      take: async (options) => (await import("./snapshots/take.ts")).takeSnapshot(place, options),
+      diff: async (from, to, options) => (await import("./snapshots/diff.ts")).diffSnapshots(place, from, to, options),
+    },
+    runner: {
+      run: async (request) => (await import("./runner/run.ts")).run(place.cwd, request),
+      environment: () => ({ ...process.env }),
+    },
+  };
+}
