@@ -12,6 +12,7 @@ export { createPack, type Pack } from "./pack.ts";
 export type { TaskSummary } from "./passport/list.ts";
 export type { PassportResult } from "./passport/result.ts";
 export { type Passport, passportSchema, type Role } from "./passport/schema.ts";
+export { type MemoryWorkspace, memoryWorkspace } from "./memory/workspace.ts";
 export type { Place } from "./ports/place.ts";
 export type * from "./ports/store.ts";
 export type * from "./ports/workspace.ts";

@@ -1,0 +1,16 @@
+import type { Change, LedgerEvent, LedgerId } from "@agentpack/core";
+
+// What readers add to the files: changes that are committed but not in place yet, oldest first.
+
+const appends = (pending: Change[]) => pending.flatMap((change) => change.append ?? []);
+
+export const pendingEvents = (pending: Change[], ledger: LedgerId): LedgerEvent[] =>
+  appends(pending).flatMap((append) => (append.ledger === ledger ? append.events : []));
+
+export const pendingTasks = (pending: Change[]): string[] => appends(pending).flatMap(({ ledger }) => ledger ?? []);
+
+export const pendingPointers = (pending: Change[]): Map<string, string | null> =>
+  new Map(pending.flatMap((change) => Object.entries(change.pointers ?? {})));
+
+export const pendingFile = (pending: Change[], path: string): string | undefined =>
+  pending.flatMap((change) => change.files ?? []).findLast((file) => file.path === path)?.text;

@@ -1,0 +1,36 @@
+import { decodeText, sniffUtf16 } from "@agentpack/core";
+
+/** How a file spells its text, so that what is appended matches what an editor saved. */
+export interface Codec {
+  /** Its length is the size of one code unit. */
+  newline: Buffer;
+  encode(text: string): Buffer;
+  decode(bytes: Buffer): string;
+}
+
+const utf8: Codec = {
+  newline: Buffer.from([10]),
+  encode: (text) => Buffer.from(text),
+  decode(bytes) {
+    const text = bytes.toString();
+    return text.includes("\uFFFD") ? decodeText(bytes) : text;
+  },
+};
+
+const utf16le: Codec = {
+  newline: Buffer.from([10, 0]),
+  encode: (text) => Buffer.from(text, "utf16le"),
+  decode: (bytes) => bytes.toString("utf16le"),
+};
+
+const utf16be: Codec = {
+  newline: Buffer.from([0, 10]),
+  encode: (text) => Buffer.from(text, "utf16le").swap16(),
+  decode: (bytes) => utf16le.decode(Buffer.from(bytes.subarray(0, bytes.length & ~1)).swap16()),
+};
+
+/** The codec of a file that begins with these bytes. */
+export function codecFor(head: Uint8Array): Codec {
+  const wide = sniffUtf16(head);
+  return wide === "utf-16le" ? utf16le : wide === "utf-16be" ? utf16be : utf8;
+}

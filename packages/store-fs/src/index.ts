@@ -1,0 +1,3 @@
+export { type IgnoreMode, type InitOptions, type InitResult, initPack } from "./init/init.ts";
+export { locate } from "./place/locate.ts";
+export { type FsStoreOptions, fsStore } from "./store.ts";

@@ -1,0 +1,44 @@
+import { fsyncSync, ftruncateSync, mkdirSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { undoable } from "../commit/undo.ts";
+import { codecFor } from "../disk/encoding.ts";
+import { explained, unlessMissing } from "../disk/errors.ts";
+import { withFile, writeAll } from "../disk/files.ts";
+import { PACK } from "../layout.ts";
+
+const ENTRY = /^!?(?:\/|\*\*\/)?\.agentpack\/? *$/;
+
+/** Adds the pack to an ignore file, unless it is there. Only appends, in the file's own encoding and line ending. */
+export function addIgnoreEntry(file: string): void {
+  explained("write", file, () => {
+    const bytes = unlessMissing(() => readFileSync(file)) ?? Buffer.alloc(0);
+    const { decode, encode } = codecFor(bytes);
+    const text = decode(bytes).replace(/^\uFEFF/, "");
+    const last = text.split(/\r?\n/).findLast((line) => ENTRY.test(line));
+    if (last !== undefined && !last.startsWith("!")) return;
+
+    const newline = /\r?\n/.exec(text)?.[0] ?? "\n";
+    const addition = encode(`${text === "" || text.endsWith("\n") ? "" : newline}${PACK}/${newline}`);
+    mkdirSync(dirname(file), { recursive: true });
+    undoable((undo) => {
+      undo.push(() => withFile(file, "r+", (fd) => ftruncateSync(fd, bytes.length)));
+      const append = (fd: number) => {
+        writeAll(fd, addition);
+        fsyncSync(fd);
+      };
+      withFile(file, "a", append, 0o666);
+    });
+  });
+}
+
+/** The user's own ignore file. Git is asked, because its settings can include other files. */
+export async function userIgnoreFile(root: string): Promise<string> {
+  const { spawnSync } = await import("node:child_process");
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG_)/.test(name)));
+  const args = ["config", "--path", "--null", "--get", "core.excludesFile"];
+  const { status, stdout } = spawnSync("git", args, { cwd: root, env, encoding: "utf8" });
+  const configured = status === 0 && stdout.split("\0")[0];
+  if (configured) return resolve(root, configured);
+  return join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git", "ignore");
+}

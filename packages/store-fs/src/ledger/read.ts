@@ -1,0 +1,124 @@
+import { closeSync, fstatSync, openSync } from "node:fs";
+import type { LedgerEvent, LedgerId, LedgerPage } from "@agentpack/core";
+import { checksum } from "../disk/checksum.ts";
+import type { Codec } from "../disk/encoding.ts";
+import { unlessMissing } from "../disk/errors.ts";
+import { ledgerFile, packPath } from "../layout.ts";
+import { othersMayBeWriting } from "../lock/lock.ts";
+import {
+  beginning,
+  changeTime,
+  formatCursor,
+  markOf,
+  type Position,
+  parseCursor,
+  recentSum,
+  stillFits,
+} from "./cursor.ts";
+import { blocks, ledgerCodec, lineEnd, parseLine } from "./lines.ts";
+
+interface Reading extends Omit<LedgerPage, "cursor"> {
+  file: string;
+  position: Position;
+  pending: LedgerEvent[];
+}
+
+/** How often a reader goes back for what was appended while it read. */
+const CATCH_UPS = 50;
+
+function take(reading: Reading, parsed: ReturnType<typeof parseLine>): void {
+  if (typeof parsed === "string") {
+    reading.damaged.push({ file: reading.file, line: reading.position.lines + 1, problem: parsed });
+  } else if (parsed) reading.events.push(parsed);
+}
+
+function advance(position: Position, bytes: Buffer): void {
+  position.offset += bytes.length;
+  position.sum = checksum(bytes, position.sum);
+}
+
+/** Takes the whole lines up to `size`, and returns what follows the last newline. */
+function takeLines(reading: Reading, fd: number, size: number, codec: Codec): Buffer | null {
+  for (const block of blocks(fd, reading.position.offset, size, codec)) {
+    let start = 0;
+    for (let end = lineEnd(block, 0, codec); end > 0; end = lineEnd(block, start, codec)) {
+      take(reading, parseLine(codec.decode(block.subarray(start, end))));
+      reading.position.lines++;
+      start = end;
+    }
+    if (start === 0) return block;
+    advance(reading.position, block);
+  }
+  return null;
+}
+
+function readOpen(packDir: string, fd: number, reading: Reading, pending: () => LedgerEvent[]): void {
+  let stat = fstatSync(fd);
+  if (!stillFits(fd, stat, ledgerCodec(fd), reading.position)) {
+    reading.position = beginning();
+    reading.fromStart = true;
+  }
+  for (let round = 0; round < CATCH_UPS; round++) {
+    const codec = ledgerCodec(fd);
+    const tail = takeLines(reading, fd, stat.size, codec);
+    const busy = tail !== null && othersMayBeWriting(packDir);
+    reading.pending = pending();
+    // The size is checked last. If it held, no write ended between the looks above, so they agree with each other.
+    const { size } = stat;
+    stat = fstatSync(fd);
+    if (stat.size !== size) continue;
+    if (tail) {
+      const parsed = parseLine(codec.decode(tail));
+      const unfinished = typeof parsed === "string" && (busy || reading.pending.length > 0);
+      if (unfinished) break;
+      take(reading, parsed);
+      advance(reading.position, tail);
+    }
+    break;
+  }
+  reading.position.recent = recentSum(fd, reading.position.offset);
+  reading.position.changed = changeTime(stat);
+}
+
+/** A ledger's events after `cursor`, followed by those that are committed but not in the file yet. */
+export function readLedger(
+  packDir: string,
+  ledger: LedgerId,
+  cursor: string | undefined,
+  pending: () => LedgerEvent[],
+): LedgerPage {
+  const file = packPath(packDir, ledgerFile(ledger));
+  const given = parseCursor(cursor);
+  const position = given ? { ...given } : beginning();
+  // A change that is pending now is in the file by the time that it stops being pending.
+  const reading: Reading = { file, position, events: [], damaged: [], fromStart: !given, pending: pending() };
+  const fd = unlessMissing(() => openSync(file, "r"));
+  if (fd === null) {
+    reading.fromStart ||= position.offset > 0;
+    reading.position = beginning();
+  } else {
+    try {
+      readOpen(packDir, fd, reading, pending);
+    } finally {
+      closeSync(fd);
+    }
+  }
+
+  const { events, damaged, fromStart } = reading;
+  const waiting = notAmong(events, reading.pending);
+  for (const event of waiting) events.push(event);
+  // A pending change that the caller has seen was rolled back, so what it built from that page is wrong.
+  if (!fromStart && given?.pending && !events.some(({ id }) => markOf(id) === given.pending)) {
+    return readLedger(packDir, ledger, undefined, pending);
+  }
+  const last = waiting.at(-1);
+  const next = { ...reading.position, pending: last ? markOf(last.id) : 0 };
+  return { events, damaged, fromStart, cursor: formatCursor(next) };
+}
+
+/** The `candidates` whose ids are not in `events`. */
+export function notAmong(events: LedgerEvent[], candidates: LedgerEvent[]): LedgerEvent[] {
+  if (candidates.length === 0) return [];
+  const ids = new Set(events.map(({ id }) => id));
+  return candidates.filter(({ id }) => !ids.has(id));
+}
