@@ -1,8 +1,7 @@
 import type { Stats } from "node:fs";
 import { checksum } from "../disk/checksum.ts";
-import type { Codec } from "../disk/encoding.ts";
 import { readAt } from "../disk/files.ts";
-import { BLOCK_BYTES } from "./lines.ts";
+import { BLOCK_BYTES, ledgerCodec } from "./lines.ts";
 
 /** How far a ledger was read, and enough to tell whether it is still the same ledger. */
 export interface Position {
@@ -42,10 +41,11 @@ export const markOf = (id: string): number => checksum(Buffer.from(id)) + 1;
 
 export const changeTime = (stat: Stats): number => Math.floor(stat.ctimeMs * 1000) % 2 ** 32;
 
-const before = (fd: number, offset: number): Buffer =>
+export const bytesBefore = (fd: number, offset: number): Buffer =>
   readAt(fd, Math.max(0, offset - RECENT_BYTES), Math.min(offset, RECENT_BYTES));
 
-export const recentSum = (fd: number, offset: number): number => checksum(before(fd, offset));
+export const slide = (recent: Buffer, bytes: Buffer): Buffer =>
+  Buffer.concat([recent, bytes.subarray(-RECENT_BYTES)]).subarray(-RECENT_BYTES);
 
 function wholeSum(fd: number, end: number): number {
   let { sum } = beginning();
@@ -54,14 +54,13 @@ function wholeSum(fd: number, end: number): number {
 }
 
 /** Whether the ledger has only been appended to since `position`. */
-export function stillFits(fd: number, stat: Stats, codec: Codec, position: Position): boolean {
+export function stillFits(fd: number, stat: Stats, position: Position, recent: Buffer): boolean {
   const { offset } = position;
   if (offset === 0) return true;
-  const recent = before(fd, offset);
   if (offset > stat.size || checksum(recent) !== position.recent) return false;
   // Touched without growing: an edit of the same length, or a copy. Only the whole file can tell which.
   if (offset === stat.size) return changeTime(stat) === position.changed || wholeSum(fd, offset) === position.sum;
   // A line that had no newline must have gained nothing else.
-  const { newline } = codec;
+  const { newline } = ledgerCodec(fd);
   return recent.subarray(-newline.length).equals(newline) || readAt(fd, offset, newline.length).equals(newline);
 }

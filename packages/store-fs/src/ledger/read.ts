@@ -7,12 +7,13 @@ import { ledgerFile, packPath } from "../layout.ts";
 import { othersMayBeWriting } from "../lock/lock.ts";
 import {
   beginning,
+  bytesBefore,
   changeTime,
   formatCursor,
   markOf,
   type Position,
   parseCursor,
-  recentSum,
+  slide,
   stillFits,
 } from "./cursor.ts";
 import { blocks, ledgerCodec, lineEnd, parseLine } from "./lines.ts";
@@ -20,6 +21,8 @@ import { blocks, ledgerCodec, lineEnd, parseLine } from "./lines.ts";
 interface Reading extends Omit<LedgerPage, "cursor"> {
   file: string;
   position: Position;
+  /** The last bytes that were read. The file may no longer hold them, if a write was rolled back meanwhile. */
+  recent: Buffer;
   pending: LedgerEvent[];
 }
 
@@ -32,7 +35,9 @@ function take(reading: Reading, parsed: ReturnType<typeof parseLine>): void {
   } else if (parsed) reading.events.push(parsed);
 }
 
-function advance(position: Position, bytes: Buffer): void {
+function advance(reading: Reading, bytes: Buffer): void {
+  const { position } = reading;
+  reading.recent = slide(reading.recent, bytes);
   position.offset += bytes.length;
   position.sum = checksum(bytes, position.sum);
 }
@@ -47,18 +52,22 @@ function takeLines(reading: Reading, fd: number, size: number, codec: Codec): Bu
       start = end;
     }
     if (start === 0) return block;
-    advance(reading.position, block);
+    advance(reading, block);
   }
   return null;
 }
 
 function readOpen(packDir: string, fd: number, reading: Reading, pending: () => LedgerEvent[]): void {
   let stat = fstatSync(fd);
-  if (!stillFits(fd, stat, ledgerCodec(fd), reading.position)) {
+  const recent = bytesBefore(fd, reading.position.offset);
+  if (stillFits(fd, stat, reading.position, recent)) {
+    reading.recent = recent;
+  } else {
     reading.position = beginning();
     reading.fromStart = true;
   }
   for (let round = 0; round < CATCH_UPS; round++) {
+    reading.position.changed = changeTime(stat);
     const codec = ledgerCodec(fd);
     const tail = takeLines(reading, fd, stat.size, codec);
     const busy = tail !== null && othersMayBeWriting(packDir);
@@ -72,12 +81,11 @@ function readOpen(packDir: string, fd: number, reading: Reading, pending: () => 
       const unfinished = typeof parsed === "string" && (busy || reading.pending.length > 0);
       if (unfinished) break;
       take(reading, parsed);
-      advance(reading.position, tail);
+      advance(reading, tail);
     }
     break;
   }
-  reading.position.recent = recentSum(fd, reading.position.offset);
-  reading.position.changed = changeTime(stat);
+  reading.position.recent = checksum(reading.recent);
 }
 
 /** A ledger's events after `cursor`, followed by those that are committed but not in the file yet. */
@@ -91,7 +99,15 @@ export function readLedger(
   const given = parseCursor(cursor);
   const position = given ? { ...given } : beginning();
   // A change that is pending now is in the file by the time that it stops being pending.
-  const reading: Reading = { file, position, events: [], damaged: [], fromStart: !given, pending: pending() };
+  const reading: Reading = {
+    file,
+    position,
+    recent: Buffer.alloc(0),
+    events: [],
+    damaged: [],
+    fromStart: !given,
+    pending: pending(),
+  };
   const fd = unlessMissing(() => openSync(file, "r"));
   if (fd === null) {
     reading.fromStart ||= position.offset > 0;
