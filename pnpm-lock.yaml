@@ -53,12 +53,6 @@ importers:
       citty:
         specifier: 0.2.2
         version: 0.2.2
-      picocolors:
-        specifier: ^1.1.1
-        version: 1.1.1
-      valibot:
-        specifier: ^1.6.0
-        version: 1.6.0(typescript@5.9.3)
 
   packages/core:
     dependencies:

@@ -1,0 +1,8 @@
+#!/usr/bin/env node
+import { agentpack } from "./commands/index.ts";
+import { main } from "./main.ts";
+
+// No top-level await: the modules that load later may import this one's chunk.
+main(agentpack, process.argv.slice(2)).then((code) => {
+  process.exitCode = code;
+});

@@ -1,0 +1,42 @@
+import { oneLine } from "@agentpack/core";
+import { command, type Group } from "../args/command.ts";
+import { columns, minute, orElse, some } from "../format/layout.ts";
+
+const take = command({
+  description: "Save the files and the task's state",
+  examples: ['checkpoint -m "Tests pass" --next "Write the changelog"'],
+  flags: {
+    message: { description: "Where the work stands", type: "text", short: "m", placeholder: "summary", required: true },
+    status: { description: "The status in a few words", type: "text" },
+    next: { description: "A next action; replaces the earlier ones", type: "text", repeats: true },
+    includeIgnored: { description: "Also save folders that git ignores", type: "switch" },
+  },
+  async run({ message, next, ...input }, { open, key }) {
+    const json = await (await open()).checkpoint({ ...input, summary: message, nextActions: next, key });
+    const skipped = json.checkpoint.skipped.map(({ path, reason }) => `${path} (${reason})`);
+    const text = `Saved checkpoint ${oneLine(json.checkpoint.id)}`;
+    return { json, text: skipped.length > 0 ? `${text}\nSkipped: ${some(skipped, 5)}` : text };
+  },
+});
+
+const list = command({
+  description: "List the task's named checkpoints",
+  examples: ["checkpoint list"],
+  flags: { all: { description: "Every checkpoint of every task", type: "switch" } },
+  async run(input, { open }) {
+    const json = await (await open()).listCheckpoints(input);
+    const rows = json.checkpoints.map(({ id, createdAt, kind, summary }) => [
+      oneLine(id),
+      minute(createdAt),
+      (kind === "named" ? "" : `(${kind}) `) + oneLine(summary, 160),
+    ]);
+    return { json, text: orElse(columns(rows), "No checkpoints. Take one with `agentpack checkpoint -m <summary>`.") };
+  },
+});
+
+export const checkpoint: Group = {
+  description: take.description,
+  examples: [take.examples[0], list.examples[0]],
+  default: take,
+  commands: { list },
+};

@@ -1,0 +1,26 @@
+import type { Group } from "../args/command.ts";
+
+/** Every command, in the order of the help page. */
+export const agentpack: Group = {
+  description:
+    "Keeps where a coding task stands, checks it against the files, and gives it back within a token budget.",
+  examples: ["init", 'task start "Fix the double charge"', "run -- npm test", "resume"],
+  commands: {
+    init: async () => (await import("./init.ts")).init,
+    status: async () => (await import("./status.ts")).status,
+    resume: async () => (await import("./resume.ts")).resume,
+    task: async () => (await import("./task.ts")).task,
+    record: async () => (await import("./record.ts")).record,
+    note: async () => (await import("./note.ts")).note,
+    retract: async () => (await import("./retract.ts")).retract,
+    source: async () => (await import("./source.ts")).source,
+    run: async () => (await import("./run.ts")).run,
+    evidence: async () => (await import("./evidence.ts")).evidence,
+    checkpoint: async () => (await import("./checkpoint.ts")).checkpoint,
+    diff: async () => (await import("./diff.ts")).diff,
+    show: async () => (await import("./show.ts")).show,
+    replay: async () => (await import("./replay.ts")).replay,
+    export: async () => (await import("./export.ts")).exportResume,
+    mcp: async () => (await import("./mcp.ts")).mcp,
+  },
+};

@@ -1,0 +1,36 @@
+import { command, type Flags, type Group } from "../args/command.ts";
+import { recorded } from "../format/recorded.ts";
+
+const FILE_FLAG = {
+  file: { description: "A file that it concerns", placeholder: "path", repeats: true },
+} as const satisfies Flags;
+
+const decision = command({
+  description: "Record what was decided, and why",
+  examples: ['record decision "Retry in the queue: it has the order id" --file src/pay.ts'],
+  args: { text: { description: "The decision", type: "text" } },
+  flags: {
+    ...FILE_FLAG,
+    evidence: { description: "Evidence that supports it", placeholder: "id", repeats: true },
+    supersedes: { description: "The decision that it replaces", placeholder: "id" },
+  },
+  async run({ file, ...input }, { open, key }) {
+    return recorded(await (await open()).recordDecision({ ...input, files: file, key }));
+  },
+});
+
+const deadEnd = command({
+  description: "Record an approach that failed, so that nobody tries it again",
+  examples: ['record dead-end "Retry inside the client" --reason "Sends the order twice"'],
+  args: { text: { description: "What was tried", type: "text" } },
+  flags: { reason: { description: "Why it failed", type: "text" }, ...FILE_FLAG },
+  async run({ file, ...input }, { open, key }) {
+    return recorded(await (await open()).recordDeadEnd({ ...input, files: file, key }));
+  },
+});
+
+export const record: Group = {
+  description: "Record a decision or a dead end",
+  examples: [decision.examples[0], deadEnd.examples[0]],
+  commands: { decision, "dead-end": deadEnd },
+};

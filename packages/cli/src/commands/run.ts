@@ -1,0 +1,33 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { inputs, oneLine } from "@agentpack/core";
+import { type Command, command } from "../args/command.ts";
+import type { Context } from "../context.ts";
+import { checkLine } from "../format/evidence.ts";
+import { STDERR } from "../terminal/descriptors.ts";
+
+export const run: Command = command({
+  description: "Run a command, and bind its result to the files as they are",
+  examples: ["run -- npm test", 'run --family test "cd api && pytest -q"'],
+  args: { command: { description: "A program with its arguments, or one quoted line for the shell", type: "command" } },
+  flags: {
+    family: {
+      description: "The kind of check, where the command does not tell",
+      values: inputs.run.entries.family.wrapped.options,
+    },
+  },
+  ownsTerminal: true,
+  async run({ command: words, family }, context) {
+    const input = { command: shellLine(words, context) ?? words, family, key: context.key };
+    const json = await (await context.open()).run(input, { attach: context.json ? "stderr" : "stdout" });
+    const { evidence, startError, exitCode } = json;
+    const said = startError ? oneLine(startError) : checkLine(evidence, STDERR);
+    return { json, text: "", aside: `agentpack: ${said} [${oneLine(evidence.id)}]`, exitCode };
+  },
+});
+
+/** One word is a shell line. After `--` it is a program, unless it has spaces and no file has that name. */
+function shellLine([first = "", ...rest]: string[], { literal, cwd }: Context): string | undefined {
+  if (rest.length > 0) return undefined;
+  return !literal || (/\s/.test(first) && !existsSync(resolve(cwd, first))) ? first : undefined;
+}

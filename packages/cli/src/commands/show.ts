@@ -1,0 +1,46 @@
+import { describeCheck, oneLine, plainText, type ShownRecord } from "@agentpack/core";
+import { type Command, command } from "../args/command.ts";
+import { fields, indent, minute } from "../format/layout.ts";
+
+export const show: Command = command({
+  description: "Show one record in full",
+  examples: ["show <id>"],
+  args: { id: { description: "The record's id, or its start" } },
+  async run(input, { open }) {
+    const json = await (await open()).show(input);
+    return { json, text: render(json) };
+  },
+});
+
+const strings = (value: unknown): string[] => [value].flat().filter((item) => typeof item === "string");
+
+/** Indented, so that no stored line can pose as one of ours. */
+function block(label: string, value: unknown): string[] {
+  const text = plainText(strings(value).join("\n")).trimEnd();
+  return text.includes("\n") ? indent(label, text.split("\n")) : fields({ [label]: text });
+}
+
+function render({ event, evidence, output, source, checkpoint }: ShownRecord): string {
+  return [
+    oneLine(`${event.type} ${event.id}, ${minute(event.ts)}${event.role ? `, by ${event.role}` : ""}`),
+    ...block("Text", !evidence && event.text),
+    ...block("Reason", event.type === "dead-end" && event.reason),
+    ...block("Command", evidence?.command),
+    ...fields({
+      Task: event.task,
+      "Retracted or superseded by": event.withdrawnBy,
+      Supersedes: strings(event.supersedes),
+      Files: strings(event.files),
+      Evidence: strings(event.evidence),
+      Result: evidence && `${evidence.family}: ${describeCheck(evidence, 20)}`,
+      Duration: evidence?.durationMs != null && `${(evidence.durationMs / 1000).toFixed(1)} s`,
+      Status: source?.status ?? checkpoint?.status,
+      Next: strings(checkpoint?.state?.nextActions),
+      Parent: checkpoint?.parent,
+      Skipped: checkpoint?.skipped.map(({ path, reason }) => `${path} (${reason})`),
+      "Changes since": checkpoint?.snapshot && `agentpack diff ${checkpoint.id}`,
+    }),
+    ...block("Snippet", source?.snippet),
+    ...block("Output", output),
+  ].join("\n");
+}

@@ -1,0 +1,43 @@
+import { oneLine, type Status } from "@agentpack/core";
+import { type Command, command } from "../args/command.ts";
+import { checkLine } from "../format/evidence.ts";
+import { count, fields, indent } from "../format/layout.ts";
+import { paint } from "../terminal/colour.ts";
+
+export const status: Command = command({
+  description: "Show the task, its checks and what went stale",
+  examples: ["status"],
+  async run(_, { open }) {
+    const json = await (await open()).status();
+    return { json, text: render(json) };
+  },
+});
+
+function gitLine({ available, branch, head, changes }: Status["git"]): string | false {
+  const changed = changes && (changes.length > 0 ? `${count(changes.length, "file")} changed` : "clean");
+  const position = `${branch ?? "detached"} ${head ? `at ${head.slice(0, 7)}` : "without commits"}`;
+  return available && `${position}, ${changed ?? "changes unknown"}`;
+}
+
+function render({ passport, state, git, checks, sources, otherOpenTasks, findings }: Status): string {
+  const summary = fields(
+    {
+      Task: passport ? `${oneLine(passport.title, 120)} (${passport.status}, ${passport.id})` : "none",
+      Objective: passport ? passport.objective !== passport.title && passport.objective : state.goal,
+      Status: !passport && state.currentStatus,
+      Blocked: passport?.blockedReason,
+      Next: (passport ?? state).nextActions,
+      "Other open tasks": otherOpenTasks > 0 && otherOpenTasks,
+      Git: gitLine(git),
+      Sources: sources.total > 0 && `${sources.total} recorded, ${sources.stale.length} stale`,
+    },
+    240,
+  );
+  // A stale check's own line says all that its finding does.
+  const others = findings.filter(({ code }) => code !== "stale-evidence");
+  const checkLines = checks.map((check) => `${check.family}: ${checkLine(check)}`);
+  const findingLines = others.map(
+    ({ code, message, hint }) => `${paint("yellow", code)}: ${oneLine(`${message} ${hint}`)}`,
+  );
+  return [...summary, ...indent("Checks", checkLines), ...indent("Findings", findingLines)].join("\n");
+}

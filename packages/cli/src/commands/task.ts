@@ -1,0 +1,93 @@
+import { inputs, oneLine, type PassportResult } from "@agentpack/core";
+import { command, type Flags, type Group, type Input, type Result } from "../args/command.ts";
+import { columns, orElse } from "../format/layout.ts";
+import { passportLines } from "../format/passport.ts";
+
+const BRIEF_FLAGS = {
+  objective: { description: "What done looks like", type: "text" },
+  constraint: { description: "A rule that the work must keep", type: "text", repeats: true },
+  writeScope: { description: "A file, folder or glob that may be edited", placeholder: "path", repeats: true },
+  next: { description: "A next action; replaces the earlier ones", type: "text", repeats: true },
+  risk: { description: "How risky the work is", values: inputs.startTask.entries.risk.wrapped.options },
+  tag: { description: "A label", repeats: true },
+} as const satisfies Flags;
+
+function brief({ objective, constraint, writeScope, next, risk, tag }: Input<unknown, typeof BRIEF_FLAGS>) {
+  return { objective, constraints: constraint, writeScope, nextActions: next, risk, tags: tag };
+}
+
+function changed(verb: string, json: PassportResult, detail = ""): Result {
+  return { json, text: `${verb} ${oneLine(json.passport.id)}${detail}`, findings: json.findings };
+}
+
+const start = command({
+  description: "Start a task and make it the current one",
+  examples: ['task start "Fix the double charge" --write-scope src/pay --next "Reproduce it"'],
+  args: { title: { description: "A short name for the work", type: "text" } },
+  flags: BRIEF_FLAGS,
+  async run({ title, ...flags }, { open, key }) {
+    return changed("Started", await (await open()).startTask({ title, ...brief(flags), key }));
+  },
+});
+
+const update = command({
+  description: "Change the task; lists other than --next are appended to",
+  examples: ['task update --next "Add a test" --remove tag=urgent'],
+  flags: {
+    ...BRIEF_FLAGS,
+    remove: { description: "Drop a constraint, write-scope, next or tag", placeholder: "field=value", repeats: true },
+  },
+  async run({ remove, ...flags }, { open, key }) {
+    return changed("Updated", await (await open()).updateTask({ ...brief(flags), remove, key }));
+  },
+});
+
+const list = command({
+  description: "List tasks; * marks the current one",
+  examples: ["task list --open"],
+  flags: {
+    status: {
+      description: "Only tasks that are",
+      values: inputs.listTasks.entries.status.wrapped.item.options,
+      repeats: true,
+    },
+    open: { description: "Only tasks that are not closed", type: "switch" },
+    scope: { description: "Only tasks whose write scope touches this", placeholder: "path" },
+    query: { description: "Only tasks that mention these words", type: "text" },
+  },
+  async run(input, { open }) {
+    const json = await (await open()).listTasks(input);
+    const rows = json.tasks.map((task) => [
+      `${task.current ? "*" : " "} ${oneLine(task.id)}`,
+      task.status,
+      oneLine(task.title, 120),
+    ]);
+    return { json, text: orElse(columns(rows), "No tasks.") };
+  },
+});
+
+const passport = command({
+  description: "Show a task's passport",
+  examples: ["task passport"],
+  args: { id: { description: "An id, its start or its slug; by default the current task", optional: true } },
+  async run(input, { open }) {
+    const json = await (await open()).passport(input);
+    return { json, text: passportLines(json.passport).join("\n"), findings: json.findings };
+  },
+});
+
+const close = command({
+  description: "Complete the task",
+  examples: ["task close", 'task close --accept "Checked in the browser"'],
+  flags: { accept: { description: "Why it is done without a fresh passing check", type: "text", placeholder: "note" } },
+  async run(input, { open, key }) {
+    const json = await (await open()).closeTask({ ...input, key });
+    return changed("Closed", json, `, verification ${json.passport.verification.status}`);
+  },
+});
+
+export const task: Group = {
+  description: "Start, change, list and close tasks",
+  examples: ['task start "Fix the double charge"', "task passport"],
+  commands: { start, update, list, passport, close },
+};

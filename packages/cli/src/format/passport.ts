@@ -1,0 +1,28 @@
+import type { Passport } from "@agentpack/core";
+import { fields, minute } from "./layout.ts";
+
+/** All that a passport says, without what is empty or unknown. */
+export function passportLines(passport: Passport): string[] {
+  const { verification, baseHead, branch } = passport;
+  return fields({
+    Task: passport.title,
+    Id: passport.id,
+    Status: [passport.status, passport.blockedReason].filter(Boolean).join(": "),
+    Objective: passport.objective !== passport.title && passport.objective,
+    Constraints: passport.constraints,
+    "Write scope": passport.writeScope.join(", "),
+    Next: passport.nextActions,
+    Risk: passport.risk !== "unknown" && passport.risk,
+    Tags: passport.tags.join(", "),
+    Roles: Object.entries(passport.roles).flatMap(([role, lane]) =>
+      lane ? `${role} ${lane.status} ${lane.summary}` : [],
+    ),
+    Verification:
+      verification.status !== "unknown" && [verification.status, verification.summary].filter(Boolean).join(": "),
+    Evidence: verification.evidence.join(", "),
+    Git: (branch || baseHead) && `${branch ?? "detached"}${baseHead ? `, from ${baseHead.slice(0, 7)}` : ""}`,
+    Worktree: passport.worktree,
+    Started: minute(passport.createdAt),
+    Closed: passport.closedAt && minute(passport.closedAt),
+  });
+}
