@@ -1,0 +1,69 @@
+// Fails when an import points up or sideways, goes round a package's public entry, or makes core impure.
+import { readdirSync, readFileSync } from "node:fs";
+import { isBuiltin } from "node:module";
+import { dirname, join, relative, resolve, sep } from "node:path";
+import ts from "typescript";
+
+const DRIVERS = ["core", "store-fs", "git"];
+
+/** What each package may import of the others. */
+const ALLOWED = {
+  core: [],
+  "store-fs": ["core"],
+  git: ["core"],
+  mcp: DRIVERS,
+  cli: [...DRIVERS, "mcp"],
+};
+
+const IMPURE_GLOBALS = new Set(["process", "console", "Buffer", "require", "fetch"]);
+
+function importProblem(name, file, specifier, manifest) {
+  if (specifier.startsWith(".")) {
+    const inside = resolve(dirname(file), specifier).startsWith(join(packages, name) + sep);
+    return inside ? null : "leaves its package";
+  }
+  if (isBuiltin(specifier)) return name === "core" ? "is part of Node, and core is pure" : null;
+  const [, dependency, subpath] = /^((?:@[^/]+\/)?[^/]+)(.*)$/.exec(specifier);
+  if (dependency.startsWith("@agentpack/") || dependency === "agentpack-cli") {
+    if (!ALLOWED[name].includes(dependency.replace("@agentpack/", ""))) return "points up or sideways";
+    if (subpath) return "goes round the public entry";
+  }
+  // The CLI is bundled, so what it imports is needed only to build it.
+  const declared = {
+    ...manifest.dependencies,
+    ...manifest.peerDependencies,
+    ...(manifest.bin && manifest.devDependencies),
+  };
+  return dependency in declared ? null : "is not in its package.json";
+}
+
+function impureGlobals(node, found = []) {
+  if (ts.isIdentifier(node) && IMPURE_GLOBALS.has(node.text) && node.parent.name !== node) found.push(node.text);
+  ts.forEachChild(node, (child) => void impureGlobals(child, found));
+  return found;
+}
+
+function* problemsOf(name) {
+  if (!ALLOWED[name]) return yield `packages/${name} has no entry in scripts/check-imports.mjs`;
+  const manifest = JSON.parse(readFileSync(join(packages, name, "package.json"), "utf8"));
+  const source = join(packages, name, "src");
+  for (const path of readdirSync(source, { recursive: true })) {
+    if (!path.endsWith(".ts") || path.endsWith(".test.ts")) continue;
+    const file = join(source, path);
+    const text = readFileSync(file, "utf8");
+    const shown = relative(root, file);
+    for (const { fileName } of ts.preProcessFile(text).importedFiles) {
+      const problem = importProblem(name, file, fileName, manifest);
+      if (problem) yield `${shown}: "${fileName}" ${problem}`;
+    }
+    if (name !== "core") continue;
+    const tree = ts.createSourceFile(file, text, ts.ScriptTarget.Latest, true);
+    for (const global of impureGlobals(tree)) yield `${shown}: uses ${global}, and core is pure`;
+  }
+}
+
+const root = resolve(process.argv[2] ?? ".");
+const packages = join(root, "packages");
+const problems = readdirSync(packages).flatMap((name) => [...problemsOf(name)]);
+console.log(problems.join("\n") || "Imports point down only.");
+process.exitCode = problems.length > 0 ? 1 : 0;

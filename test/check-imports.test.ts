@@ -1,0 +1,19 @@
+import { spawnSync } from "node:child_process";
+import { expect, test } from "vitest";
+import { folder, tempDir } from "#kit";
+
+test.each([
+  ["core", 'import "node:fs";', "core is pure"],
+  ["core", "export const home = process.env.HOME;", "uses process"],
+  ["git", 'import "@agentpack/store-fs";', "points up or sideways"],
+  ["mcp", 'await import("agentpack-cli");', "points up or sideways"],
+  ["git", 'import "@agentpack/core/src/error.ts";', "goes round the public entry"],
+  ["git", 'import "../../core/src/error.ts";', "leaves its package"],
+  ["git", 'import "left-pad";', "is not in its package.json"],
+])("the import check refuses %s with %s", (name, line, problem) => {
+  const project = folder(tempDir());
+  project.write({ [`packages/${name}/package.json`]: "{}", [`packages/${name}/src/a.ts`]: line });
+  const result = spawnSync(process.execPath, ["scripts/check-imports.mjs", project.root], { encoding: "utf8" });
+  expect(result.stdout).toContain(problem);
+  expect(result.status).toBe(1);
+});
