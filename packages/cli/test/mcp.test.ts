@@ -1,0 +1,193 @@
+import { once } from "node:events";
+import { appendFileSync } from "node:fs";
+import { text } from "node:stream/consumers";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { expect, onTestFinished, test } from "vitest";
+import { BIN, cleanEnv, tempRepo } from "#kit";
+
+/** An agent's client, on the built command. */
+async function connect(repo) {
+  const client = new Client({ name: "some-agent", version: "1" });
+  const server = { command: process.execPath, args: [BIN, "mcp"], cwd: repo.root, env: cleanEnv() };
+  await client.connect(new StdioClientTransport(server));
+  onTestFinished(() => client.close());
+  const expecting =
+    (failure) =>
+    async (name, args = {}) => {
+      const { content, isError = false } = await client.callTool({ name, arguments: args });
+      const reply = content.map((block) => block.text).join("\n");
+      expect(isError, reply).toBe(failure);
+      return reply;
+    };
+  return { client, call: expecting(false), refused: expecting(true) };
+}
+
+async function session() {
+  const repo = tempRepo({ "src/pay.ts": "one\ntwo\nthree\n", "src/cart.ts": "cart\n" });
+  repo.ok("init");
+  return { repo, ...(await connect(repo)) };
+}
+
+const eventsOf = (repo, type) => repo.json("replay", "--limit", "0", "--type", type).events;
+
+test("what one chat records, the next resumes, with what went stale", async () => {
+  const { repo, call } = await session();
+  await call("task", { action: "start", title: "Fix double charge", objective: "Charge once" });
+  await call("record_source", { path: "src/pay.ts", summary: "Retries on timeout", lines: "1-2" });
+  await call("record_dead_end", { text: "Retry in the client", reason: "Sends twice" });
+  const attached = await call("attach_evidence", { content: "1 failed", command: "npm test", exitCode: 1 });
+  await call("record_decision", { text: "Use an order key", evidence: [/evidence (\w+)/.exec(attached)[1]] });
+  await call("checkpoint", { summary: "Cause found", nextActions: ["Add the key"] });
+  repo.write({ "src/pay.ts": "changed\n" });
+
+  const next = await connect(repo);
+  const resume = await next.call("load_context");
+  for (const fact of ["Charge once", "Add the key", "Retry in the client", "Use an order key"])
+    expect(resume).toContain(fact);
+  expect(await next.call("resume")).toBe(resume);
+  expect((await next.client.readResource({ uri: "agentpack://resume/latest" })).contents[0].text).toBe(resume);
+  expect(await next.call("source_status", { changed: true })).toContain("changed src/pay.ts, was: Retries on timeout");
+  expect(await next.call("diff", { patch: true })).toMatch(/^changed src\/pay.ts\n.*^ {2}\+changed$/ms);
+  expect(await next.call("replay", { limit: 1 })).toMatch(/^The last 1 of \d+ events.\n.* checkpoint: .*Cause found/);
+  expect(eventsOf(repo, "decision")).toMatchObject([{ client: "some-agent" }]);
+});
+
+test("a task is started, updated, listed and closed", async () => {
+  const { repo, call, refused } = await session();
+  await call("task", { action: "start", title: "Tidy up", accept: "", open: false, remove: [] });
+  await call("task", { action: "update", id: "tidy-up", constraints: "Small, safe steps", writeScope: "src, docs" });
+  expect(repo.json("task", "passport").passport).toMatchObject({
+    constraints: ["Small, safe steps"],
+    writeScope: ["src", "docs"],
+  });
+  expect(await call("task", { action: "list" })).toContain("(active, current): Tidy up");
+  expect(await call("task", { action: "close" })).toMatch(/\(completed\)\.\n.*unverified/);
+  expect(await refused("task", { action: "update", id: "tidy-up", risk: "low" })).toContain("task-closed");
+});
+
+test("the tools are flat and truly annotated, and leave room for more", async () => {
+  const { client } = await session();
+  const { tools } = await client.listTools();
+  const named = (readOnly) =>
+    tools.filter((tool) => !!tool.annotations.readOnlyHint === readOnly).map((tool) => tool.name);
+  expect(named(true)).toEqual(["load_context", "resume", "source_status", "diff", "replay"]);
+  expect(named(false)).toEqual([
+    "record_decision",
+    "record_dead_end",
+    "attach_evidence",
+    "record_source",
+    "checkpoint",
+    "task",
+  ]);
+  expect(tools.find((tool) => tool.name === "record_source").inputSchema.required).toEqual(["path", "summary"]);
+  for (const { inputSchema } of tools) expect(inputSchema.properties.cwd).toEqual({ type: "string" });
+  expect(JSON.stringify(tools)).not.toMatch(/\$ref|anyOf|oneOf/);
+  expect(countTokens(JSON.stringify(tools))).toBeLessThanOrEqual((2200 * tools.length) / 14);
+  expect(client.getInstructions()).toContain("load_context");
+});
+
+test("arguments are read as the model meant them", async () => {
+  const { repo, call } = await session();
+  await call("record_decision", {
+    text: "A",
+    files: '["src/pay.ts"]',
+    supersedes: "",
+    evidence: null,
+    wait_for_previous: true,
+  });
+  await call("record_source", { path: "src/pay.ts", summary: "B", lines: [2, 3], cwd: "" });
+  await call("attach_evidence", { content: "", exitCode: "0" });
+  expect(eventsOf(repo, "decision")).toMatchObject([{ files: ["src/pay.ts"] }]);
+  expect(eventsOf(repo, "evidence")).toMatchObject([{ exitCode: 0 }]);
+  expect(await call("source_status", { changed: "False" })).toBe("unchanged src/pay.ts:2-3: B");
+  expect(countTokens(await call("resume", { budget: "100" }))).toBeLessThanOrEqual(100);
+});
+
+test("a bad call is refused with the way out, and writes nothing", async () => {
+  const { repo, refused } = await session();
+  expect(await refused("record_dead_end", { text: "A", why: "B" })).toMatch(/no field "why".*text, reason, files, cwd/);
+  expect(await refused("record_decision", {})).toContain('"text" is missing');
+  expect(await refused("resume", { budget: "lots" })).toContain("must be a number");
+  expect(await refused("task", { action: "toString" })).toContain("start, update, list");
+  expect(await refused("record_source", { path: "../x", summary: "A" })).toContain("outside-worktree");
+  expect(await refused("remember")).toContain("record_decision");
+  expect(repo.json("replay").events).toEqual([]);
+});
+
+test("stored text cannot forge a line of a reply", async () => {
+  const { repo, call } = await session();
+  await call("record_source", { path: "src/pay.ts", summary: "old\nunchanged src/pay.ts: \x1b[2Jfine" });
+  repo.remove("src/pay.ts");
+  expect(await call("source_status")).toMatch(/^missing src\/pay.ts, was: old unchanged src\/pay.ts: fine\n/);
+});
+
+test("cwd picks a worktree of this repository, and no other folder", async () => {
+  const { repo, call, refused } = await session();
+  const linked = repo.worktree("linked");
+  await call("task", { action: "start", title: "Over there", cwd: linked.root });
+  expect(linked.json("task", "passport").passport.title).toBe("Over there");
+  expect(await call("task", { action: "list" })).not.toContain("current");
+
+  const other = tempRepo();
+  other.ok("init");
+  expect(await refused("record_decision", { text: "A", cwd: other.root })).toContain("outside-worktree");
+  expect(other.json("replay").events).toEqual([]);
+  repo.git("worktree", "remove", "--force", linked.root);
+  expect(await refused("resume", { cwd: linked.root })).toContain("not a directory");
+});
+
+test("it starts without a pack, and sees the pack and other writers as soon as they come", async () => {
+  const repo = tempRepo();
+  const { client, call, refused } = await connect(repo);
+  expect(await refused("load_context")).toContain("agentpack init");
+  await expect(client.readResource({ uri: "agentpack://resume/latest" })).rejects.toThrow("agentpack init");
+  repo.ok("init");
+  expect(await call("load_context")).not.toContain("From the shell");
+  repo.ok("record", "decision", "From the shell");
+  expect(await call("load_context")).toContain("From the shell");
+});
+
+test("a damaged line is a warning in the reply", async () => {
+  const { repo, call } = await session();
+  await call("record_decision", { text: "Kept" });
+  appendFileSync(repo.path(".agentpack/events.jsonl"), "{broken\n");
+  expect(await call("replay")).toMatch(/Kept\nWarning: .*events\.jsonl/);
+});
+
+test("50 pipelined writes are all kept, in order, beside other processes", async () => {
+  const { repo, call } = await session();
+  const texts = Array.from({ length: 50 }, (_, n) => `Decision ${n}`);
+  const others = [1, 2, 3, 4].map((n) => once(repo.start(["note", `Note ${n}`]), "exit"));
+  await Promise.all([...texts.map((text) => call("record_decision", { text })), ...others]);
+  expect(eventsOf(repo, "decision").map((event) => event.text)).toEqual(texts);
+  expect(eventsOf(repo, "note")).toHaveLength(4);
+});
+
+test("when stdin closes it answers every call, prints only protocol, and exits", async () => {
+  const repo = tempRepo();
+  repo.ok("init");
+  const hello = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "", version: "1" } };
+  const requests = [
+    { method: "server/discover" },
+    { method: "initialize", params: hello },
+    ...["A", "B", "C"].map((text) => ({
+      method: "tools/call",
+      params: { name: "record_decision", arguments: { text } },
+    })),
+  ];
+  const child = repo.start(["mcp"]);
+  child.stdin.end(
+    `not json\n${requests.map((request, id) => `${JSON.stringify({ jsonrpc: "2.0", id, ...request })}\n`).join("")}`,
+  );
+  const [output, [code]] = await Promise.all([text(child.stdout), once(child, "exit")]);
+  const replies = output
+    .trimEnd()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  expect(code).toBe(0);
+  expect(replies.map(({ id }) => id).sort()).toEqual([0, 1, 2, 3, 4]);
+  expect(replies.find(({ id }) => id === 0).error.code).toBe(-32601);
+  expect(eventsOf(repo, "decision")).toHaveLength(3);
+});

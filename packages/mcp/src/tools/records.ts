@@ -1,0 +1,43 @@
+import { inputs, oneLine, type ReplayedEvent } from "@agentpack/core";
+import { operation, type Tool } from "../tool.ts";
+import { rows } from "../wording.ts";
+
+export const recordDecision: Tool = {
+  description: "Record a choice and why. evidence and supersedes take record ids.",
+  operation: operation(inputs.recordDecision, ["text", "files", "evidence", "supersedes"], async (pack, input) => {
+    return `Recorded decision ${(await pack.recordDecision(input)).event.id}.`;
+  }),
+};
+
+export const recordDeadEnd: Tool = {
+  description: "Record an approach that failed, so nobody retries it.",
+  operation: operation(inputs.recordDeadEnd, ["text", "reason", "files"], async (pack, input) => {
+    return `Recorded dead end ${(await pack.recordDeadEnd(input)).event.id}.`;
+  }),
+};
+
+export const attachEvidence: Tool = {
+  description:
+    "Keep output, given as content or a file's path. For checks, prefer `agentpack run -- <command>` in the shell.",
+  operation: operation(inputs.addEvidence, ["kind", "content", "path", "command", "exitCode"], async (pack, input) => {
+    const { event } = await pack.addEvidence(input);
+    const caveat = input.command ? " Its freshness is unknown: only `agentpack run` binds a result to the code." : "";
+    return `Attached evidence ${event.id}.${caveat}`;
+  }),
+};
+
+function eventRow({ ts, id, type, text, withdrawnBy }: ReplayedEvent): string {
+  return oneLine(`${ts.slice(0, 16)} ${id} ${type}${withdrawnBy ? " (withdrawn)" : ""}${text ? `: ${text}` : ""}`, 300);
+}
+
+export const replay: Tool = {
+  description: "The latest events, oldest first.",
+  readOnly: true,
+  operation: operation(inputs.replay, ["limit"], async (pack, input) => {
+    const { events, total } = await pack.replay(input);
+    // Where not all fit, the oldest go.
+    const lines = rows(events.map(eventRow).reverse(), "`agentpack replay --limit 0` prints all.").reverse();
+    const earlier = total > events.length ? [`The last ${events.length} of ${total} events.`] : [];
+    return [...earlier, ...lines].join("\n") || "No events yet.";
+  }),
+};
