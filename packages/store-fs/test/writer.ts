@@ -29,6 +29,8 @@ try {
   if (init) say((await initPack(place)).created);
   if (uid) say(`read ${(await store.read(null)).events.length}`);
   if (signalAt) dieAtStep(signalAt);
+  let page = null;
+  let highest = 0;
   for (let n = 0; n < count; n++) {
     const id = `${name}-${n}`;
     await store.transact(async (transaction) => {
@@ -36,8 +38,9 @@ try {
         say("holding");
         await new Promise((resolve) => process.stdin.on("end", resolve).resume());
       }
-      const seq = (await store.read(null)).events.length + 1;
-      await transaction.commit(changeFor(kind, id, seq, size));
+      page = await store.read(null, page?.cursor);
+      for (const event of page.events) highest = Math.max(highest, event.seq);
+      await transaction.commit(changeFor(kind, id, highest + 1, size));
     });
     say(id);
   }
