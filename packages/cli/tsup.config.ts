@@ -1,5 +1,6 @@
 import { defineConfig } from "tsup";
 import { builtins } from "./build/builtins.ts";
+import { keepTogether } from "./build/chunks.ts";
 
 export default defineConfig({
   entry: ["src/bin.ts"],
@@ -12,7 +13,7 @@ export default defineConfig({
   removeNodeProtocol: false,
   // Bundled CommonJS asks for built-ins by `require`.
   banner: { js: 'const require=process.getBuiltinModule("module").createRequire(import.meta.url);' },
-  esbuildPlugins: [builtins],
+  esbuildPlugins: [builtins, keepTogether("src/main.ts")],
   esbuildOptions(options) {
     // UMD builds, such as jsonc-parser's, hide their imports from the bundler.
     options.mainFields = ["module", "main"];

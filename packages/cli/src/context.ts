@@ -3,6 +3,7 @@ import { createPack, type Pack, type Place } from "@agentpack/core";
 import { gitWorkspace } from "@agentpack/git";
 import { fsStore, locate } from "@agentpack/store-fs";
 import type { Globals } from "./args/globals.ts";
+import { randomBytes } from "./random.ts";
 import { warn } from "./terminal/report.ts";
 
 /** What a command knows beyond its own arguments and flags. */
@@ -29,7 +30,14 @@ export function createContext({ root, task, role, key, json }: Globals, literal:
     locate: () => locate(cwd),
     async open(dir = ".") {
       const place = await locate(resolve(cwd, dir));
-      return createPack({ store: fsStore(place), workspace: gitWorkspace(place), task, role, onWarning: warn });
+      return createPack({
+        store: fsStore(place),
+        workspace: gitWorkspace(place),
+        task,
+        role,
+        randomBytes,
+        onWarning: warn,
+      });
     },
   };
 }
