@@ -11,7 +11,7 @@ export function describeFreshness(
   if (freshness === "unknown") return origin === "reported" ? "reported, freshness unknown" : "freshness unknown";
   if (changedSince.length === 0) return "stale: it ran on other content";
   const when = changedDuring?.length === changedSince.length ? "while it ran" : "since";
-  return `stale: ${docsOnly ? "only documentation " : ""}changed ${when}: ${listSome(changedSince, names)}`;
+  return `stale: ${listSome(changedSince, names)} changed ${when}${docsOnly ? " (only documentation)" : ""}`;
 }
 
 /** One safe line: the command, its folder, its outcome and whether that still holds. */

@@ -10,6 +10,8 @@ export interface Essential {
   rank: number;
   /** The line that introduces the list that this belongs to. */
   label?: string;
+  /** A piece of it is of no use. */
+  wholeOnly?: true;
 }
 
 const nextActions = (actions: string[]): Essential[] =>
@@ -50,7 +52,7 @@ export function essentialsOf({ passport, state, events }: Situation): Essential[
     ...line("progress", 5, checkpointsIn(events).findLast((checkpoint) => checkpoint.status)?.status),
     ...line("write scope", 2, passport.writeScope.join(", ")),
     ...nextActions(passport.nextActions),
-    ...line("task id", 5, passport.id),
+    { name: "task id", rank: 5, text: `Task id: ${oneLine(passport.id)}`, wholeOnly: true },
   ];
 }
 
@@ -90,7 +92,7 @@ export function fitEssentials(
   }
   for (const [i, part] of tooLong.entries()) {
     const share = Math.min(left, Math.max(24, left / (tooLong.length - i))) - labelCost(part);
-    const text = cost(part.text) <= share ? part.text : clipToFit(part.text, share, cost);
+    const text = cost(part.text) <= share ? part.text : !part.wholeOnly && clipToFit(part.text, share, cost);
     if (text) take(part, text);
   }
 
