@@ -26,6 +26,9 @@ importers:
       gpt-tokenizer:
         specifier: ^3.0.0
         version: 3.4.0
+      picomatch:
+        specifier: 4.0.7
+        version: 4.0.7
       tsup:
         specifier: 8.5.1
         version: 8.5.1(postcss@8.5.35)(typescript@5.9.3)

@@ -1,0 +1,43 @@
+// The handoff, on a real bug in a real code base. `--no-build` uses the command as it was last built.
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+
+const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+
+/** Shows the command's output only if it fails. */
+function quietly(line, cwd) {
+  const { status, stdout, stderr } = spawnSync(line, { cwd, shell: true, encoding: "utf8" });
+  if (status !== 0) throw new Error(`\`${line}\` failed in ${cwd}\n${stdout}${stderr}`);
+}
+
+function scratchFolder() {
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), "agentpack-demo-")));
+  process.on("exit", () => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
+  // Left to their defaults, these end the process without the clean-up.
+  process.on("SIGINT", () => process.exit(130));
+  process.on("SIGTERM", () => process.exit(143));
+  process.stdout.on("error", (error) => process.exit(error.code === "EPIPE" ? 0 : 1));
+  return scratch;
+}
+
+try {
+  const { values } = parseArgs({ options: { "no-build": { type: "boolean" } } });
+  if (!existsSync(join(ROOT, "node_modules"))) quietly("npx -y pnpm@10 install --frozen-lockfile", ROOT);
+  if (!values["no-build"]) quietly("npm run build", join(ROOT, "packages/cli"));
+
+  // These need the installed packages.
+  const [{ openProject }, { firstChat, secondChat }] = await Promise.all([
+    import("./project.mjs"),
+    import("./story.mjs"),
+  ]);
+  const project = openProject(scratchFolder(), join(ROOT, "packages/cli/dist/bin.js"));
+  await firstChat(project);
+  await secondChat(project);
+} catch (error) {
+  console.error(`The demo failed: ${error.message}`);
+  process.exitCode = 1;
+}
