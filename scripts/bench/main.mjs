@@ -1,0 +1,70 @@
+// Times the built command against `node -e 0`. Each file in scenarios/ is one row; harness.mjs says what it exports.
+import { mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import { parseArgs } from "node:util";
+import { runScenario } from "./harness.mjs";
+import { describeMachine, heading, row } from "./report.mjs";
+import { openSandbox } from "./sandbox.mjs";
+
+const SCENARIOS = new URL("scenarios/", import.meta.url);
+const NAMES = readdirSync(SCENARIOS)
+  .filter((file) => file.endsWith(".mjs"))
+  .map((file) => basename(file, ".mjs"))
+  .sort();
+const USAGE = `Usage: pnpm bench [--only <scenario>]... [--runs <count>] [--keep]\nScenarios: ${NAMES.join(", ")}`;
+
+function readOptions() {
+  try {
+    const { values } = parseArgs({
+      options: {
+        only: { type: "string", multiple: true, default: NAMES },
+        runs: { type: "string", default: "21" },
+        keep: { type: "boolean" },
+        help: { type: "boolean", short: "h" },
+      },
+    });
+    const unknown = values.only.find((name) => !NAMES.includes(name));
+    if (unknown !== undefined) throw new Error(`There is no scenario "${unknown}".`);
+    if (!/^[1-9]\d*$/.test(values.runs)) throw new Error("--runs takes a whole number from 1.");
+    return { ...values, runs: Number(values.runs) };
+  } catch (error) {
+    console.error(`${error.message}\n${USAGE}`);
+    process.exit(2);
+  }
+}
+
+async function bench({ only, runs, keep }) {
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), "agentpack-bench-")));
+  if (!keep) process.on("exit", () => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
+  // Left to their defaults, these end the process without the clean-up.
+  process.on("SIGINT", () => process.exit(130));
+  process.on("SIGTERM", () => process.exit(143));
+
+  const byFixture = new Map();
+  for (const name of only) {
+    const scenario = { name, ...(await import(new URL(`${name}.mjs`, SCENARIOS))) };
+    byFixture.set(scenario.fixture, [...(byFixture.get(scenario.fixture) ?? []), scenario]);
+  }
+
+  console.log(describeMachine());
+  console.log(`Medians of ${runs} runs, each beside one of \`node -e 0\`, with only PATH and a scratch HOME set.`);
+  for (const [fixture, scenarios] of byFixture) {
+    const sandbox = openSandbox(mkdtempSync(join(scratch, `${fixture.name}-`)));
+    if (keep) console.log(`\nKept: ${sandbox.root}`);
+    const project = { ...sandbox, ...(await fixture(sandbox)) };
+    console.log(`\n${project.description}\n\n${heading()}`);
+    for (const scenario of scenarios) {
+      try {
+        console.log(row(scenario, await runScenario(scenario, project, runs)));
+      } catch (error) {
+        console.error(`${scenario.name} FAILED: ${error.message}`);
+        process.exitCode = 1;
+      }
+    }
+  }
+}
+
+const options = readOptions();
+if (options.help) console.log(USAGE);
+else await bench(options);

@@ -1,0 +1,26 @@
+import assert from "node:assert/strict";
+import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+
+const SOURCE = /\.(?:[cm]?[jt]s|json|md)$/;
+/** Anything larger is a bundle or a data table, which few repositories track. */
+const MAX_BYTES = 256 * 1024;
+
+/** Commits `count` installed files as a new repository. */
+export function commitTree({ root, git }, installed, count) {
+  const files = installed.filter(({ from }) => SOURCE.test(from) && statSync(from).size <= MAX_BYTES).slice(0, count);
+  let bytes = 0;
+  for (const { from, path } of files) {
+    const content = readFileSync(from);
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    writeFileSync(join(root, path), content);
+    bytes += content.length;
+  }
+  git("init", "-b", "main");
+  git("add", "-A");
+  // No housekeeping in the background while we measure.
+  git("-c", "gc.auto=0", "-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "commit", "-qm", "Import");
+  const paths = git("ls-files", "-z").split("\0").filter(Boolean);
+  assert.equal(paths.length, count, `the installed packages gave ${paths.length} of ${count} files`);
+  return { paths, bytes };
+}
