@@ -8,13 +8,13 @@ export function gitWorkspace(place: Place): Workspace {
     dir: relative(place.root, place.cwd).split(sep).join("/") || ".",
     repository: {
       head: async () => (await import("./repository/head.ts")).readHead(place),
-      state: async () => (await import("./repository/state.ts")).readState(place),
+      state: async () => (await import("./observe.ts")).readState(place),
     },
     files: {
       resolve: async (typed) => (await import("./files/resolve.ts")).resolvePath(place, typed),
       read: async (path) => (await import("./files/read.ts")).readFile(place, path),
-      digest: async (paths) => (await import("./files/digest.ts")).digestFiles(place, paths),
-      scan: async () => (await import("./scan/scan.ts")).scan(place),
+      digest: async (paths) => (await import("./observe.ts")).digestFiles(place, paths),
+      scan: async () => (await import("./observe.ts")).scan(place),
     },
     snapshots: {
       take: async (options) => (await import("./snapshots/take.ts")).takeSnapshot(place, options),

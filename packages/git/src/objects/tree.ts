@@ -24,15 +24,11 @@ export interface Trees {
 
 /** One tree in git's format. The entries' paths are bare names, in git's order. */
 export function encodeTree(entries: Leaf[]): Buffer {
-  let length = 0;
-  for (const { mode, path } of entries) length += mode.length + path.length + 2 + OID_BYTES;
-  const tree = Buffer.allocUnsafe(length);
-  let at = 0;
-  for (const { mode, path, oid } of entries) {
-    at += tree.write(`${mode} ${path}\0`, at, "latin1");
-    at += tree.write(oid, at, "hex");
-  }
-  return tree;
+  const oids = Buffer.from(entries.map((entry) => entry.oid).join(""), "hex").toString("latin1");
+  const lines = entries.map(
+    ({ mode, path }, n) => `${mode} ${path}\0${oids.slice(n * OID_BYTES, (n + 1) * OID_BYTES)}`,
+  );
+  return Buffer.from(lines.join(""), "latin1");
 }
 
 export function decodeTree(tree: Buffer): Leaf[] {
