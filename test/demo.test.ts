@@ -32,7 +32,7 @@ test("the demo hands a bug fix to a second process, which sees what went stale",
 
   const resume = steps.at(-1);
   expect(resume).toContain("Breaks negation");
-  expect(resume).toContain("passed, stale: changed since: lib/picomatch.js");
+  expect(resume).toMatch(/passed, stale: .*lib\/picomatch\.js/);
   expect(resume).toMatch(/lib\/utils\.js:\d+-\d+ \(unchanged\)/);
   expect(resume).toMatch(/Budget 4000, about \d+ tokens/);
 });

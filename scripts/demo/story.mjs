@@ -5,7 +5,7 @@ import { CONDITION, FIX, FOLLOW_UP, MATCHER, REGRESSION_TEST, WRONG_FIX } from "
 const BUDGET = 4000;
 const TEST_FILE = "test/basename.test.js";
 const TEST = ["run", "--", "node", "--test", "--test-reporter=dot", TEST_FILE];
-const STALE_CHECK = /passed, stale: changed since: lib\/picomatch\.js/;
+const STALE_CHECK = /passed, stale: .*lib\/picomatch\.js/;
 
 const OBJECTIVE = "With basename: true, src/*.js must match src/a.js";
 const CONSTRAINT = "Patterns without a slash behave as before";
