@@ -13,6 +13,7 @@ export type ErrorCode =
   | "read-only"
   | "io"
   | "file-not-found"
+  | "file-exists"
   | "not-a-file"
   | "outside-worktree"
   | "unknown-id"

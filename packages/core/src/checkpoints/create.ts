@@ -32,7 +32,8 @@ export async function createCheckpoint(ctx: Context, input: Input<"checkpoint">)
     writer.file(`${checkpointFolder(ledger, added)}/checkpoint.json`, checkpoint);
     return added;
   });
-  const { markdown } = await resume({ ...ctx, task: ledger ?? undefined }, {});
-  await ctx.store.writeView(`${checkpointFolder(ledger, event)}/resume.md`, markdown);
+  // The checkpoint is saved, and must not look failed for want of this convenience.
+  const then = await resume({ ...ctx, task: ledger ?? undefined }, {}).catch(() => null);
+  if (then) await ctx.store.writeView(`${checkpointFolder(ledger, event)}/resume.md`, then.markdown);
   return { checkpoint: await readCheckpoint(ctx, ledger, event as EventOf<"checkpoint">) };
 }

@@ -1,4 +1,4 @@
-import { inputs, oneLine, type SourceStatus } from "@agentpack/core";
+import { inputs, isStale, oneLine, type SourceStatus } from "@agentpack/core";
 import { operation, type Tool } from "../tool.ts";
 import { rows } from "../wording.ts";
 
@@ -8,8 +8,6 @@ export const recordSource: Tool = {
     return `Recorded source conclusion ${(await pack.recordSource(input)).event.id}.`;
   }),
 };
-
-const isStale = ({ status }: SourceStatus): boolean => status === "changed" || status === "missing";
 
 function sourceRow(source: SourceStatus, max: number): string {
   const { status, path, lines, summary } = source;
