@@ -1,6 +1,7 @@
 import { defineConfig } from "tsup";
 import { builtins } from "./build/builtins.ts";
 import { keepTogether } from "./build/chunks.ts";
+import { asCommonJs } from "./build/commonjs.ts";
 
 export default defineConfig({
   entry: ["src/bin.ts"],
@@ -11,9 +12,7 @@ export default defineConfig({
   splitting: true,
   noExternal: [/./],
   removeNodeProtocol: false,
-  // Bundled CommonJS asks for built-ins by `require`.
-  banner: { js: 'const require=process.getBuiltinModule("module").createRequire(import.meta.url);' },
-  esbuildPlugins: [builtins, keepTogether("src/main.ts")],
+  esbuildPlugins: [builtins, keepTogether("src/main.ts"), asCommonJs],
   esbuildOptions(options) {
     // UMD builds, such as jsonc-parser's, hide their imports from the bundler.
     options.mainFields = ["module", "main"];

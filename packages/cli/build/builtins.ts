@@ -2,8 +2,8 @@ import { isBuiltin } from "node:module";
 import type { Plugin } from "./plugin.ts";
 
 /**
- * Importing a built-in as ESM evaluates each of its lazy getters: `node:fs` alone loads streams and promises. This gives
- * every importer a shim of its own instead, from which tree shaking leaves only the names that it uses.
+ * Gives every importer of a built-in a shim of its own, from which tree shaking leaves only the names that it uses.
+ * So no lazy getter is evaluated for nothing, and a built-in whose users were all shaken out is never loaded.
  */
 export const builtins: Plugin = {
   name: "builtins",

@@ -2,7 +2,7 @@
 import { agentpack } from "./commands/index.ts";
 import { main } from "./main.ts";
 
-// No top-level await: the modules that load later may import this one's chunk.
+// No top-level await: the build is CommonJS.
 main(agentpack, process.argv.slice(2)).then((code) => {
   process.exitCode = code;
 });

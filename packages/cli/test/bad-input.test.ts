@@ -69,7 +69,6 @@ test("a read-only pack can be resumed, and refuses a write", () => {
   const user = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
   const copy = folder(tempDir());
   cpSync(dirname(BIN), copy.root, { recursive: true });
-  copy.write({ "package.json": '{"type":"module"}' });
   if (user.uid) execFileSync("chown", ["-R", "65534:65534", dirname(repo.root), copy.root]);
   const options = { cwd: repo.root, env: cleanEnv(), encoding: "utf8", ...user };
   const cli = (...args) => spawnSync(process.execPath, [copy.path("bin.js"), ...args], options);
