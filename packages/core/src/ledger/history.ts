@@ -13,6 +13,11 @@ export interface History {
 /** The path of something that belongs to a ledger, relative to the pack. */
 export const ledgerPath = (ledger: LedgerId, name: string): string => (ledger ? `tasks/${ledger}/${name}` : name);
 
+/** Fewer new events than this are quicker to read again than to cache. */
+export const WORTH_SAVING = 200;
+
+export const outlinePath = (ledger: LedgerId): string => `cache/outlines/${ledger ?? "repository"}.json`;
+
 export function inOrder(events: LedgerEvent[]): LedgerEvent[] {
   const seen = new Set<string>();
   return events.toSorted(compareEvents).filter(({ id }) => !seen.has(id) && seen.add(id));

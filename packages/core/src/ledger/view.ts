@@ -3,7 +3,7 @@ import type { Context } from "../context.ts";
 import type { Finding } from "../error.ts";
 import type { LedgerId } from "../ports/store.ts";
 import { compareEvents, type Draft, type LedgerEvent } from "./events.ts";
-import { damageFindings, type History, inOrder, readHistory } from "./history.ts";
+import { damageFindings, type History, inOrder, outlinePath, readHistory, WORTH_SAVING } from "./history.ts";
 import { readStamped, type Stamp, stampView } from "./stamp.ts";
 
 /** A state folded from one ledger, and the file that shows it. The file spares most commands the ledger's history. */
@@ -75,20 +75,22 @@ export async function saveView<State>(
     await ctx.store.writeView(projection.file, stampView(shown.body, { ...loaded.stamp, hidden: shown.hidden }));
 }
 
-/** The present state, with any edit by hand. Pass `history` where it has been read anyway. */
-export async function loadView<State>(
-  ctx: Context,
-  projection: Projection<State>,
-  history?: History,
-): Promise<Loaded<State>> {
+/** The present state, with any edit by hand. */
+export async function loadView<State>(ctx: Context, projection: Projection<State>): Promise<Loaded<State>> {
   const text = (await ctx.store.readFile(projection.file)) ?? "";
   const ours = readStamped(text);
-  if (ours && !history) {
+  if (ours) {
     const state = projection.restore(ours.body, ours.stamp.hidden);
     const current = await catchUp(ctx, projection, { state, stamp: ours.stamp });
+    // Someone who edited the file meanwhile must not lose that to a mere reader.
+    const farBehind = current && current.stamp.seq - ours.stamp.seq >= WORTH_SAVING;
+    if (farBehind && (await ctx.store.readFile(projection.file)) === text) await saveView(ctx, projection, current);
     if (current) return current;
+    // The ledger was edited. After the next append, a cursor that has not seen this may no longer be able to tell.
+    const outline = outlinePath(projection.ledger);
+    if (await ctx.store.readFile(outline)) await ctx.store.writeView(outline, "");
   }
-  history ??= await readHistory(ctx, projection.ledger);
+  const history = await readHistory(ctx, projection.ledger);
   const loaded = replayView(projection, history);
   if (ours) return loaded;
   if (!/[^\s\0]/.test(text)) {

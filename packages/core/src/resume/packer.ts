@@ -15,7 +15,8 @@ export interface Section {
   /** Its share of the budget, relative to the others that still have something to say. */
   weight: number;
   count: number;
-  item(index: number): Item | Promise<Item>;
+  /** Null if another writer has withdrawn records since they were counted. */
+  item(index: number): Item | Promise<Item | null>;
   /** What to call its items when counting them, and the command that lists them. */
   noun: string;
   command: string;
@@ -51,6 +52,8 @@ export async function packSections(
   for (let open = lanes.filter((lane) => lane.open); open.length > 0; open = open.filter((lane) => lane.open)) {
     const lane = open.reduce((a, b) => (b.spent / b.section.weight < a.spent / a.section.weight ? b : a));
     const item = await lane.section.item(lane.taken.length);
+    lane.open = item !== null;
+    if (!item) continue;
     const heading = lane.taken.length === 0 ? cost(`\n${lane.section.heading}`) : 0;
     const fullFits = cost(item.full) <= Math.min(left - heading, usualSize * (item.favoured ? 4 : 1));
     const text = fullFits ? item.full : item.short;

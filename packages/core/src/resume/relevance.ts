@@ -1,5 +1,7 @@
-/** Scores text by how many of the query's words it holds. Without a query, all text scores 0. */
-export function queryScorer(query: string | undefined): ((text: string) => number) | null {
+export type Scorer = (text: string) => number;
+
+/** Scores text by how many of the query's words it holds. Null without a query. */
+export function queryScorer(query: string | undefined): Scorer | null {
   const words = [...new Set(query?.toLowerCase().match(/[\p{L}\p{N}]{2,}/gu))];
   if (words.length === 0) return null;
   return (text) => {

@@ -72,7 +72,7 @@ export async function resume(ctx: Context, input: Input<"resume">): Promise<Resu
   const count = remembering(ctx.countTokens ?? estimateTokens);
   const situation = await readSituation(ctx);
   const essentials = essentialsOf(situation);
-  const sections = sectionsOf(ctx, situation, input.query);
+  const sections = await sectionsOf(ctx, situation, input.query);
 
   // The footer's size depends on what is left out, and a counter need not add up by lines. So only the whole is trusted.
   for (let room = budget, step = 1; room > -budget; step++) {

@@ -3,19 +3,11 @@ import type { Context } from "../context.ts";
 import { type Evidence, evidenceIn, judgeEvidence } from "../evidence/records.ts";
 import { isEvent, type LedgerEvent } from "../ledger/events.ts";
 import { isStale, type SourceStatus } from "../sources/status.ts";
-import {
-  evidenceItem,
-  findingItem,
-  gitItem,
-  sourceItem,
-  taskItem,
-  timelineItem,
-  type Written,
-  writtenItem,
-} from "./items.ts";
+import { evidenceItem, findingItem, gitItem, sourceItem, taskItem, timelineItem } from "./items.ts";
 import type { Item, Section } from "./packer.ts";
 import { queryScorer, rank } from "./relevance.ts";
 import type { Situation } from "./situation.ts";
+import { writtenRecords } from "./written.ts";
 
 const TIMELINE_LENGTH = 5;
 
@@ -71,24 +63,23 @@ function isMilestone(event: LedgerEvent): boolean {
 }
 
 /** All that a resume may say after the passport, in order of priority. */
-export function sectionsOf(ctx: Context, situation: Situation, query: string | undefined): Section[] {
-  const { events, beneath, sources, otherTasks, scan } = situation;
+export async function sectionsOf(ctx: Context, situation: Situation, query: string | undefined): Promise<Section[]> {
+  const { events, sources, otherTasks, scan } = situation;
   const score = queryScorer(query);
-  const ofRepository = new Set(beneath);
-
-  const written = (type: string, name: string, heading: string, noun: string, weight: number) => {
-    const newest = [...beneath, ...events].filter((event) => event.type === type).reverse() as Written[];
-    const relevance = ({ text, reason, files }: Written) => score?.(`${text} ${reason ?? ""} ${files ?? ""}`) ?? 0;
-    return section(
-      [name, heading, noun, `replay --type ${type}`],
-      weight,
-      score ? rank(newest, relevance) : newest,
-      (event) => ({
-        ...writtenItem(event, ofRepository.has(event) ? "(repository) " : ""),
-        favoured: relevance(event) > 0,
-      }),
-    );
-  };
+  const written = async (
+    type: string,
+    name: string,
+    heading: string,
+    noun: string,
+    weight: number,
+  ): Promise<Section> => ({
+    name,
+    heading: `## ${heading}`,
+    noun,
+    command: `replay --type ${type}`,
+    weight,
+    ...(await writtenRecords(ctx, situation, type, score)),
+  });
 
   const matches = ({ path, summary }: SourceStatus) => score?.(`${path} ${summary}`) ?? 0;
   const rankedSources = rank(sources.toReversed(), (source) => 2 * matches(source) + (isStale(source) ? 1 : 0));
@@ -100,9 +91,9 @@ export function sectionsOf(ctx: Context, situation: Situation, query: string | u
       ...sourceItem(source),
       favoured: matches(source) > 0,
     })),
-    written("decision", "decisions", "Decisions", "decision", 5),
-    written("dead-end", "deadEnds", "Dead ends (do not retry)", "dead end", 5),
-    written("note", "notes", "Notes", "note", 2),
+    await written("decision", "decisions", "Decisions", "decision", 5),
+    await written("dead-end", "deadEnds", "Dead ends (do not retry)", "dead end", 5),
+    await written("note", "notes", "Notes", "note", 2),
     section(
       ["evidence", "Other evidence", "evidence record", "evidence list"],
       1,

@@ -5,12 +5,14 @@ import { type Evidence, evidenceIn, judgeEvidence } from "../evidence/records.ts
 import { passportFindings } from "../findings/passport.ts";
 import { staleEvidence, staleSources } from "../findings/staleness.ts";
 import type { LedgerEvent } from "../ledger/events.ts";
-import { damageFindings, readHistory, standing } from "../ledger/history.ts";
+import { damageFindings } from "../ledger/history.ts";
+import { type Outline, readOutline } from "../ledger/outline.ts";
 import { loadView } from "../ledger/view.ts";
 import { type RepositoryState, stateProjection } from "../passport/repository-state.ts";
 import type { Passport } from "../passport/schema.ts";
 import { isOpen, loadTasks, selectLedger } from "../passport/select.ts";
 import { passportOf, taskProjection } from "../passport/task-view.ts";
+import type { LedgerId } from "../ports/store.ts";
 import type { GitState, Scan } from "../ports/workspace.ts";
 import { checkSources, type SourceStatus } from "../sources/status.ts";
 import { sourcesProjection } from "../sources/view.ts";
@@ -19,10 +21,10 @@ import { sourcesProjection } from "../sources/view.ts";
 export interface Situation {
   passport: Passport | null;
   state: RepositoryState;
-  /** What still stands in the task's ledger, or in the repository's where there is no task. Oldest first. */
+  /** The outline of the task's ledger, or of the repository's where there is no task. Oldest first. */
   events: LedgerEvent[];
-  /** The repository's own records, beneath a task. */
-  beneath: LedgerEvent[];
+  /** The task's ledger, if there is a task, and then the repository's. */
+  ledgers: (Outline & { id: LedgerId })[];
   git: GitState;
   scan: Promise<Scan> | undefined;
   checks: Evidence[];
@@ -40,15 +42,15 @@ function early<Value>(work: Promise<Value>): Promise<Value> {
 export async function readSituation(ctx: Context): Promise<Situation> {
   const gitState = early(ctx.workspace.repository.state());
   const ledger = await selectLedger(ctx);
-  const repository = await readHistory(ctx, null);
-  const history = ledger ? await readHistory(ctx, ledger) : repository;
-  const events = standing(history.events);
+  const ledgers: Situation["ledgers"] = [];
+  for (const id of new Set([ledger, null])) ledgers.push({ id, ...(await readOutline(ctx, id)) });
+  const events = ledgers[0]?.events ?? [];
   const evidence = evidenceIn(events);
   const scan = evidence.some(({ fingerprint }) => fingerprint) ? early(ctx.workspace.files.scan()) : undefined;
 
-  const task = ledger ? await loadView(ctx, taskProjection(ledger), history) : null;
-  const state = await loadView(ctx, stateProjection, repository);
-  const cache = await loadView(ctx, sourcesProjection, repository);
+  const task = ledger ? await loadView(ctx, taskProjection(ledger)) : null;
+  const state = await loadView(ctx, stateProjection);
+  const cache = await loadView(ctx, sourcesProjection);
   const sources = await checkSources(ctx, [...cache.state.values()]);
   const otherTasks = (await loadTasks(ctx)).filter((other) => isOpen(other) && other.passport.id !== ledger);
   const checks = await judgeEvidence(ctx, presentChecks(evidence), scan);
@@ -58,14 +60,14 @@ export async function readSituation(ctx: Context): Promise<Situation> {
     passport,
     state: state.state,
     events,
-    beneath: ledger ? standing(repository.events) : [],
+    ledgers,
     git,
     scan,
     checks,
     sources,
     otherTasks: otherTasks.map((other) => other.passport),
     findings: [
-      ...damageFindings(ledger ? [...history.damaged, ...repository.damaged] : history.damaged),
+      ...damageFindings(ledgers.flatMap(({ damaged }) => damaged)),
       ...[task, state, cache].flatMap((view) => view?.edit?.problem?.finding ?? []),
       ...(passport ? passportFindings(passport, git) : []),
       ...staleEvidence(checks),

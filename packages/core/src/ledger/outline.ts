@@ -1,0 +1,106 @@
+import type { Context } from "../context.ts";
+import type { DamagedLine, LedgerId } from "../ports/store.ts";
+import { compareEvents, known, type LedgerEvent } from "./events.ts";
+import { inOrder, outlinePath, readHistory, standing, WORTH_SAVING, withdrawals } from "./history.ts";
+
+/** A ledger's standing events without the bulk that a resume rarely reaches, so that its cost does not grow with age. */
+export interface Outline {
+  /** Oldest first. */
+  events: LedgerEvent[];
+  /** How many standing decisions, dead ends and notes are older than those in `events`. */
+  older: Record<string, number>;
+  damaged: DamagedLine[];
+}
+
+interface Saved extends Omit<Outline, "damaged"> {
+  version: number;
+  cursor: string;
+  last: { seq: number; id: string };
+}
+
+/** Raise it whenever `groupOf` changes. */
+const VERSION = 1;
+const RECORDS_KEPT = 120;
+const CHECKPOINTS_KEPT = 5;
+
+/** The events that compete for a place with this one, and how many of the newest get one. */
+function groupOf(raw: LedgerEvent): [name: string, kept: number] | null {
+  const event = known(raw);
+  switch (event.type) {
+    case "decision":
+    case "dead-end":
+    case "note":
+      return [event.type, RECORDS_KEPT];
+    case "evidence":
+      return event.command
+        ? [[event.family, event.outcome, event.origin, event.dir, event.command].join("\0"), 1]
+        : null;
+    case "checkpoint":
+      return [`checkpoint ${event.kind ?? "named"} ${Boolean(event.status)}`, CHECKPOINTS_KEPT];
+    case "source":
+    case "retract":
+    case "task-changed":
+      return [event.type, 0];
+    default:
+      return null;
+  }
+}
+
+function thin(events: LedgerEvent[], olderBefore: Outline["older"]): Omit<Outline, "damaged"> {
+  const older = { ...olderBefore };
+  const seen = new Map<string, number>();
+  const kept = events.toReversed().filter((event) => {
+    const group = groupOf(event);
+    if (!group) return true;
+    const [name, places] = group;
+    const place = (seen.get(name) ?? 0) + 1;
+    seen.set(name, place);
+    if (place > places && places === RECORDS_KEPT) older[name] = (older[name] ?? 0) + 1;
+    return place <= places;
+  });
+  return { events: kept.reverse(), older };
+}
+
+async function readSaved(ctx: Context, ledger: LedgerId): Promise<Saved | null> {
+  try {
+    const saved: Saved = JSON.parse((await ctx.store.readFile(outlinePath(ledger))) ?? "");
+    return saved.version === VERSION ? saved : null;
+  } catch {
+    return null;
+  }
+}
+
+async function save(
+  ctx: Context,
+  ledger: LedgerId,
+  outline: Omit<Outline, "damaged">,
+  cursor: string,
+  read: LedgerEvent[],
+) {
+  const last = read.at(-1);
+  if (!last || read.length < WORTH_SAVING) return;
+  const saved: Saved = { version: VERSION, cursor, last: { seq: last.seq, id: last.id }, ...outline };
+  await ctx.store.writeView(outlinePath(ledger), JSON.stringify(saved));
+}
+
+/** Null where only the whole ledger can tell what the new events mean. */
+async function extend(ctx: Context, ledger: LedgerId, saved: Saved): Promise<Outline | null> {
+  const page = await ctx.store.read(ledger, saved.cursor);
+  const added = inOrder(page.events);
+  if (page.fromStart || page.damaged.length > 0 || withdrawals(added).size > 0) return null;
+  if (added[0] && compareEvents(added[0], saved.last) <= 0) return null;
+  const outline = thin(saved.events.concat(added), saved.older);
+  await save(ctx, ledger, outline, page.cursor, added);
+  return { ...outline, damaged: [] };
+}
+
+export async function readOutline(ctx: Context, ledger: LedgerId): Promise<Outline> {
+  const saved = await readSaved(ctx, ledger);
+  const extended = saved && (await extend(ctx, ledger, saved));
+  if (extended) return extended;
+  const { events, cursor, damaged } = await readHistory(ctx, ledger);
+  const outline = thin(standing(events), {});
+  // Damage is reported for as long as it lasts, which takes a full read each time.
+  if (damaged.length === 0) await save(ctx, ledger, outline, cursor, events);
+  return { ...outline, damaged };
+}
