@@ -20,6 +20,10 @@ export interface Resume {
   omitted: Record<string, number>;
 }
 
+/** In a roomy budget, setting this much aside for the footer usually spares a second layout. */
+const USUAL_FOOTER = 120;
+const ROOMY = 3000;
+
 type Counter = (text: string) => number;
 
 /** Lays out a resume whose body has `room` tokens. The footer comes on top of that. */
@@ -75,7 +79,7 @@ export async function resume(ctx: Context, input: Input<"resume">): Promise<Resu
   const sections = await sectionsOf(ctx, situation, input.query);
 
   // The footer's size depends on what is left out, and a counter need not add up by lines. So only the whole is trusted.
-  for (let room = budget, step = 1; room > -budget; step++) {
+  for (let room = budget >= ROOMY ? budget - USUAL_FOOTER : budget, step = 1; room > -budget; step++) {
     const result = await layOut(ctx, essentials, sections, budget, room, count);
     if (result.estimatedTokens <= budget) return result;
     room -= Math.max(result.estimatedTokens - budget, step);
