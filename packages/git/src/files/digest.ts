@@ -1,4 +1,4 @@
-import { createHash, type Hash } from "node:crypto";
+import { createHash, type Hash, hash as hashOnce } from "node:crypto";
 import type { FileDigest, Place } from "@agentpack/core";
 import { chunksOf, looksBinary, type OpenFile, openRegular } from "./chunks.ts";
 import { type Pace, pace } from "./pace.ts";
@@ -7,13 +7,18 @@ import { confine } from "./resolve.ts";
 const CR = 13;
 
 async function digestOf(file: OpenFile, work: Pace): Promise<FileDigest> {
-  const raw = createHash("sha256");
+  let raw: Hash | undefined;
   // Most files hold no CR, so the second hash branches off only at the first one.
   let text: Hash | undefined;
   let binary: boolean | undefined;
   let heldBack = "";
   let size = 0;
   for (const chunk of chunksOf(file)) {
+    if (chunk.length === file.size && !chunk.includes(CR)) {
+      const hash = hashOnce("sha256", chunk);
+      return { hash, textHash: hash, size: file.size };
+    }
+    raw ??= createHash("sha256");
     binary ??= looksBinary(chunk);
     if (!binary && !text && chunk.includes(CR)) text = raw.copy();
     if (text) {
@@ -25,7 +30,7 @@ async function digestOf(file: OpenFile, work: Pace): Promise<FileDigest> {
     size += chunk.length;
     if (work.due()) await work.rest();
   }
-  const hash = raw.digest("hex");
+  const hash = (raw ?? createHash("sha256")).digest("hex");
   return { hash, textHash: text?.update(heldBack).digest("hex") ?? hash, size };
 }
 
@@ -39,6 +44,7 @@ export async function digestFiles(place: Place, paths: string[]): Promise<(FileD
     } catch {
       digests.push(null);
     }
+    if (work.due()) await work.rest();
   }
   return digests;
 }

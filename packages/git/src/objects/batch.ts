@@ -6,8 +6,8 @@ import { hasObject, objectPath, sealFor } from "./loose.ts";
 import { scratchName, sweepScratch } from "./scratch.ts";
 
 export interface Batch {
-  /** Takes an object in its stored, deflated form. Add children before their parents. */
-  add(oid: string, deflated: Uint8Array): void;
+  /** Takes an object in its stored form. Add children before their parents. */
+  add(oid: string, stored: Uint8Array): void;
 }
 
 /**
@@ -21,10 +21,10 @@ export async function withBatch<T>(dir: string, fill: (batch: Batch) => Promise<
   mkdirSync(scratch, { mode: 0o700 });
   try {
     const result = await fill({
-      add(oid, deflated) {
+      add(oid, stored) {
         if (added.has(oid)) return;
-        const seal = sealFor(deflated.length);
-        writeFileSync(`${scratch}/${oid}`, deflated, { mode: 0o600 });
+        const seal = sealFor(stored.length);
+        writeFileSync(`${scratch}/${oid}`, stored, { mode: 0o600 });
         utimesSync(`${scratch}/${oid}`, seal, seal);
         added.add(oid);
       },

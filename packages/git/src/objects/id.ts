@@ -1,4 +1,4 @@
-import { createHash, type Hash } from "node:crypto";
+import { createHash, type Hash, hash } from "node:crypto";
 
 export type ObjectType = "blob" | "tree" | "commit";
 
@@ -11,3 +11,6 @@ export const objectHash = (type: ObjectType, size: number): Hash => createHash("
 
 export const objectId = (type: ObjectType, content: Uint8Array): string =>
   objectHash(type, content.length).update(content).digest("hex");
+
+/** The id of an object that already has its header. For a small one this is much quicker than making a `Hash`. */
+export const idOfWhole = (object: Uint8Array): string => hash("sha1", object);

@@ -1,7 +1,5 @@
-import { createHash } from "node:crypto";
 import { lstatSync, readFileSync, utimesSync } from "node:fs";
-import { inflateSync } from "node:zlib";
-import { isObjectId } from "./id.ts";
+import { idOfWhole, isObjectId } from "./id.ts";
 
 export const objectPath = (dir: string, oid: string): string => `${dir}/${oid.slice(0, 2)}/${oid.slice(2)}`;
 
@@ -14,8 +12,10 @@ export const sealFor = (size: number): number => 1e9 + 2 * (size % 2 ** 27);
 /** An object's content. Throws if it is missing or is not what its id says. */
 export function readLoose(dir: string, oid: string): Buffer {
   if (!isObjectId(oid)) throw new Error("not an object id");
-  const object = inflateSync(readFileSync(objectPath(dir, oid)));
-  if (createHash("sha1").update(object).digest("hex") !== oid) throw new Error(`object ${oid} is damaged`);
+  const stored = readFileSync(objectPath(dir, oid));
+  // A manifest's trees are not compressed, so a resume needs no zlib. No zlib stream starts with a "t".
+  const object = stored[0] === "t".charCodeAt(0) ? stored : process.getBuiltinModule("node:zlib").inflateSync(stored);
+  if (idOfWhole(object) !== oid) throw new Error(`object ${oid} is damaged`);
   return object.subarray(object.indexOf(0) + 1);
 }
 

@@ -1,5 +1,5 @@
 import { byPath, type RawPath } from "../files/raw-path.ts";
-import { objectId } from "./id.ts";
+import { idOfWhole, objectHeader } from "./id.ts";
 
 export const FILE = "100644";
 export const EXECUTABLE = "100755";
@@ -22,27 +22,43 @@ export interface Trees {
   objects: Map<string, Buffer>;
 }
 
-/** One tree in git's format. The entries' paths are bare names, in git's order. */
-export function encodeTree(entries: Leaf[]): Buffer {
-  const oids = Buffer.from(entries.map((entry) => entry.oid).join(""), "hex").toString("latin1");
-  const lines = entries.map(
-    ({ mode, path }, n) => `${mode} ${path}\0${oids.slice(n * OID_BYTES, (n + 1) * OID_BYTES)}`,
-  );
-  return Buffer.from(lines.join(""), "latin1");
+function treeText(entries: Leaf[]): string {
+  let hex = "";
+  for (const { oid } of entries) hex += oid;
+  const oids = Buffer.from(hex, "hex").toString("latin1");
+  let text = "";
+  let at = 0;
+  for (const { mode, path } of entries) {
+    text += `${mode} ${path}\0${oids.slice(at, at + OID_BYTES)}`;
+    at += OID_BYTES;
+  }
+  return text;
 }
 
-export function decodeTree(tree: Buffer): Leaf[] {
-  const entries: Leaf[] = [];
-  for (let at = 0; at < tree.length; ) {
-    const space = tree.indexOf(32, at);
-    const end = tree.indexOf(0, space);
-    if (space < 0 || end < 0) throw new Error("not a tree");
-    const mode = tree.toString("latin1", at, space);
+/** One tree in git's format. The entries' paths are bare names, in git's order. */
+export const encodeTree = (entries: Leaf[]): Buffer => Buffer.from(treeText(entries), "latin1");
+
+/** A tree's entries as they are stored, one character per byte. Equal entries are equal strings. */
+export function splitTree(tree: Buffer): string[] {
+  const text = tree.toString("latin1");
+  const records: string[] = [];
+  for (let at = 0; at < text.length; ) {
+    const space = text.indexOf(" ", at);
+    const end = text.indexOf("\0", space);
+    if (space < 0 || end < 0 || end + OID_BYTES >= text.length) throw new Error("not a tree");
+    records.push(text.slice(at, end + 1 + OID_BYTES));
     at = end + 1 + OID_BYTES;
-    entries.push({ mode, path: tree.toString("latin1", space + 1, end), oid: tree.toString("hex", end + 1, at) });
   }
-  return entries;
+  return records;
 }
+
+export function decodeEntry(record: string): Leaf {
+  const space = record.indexOf(" ");
+  const oid = Buffer.from(record.slice(-OID_BYTES), "latin1").toString("hex");
+  return { mode: record.slice(0, space), path: record.slice(space + 1, -OID_BYTES - 1), oid };
+}
+
+export const decodeTree = (tree: Buffer): Leaf[] => splitTree(tree).map(decodeEntry);
 
 /** Hashes files into trees, in memory. Sorting whole paths by their bytes puts each tree in git's order. */
 export function buildTrees(leaves: Leaf[]): Trees {
@@ -62,9 +78,11 @@ export function buildTrees(leaves: Leaf[]): Trees {
         entries.push({ path: leaf.path.slice(prefix.length, slash), mode: FOLDER, oid });
       }
     }
-    const tree = encodeTree(entries);
-    const oid = objectId("tree", tree);
-    objects.set(oid, tree);
+    const text = treeText(entries);
+    const header = objectHeader("tree", text.length);
+    const object = Buffer.from(header + text, "latin1");
+    const oid = idOfWhole(object);
+    objects.set(oid, object.subarray(header.length));
     return oid;
   }
 

@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import type { Place, Scan } from "@agentpack/core";
 import { objectId } from "../objects/id.ts";
 import { buildTrees, type Leaf, OPAQUE, type Trees } from "../objects/tree.ts";
+import { changesUpTo, saveManifest } from "./manifests.ts";
 import { survey } from "./survey.ts";
 import type { Listing } from "./walk.ts";
 
@@ -28,13 +29,11 @@ export function manifestOf({ entries, repositories, hidden }: Listing): Trees {
 
 export async function scan(place: Place): Promise<Scan> {
   const manifest = manifestOf(await survey(place));
-  const stored = () => import("./manifests.ts");
   return {
     fingerprint: manifest.root,
-    changedSince: async (fingerprint) =>
-      fingerprint === manifest.root ? [] : (await stored()).changesSince(place, fingerprint, manifest),
+    changedSince: changesUpTo(place, manifest),
     save: async () =>
-      (await stored()).saveManifest(place, manifest).then(
+      saveManifest(place, manifest).then(
         () => true,
         () => false,
       ),

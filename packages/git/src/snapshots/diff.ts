@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { AgentpackError, type DiffOptions, type FileDiff, type Place } from "@agentpack/core";
 import { errno, isMissing } from "../errno.ts";
 import { byPath, foldersAbove, type RawPath, toText } from "../files/raw-path.ts";
-import { compareTrees, type Difference, kindOf } from "../objects/compare.ts";
+import { type Difference, kindOf, treeComparer } from "../objects/compare.ts";
 import { objectId } from "../objects/id.ts";
 import { buildTrees, type Leaf, LINK } from "../objects/tree.ts";
 import { contentOf, currentBytes, surveyForSnapshot } from "./content.ts";
@@ -71,7 +71,8 @@ export async function diffSnapshots(
   const earlier = await openSnapshot(place, from, reader);
   const later: Side = to === null ? await worktreeSide(place, options) : await openSnapshot(place, to, reader);
   const read = insistOn(reader);
-  const all = await compareTrees(earlier.files, later.files, async (oid) => later.trees?.get(oid) ?? read("tree", oid));
+  const compare = treeComparer(async (oid) => later.trees?.get(oid) ?? read("tree", oid));
+  const all = await compare(earlier.files, later.files);
   const [unseenEarlier, unseenLater] = [skippedBy(earlier), skippedBy(later)];
   const differences = all.filter(
     ({ path, before, after }) =>
