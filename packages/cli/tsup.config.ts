@@ -1,6 +1,7 @@
 import { defineConfig } from "tsup";
 import { builtins } from "./build/builtins.ts";
 import { keepTogether } from "./build/chunks.ts";
+import { codeCache } from "./build/code-cache.ts";
 import { asCommonJs } from "./build/commonjs.ts";
 
 export default defineConfig({
@@ -12,7 +13,12 @@ export default defineConfig({
   splitting: true,
   noExternal: [/./],
   removeNodeProtocol: false,
-  esbuildPlugins: [builtins, keepTogether("src/main.ts"), asCommonJs],
+  esbuildPlugins: [
+    builtins,
+    keepTogether("src/main.ts"),
+    asCommonJs,
+    codeCache(/^(resume|observe|record|records|head)-/),
+  ],
   esbuildOptions(options) {
     // UMD builds, such as jsonc-parser's, hide their imports from the bundler.
     options.mainFields = ["module", "main"];
