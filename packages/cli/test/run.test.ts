@@ -71,3 +71,9 @@ test("a secret streams to the caller and never reaches the pack, even in two pie
   for (const file of files)
     expect(readFileSync(join(file.parentPath, file.name), "latin1")).not.toContain(secret.slice(9));
 });
+
+test("a flag that could be the command's is refused without `--`", () => {
+  const repo = project();
+  expect(repo.cli(["run", "echo", "--key=a", "hi"])).toMatchObject({ code: 2, stdout: "" });
+  expect(repo.cli(["run", "echo hi", "--family", "test"])).toMatchObject({ code: 0, stdout: "hi\n" });
+});

@@ -23,4 +23,5 @@ export type { Status } from "./resume/status.ts";
 export { isStale, type SourceStatus } from "./sources/status.ts";
 export { decodeText, sniffUtf16 } from "./text/decode.ts";
 export { parseJson } from "./text/json.ts";
+export { nearest, suggest } from "./text/nearest.ts";
 export { oneLine, plainText } from "./text/safe.ts";

@@ -32,7 +32,7 @@ function foldersIn(packDir: string, path: string): string[] {
 function currentTask(packDir: string, worktree: string, pending: Change[]): string | null {
   const pointers = pendingPointers(pending);
   const id = pointers.has(worktree) ? pointers.get(worktree) : readText(packDir, pointerFile(worktree))?.trim();
-  return id && isTaskId(id) ? id : null;
+  return id || null;
 }
 
 function listWorktrees(place: Place, pending: Change[]): WorktreeEntry[] {

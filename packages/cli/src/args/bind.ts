@@ -1,8 +1,9 @@
+import { suggest } from "@agentpack/core";
 import { type ArgsDef, parseArgs } from "citty";
 import { readStdin } from "../terminal/stdin.ts";
 import { type Argument, type Command, type Flag, type Flags, flagName, takesRest } from "./command.ts";
 import { GLOBAL_FLAGS, type Globals } from "./globals.ts";
-import { quoted, suggest, usage } from "./mistakes.ts";
+import { quoted, usage } from "./mistakes.ts";
 import type { Words } from "./words.ts";
 
 export interface Bound {

@@ -1,7 +1,7 @@
+import { nearest, suggest } from "@agentpack/core";
 import { type Command, type Entry, flagName, type Group, isGroup } from "./command.ts";
 import { GLOBAL_FLAGS } from "./globals.ts";
-import { commandLine, quoted, seeHelp, suggest, usage } from "./mistakes.ts";
-import { nearest } from "./nearest.ts";
+import { commandLine, quoted, seeHelp, usage } from "./mistakes.ts";
 import { readFlag } from "./words.ts";
 
 export interface Route {

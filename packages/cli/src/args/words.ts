@@ -1,7 +1,7 @@
+import { nearest } from "@agentpack/core";
 import { type Command, type Flags, flagName } from "./command.ts";
 import { GLOBAL_FLAGS } from "./globals.ts";
 import { quoted, seeHelp, usage } from "./mistakes.ts";
-import { nearest } from "./nearest.ts";
 
 export interface Words {
   /** Each flag's values, in the order typed. */
@@ -45,6 +45,7 @@ export function sortWords(argv: string[], command: Command | undefined, path: st
   const flags: Flags = { ...GLOBAL_FLAGS, ...command?.flags };
   const takesCommand = Object.values(command?.args ?? {}).some((argument) => argument.type === "command");
   const words: Words = { flags: new Map(), positionals: [], literalFrom: Number.POSITIVE_INFINITY };
+  let afterProgram: string | undefined;
   for (let at = 0; at < argv.length; at++) {
     const word = argv[at] ?? "";
     if (word === "--") {
@@ -61,6 +62,7 @@ export function sortWords(argv: string[], command: Command | undefined, path: st
       else words.positionals.push(word);
       continue;
     }
+    if (takesCommand && words.positionals.length > 0) afterProgram ??= word;
     const next = argv[at + 1];
     if (flag.needsValue && (next === undefined || next === "--" || readFlag(next, flags))) {
       const name = flagName(flag.key);
@@ -72,6 +74,10 @@ export function sortWords(argv: string[], command: Command | undefined, path: st
     }
     const value = flag.needsValue ? (argv[++at] ?? "") : (flag.value ?? "true");
     words.flags.set(flag.key, [...(words.flags.get(flag.key) ?? []), value]);
+  }
+  if (afterProgram && Math.min(words.positionals.length, words.literalFrom) > 1) {
+    const hint = "Put Agentpack's flags first, and the command after `--`.";
+    words.mistake ??= usage(`${quoted(afterProgram)} could be meant for Agentpack or for the command.`, hint);
   }
   return words;
 }

@@ -19,12 +19,12 @@ function gitLine({ available, branch, head, changes }: Status["git"]): string | 
   return available && `${position}, ${changed ?? "changes unknown"}`;
 }
 
-function render({ passport, state, git, checks, sources, otherOpenTasks, findings }: Status): string {
+function render({ passport, state, progress, git, checks, sources, otherOpenTasks, findings }: Status): string {
   const summary = fields(
     {
       Task: passport ? `${oneLine(passport.title, 120)} (${passport.status}, ${passport.id})` : "none",
       Objective: passport ? passport.objective !== passport.title && passport.objective : state.goal,
-      Status: !passport && state.currentStatus,
+      Progress: progress,
       Blocked: passport?.blockedReason,
       Next: (passport ?? state).nextActions,
       "Other open tasks": otherOpenTasks > 0 && otherOpenTasks,

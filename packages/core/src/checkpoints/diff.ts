@@ -6,6 +6,7 @@ import { same } from "../passport/difference.ts";
 import { selectLedger } from "../passport/select.ts";
 import type { FileDiff } from "../ports/workspace.ts";
 import { captureState, snapshotOptions } from "./capture.ts";
+import { withSafePatch } from "./patch.ts";
 import {
   type Checkpoint,
   checkpointsHere,
@@ -59,7 +60,7 @@ export async function diff(ctx: Context, input: Input<"diff">): Promise<Checkpoi
   return {
     from: from.id,
     to: to?.id ?? null,
-    files: files.map((file) => (file.patch ? { ...file, patch: ctx.redact(file.patch) } : file)),
+    files: files.map((file) => withSafePatch(ctx, file)),
     task: stateChanges(from.state, state),
   };
 }

@@ -28,5 +28,7 @@ export const evidenceEvents = {
     fingerprint: textOrNull,
     /** Files that were there before, and changed while the command ran. */
     changedDuring: maybeTexts,
+    /** The first few files that appeared while it ran. */
+    addedDuring: maybeTexts,
   }),
 };

@@ -22,6 +22,8 @@ export interface Evidence extends Freshness {
   outcome: Outcome;
   origin: Origin;
   summary: string;
+  /** Files that appeared while it ran: its own output, or work that it may not have seen. */
+  addedDuring: string[];
 }
 
 export const evidenceIn = (events: LedgerEvent[]): EventOf<"evidence">[] =>
@@ -48,6 +50,7 @@ export async function judgeEvidence(
       outcome: event.outcome ?? "unknown",
       origin: event.origin ?? "reported",
       summary: event.summary ?? "",
+      addedDuring: event.addedDuring ?? [],
       ...(await judge(event)),
     });
   }

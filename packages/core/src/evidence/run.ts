@@ -2,10 +2,13 @@ import type { Context } from "../context.ts";
 import { AgentpackError } from "../error.ts";
 import type { Input } from "../inputs.ts";
 import type { LedgerEvent } from "../ledger/events.ts";
+import { readOutline } from "../ledger/outline.ts";
 import { firstAttempt, write } from "../ledger/write.ts";
 import { refuseClosed, selectTask } from "../passport/select.ts";
+import type { LedgerId } from "../ports/store.ts";
 import type { RunRequest, Scan } from "../ports/workspace.ts";
 import { commandLine, familyOf, outcomeOf } from "./command.ts";
+import type { Family } from "./events.ts";
 import { keepOutput } from "./output.ts";
 import { type Evidence, evidenceIn, judgeEvidence } from "./records.ts";
 import { withOutput } from "./store.ts";
@@ -39,17 +42,30 @@ async function tryScan(ctx: Context): Promise<Scan | null> {
   }
 }
 
-/** Binds a run to the content after it. Files that it only added, such as reports, do not count against it. */
+const MAX_NAMED = 20;
+
+/** Binds a run to the content after it. Files that it only added, such as reports, are named but do not count against it. */
 async function bind(before: Scan | null, after: Scan | null) {
   if (!before || !after) return {};
   const changes = before.fingerprint === after.fingerprint ? [] : await after.changedSince(before.fingerprint);
   if (!changes) return {};
   const during = changes.filter(({ change }) => change !== "added").map(({ path }) => path);
+  const added = changes.filter(({ change }) => change === "added").map(({ path }) => path);
   return {
+    addedDuring: added.length > 0 ? added.slice(0, MAX_NAMED) : undefined,
     fingerprintBefore: before.fingerprint,
     fingerprint: after.fingerprint,
     changedDuring: during.length > 0 ? during : undefined,
   };
+}
+
+/** A command that the table does not know keeps the family that it was last given, or its failure would not count. */
+async function familyIn(ctx: Context, ledger: LedgerId, command: string): Promise<Family> {
+  const family = familyOf(command);
+  if (family !== "other") return family;
+  const stored = ctx.redact(command);
+  const earlier = evidenceIn((await readOutline(ctx, ledger)).events);
+  return earlier.findLast((run) => run.command === stored && run.dir === ctx.workspace.dir)?.family ?? "other";
 }
 
 async function resultOf(ctx: Context, event: LedgerEvent, scan: Scan | null): Promise<RunResult> {
@@ -84,7 +100,7 @@ export async function run(ctx: Context, input: Input<"run">, options: RunOptions
   const durationMs = ctx.now().getTime() - started;
   const after = await tryScan(ctx);
 
-  const command = commandLine(input.command);
+  const command = commandLine(input.command, ctx.redact);
   // A program that never started has checked nothing, and must not stand as a failed check.
   const outcome = exit.startError || exit.exitCode === 127 ? "unknown" : outcomeOf(command, exit);
   const { text } = output.finish();
@@ -95,16 +111,20 @@ export async function run(ctx: Context, input: Input<"run">, options: RunOptions
     exitCode: exit.exitCode,
     signal: exit.signal ?? undefined,
     durationMs,
-    family: input.family ?? familyOf(command),
+    family: input.family ?? (await familyIn(ctx, operation.ledger, command)),
     outcome,
     origin: "run" as const,
     summary: exit.startError ?? summarise(text, outcome !== "passed"),
     ...(await bind(before, after)),
   };
   try {
-    const event = await write(ctx, operation, (writer) =>
-      writer.add(operation.ledger, withOutput(writer, operation.ledger, text, fields), writer.id),
-    );
+    const record = (key: string | undefined) =>
+      write(ctx, { ...operation, key }, (writer) =>
+        writer.add(operation.ledger, withOutput(writer, operation.ledger, text, fields), writer.id),
+      );
+    let event = await record(input.key);
+    // Another run took this key meanwhile. Its result must not stand in for a different one.
+    if (event.exitCode !== exit.exitCode || event.outcome !== outcome) event = await record(undefined);
     return { ...(await resultOf(ctx, event, after)), ...(exit.startError && { startError: exit.startError }) };
   } catch (error) {
     if (!(error instanceof AgentpackError)) throw error;

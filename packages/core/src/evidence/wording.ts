@@ -4,10 +4,11 @@ import type { Evidence } from "./records.ts";
 
 /** Whether evidence still holds, and if not, why. */
 export function describeFreshness(
-  { freshness, changedSince, changedDuring, docsOnly, origin }: Evidence,
+  { freshness, changedSince, changedDuring, docsOnly, origin, addedDuring }: Evidence,
   names = 5,
 ): string {
-  if (freshness === "fresh") return "fresh";
+  if (freshness === "fresh")
+    return addedDuring.length > 0 ? `fresh (new while it ran: ${listSome(addedDuring, 3)})` : "fresh";
   if (freshness === "unknown") return origin === "reported" ? "reported, freshness unknown" : "freshness unknown";
   if (changedSince.length === 0) return "stale: it ran on other content";
   const when = changedDuring?.length === changedSince.length ? "while it ran" : "since";

@@ -19,7 +19,7 @@ export function passportFindings(passport: Passport, git: GitHead): Finding[] {
   }
   if (status === "completed" && verification.status !== "passed" && verification.status !== "accepted") {
     const message = `The task was closed unverified${verification.summary ? `: ${oneLine(verification.summary, 300)}` : ""}.`;
-    const hint = "Before closing a task, run its check with `agentpack run`, or close with `--accept <note>`.";
+    const hint = "Before closing a task, run its check with `agentpack run`, or accept it with a note.";
     findings.push({ code: "unverified-close", message, hint });
   }
   return findings;

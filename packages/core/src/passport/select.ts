@@ -52,8 +52,15 @@ export async function findTask(ctx: Context, typed: string): Promise<Task> {
 /** This worktree's current task. A pointer to a closed or missing task counts as none. */
 export async function currentTask(ctx: Context): Promise<Task | null> {
   const id = await ctx.store.current();
-  const task = id ? await loadTask(ctx, id) : null;
-  return task && isOpen(task) ? task : null;
+  if (!id) return null;
+  const task = /^task_[^/\\:\p{Cc}]{1,200}$/u.test(id) ? await loadTask(ctx, id) : null;
+  if (task && isOpen(task)) return task;
+  ctx.warn({
+    code: "closed-current",
+    message: `This worktree points to "${oneLine(id, 80)}", a task that is closed or missing, so no task is current.`,
+    hint: "Start a task with `agentpack task start <title>`.",
+  });
+  return null;
 }
 
 /** The task that the caller means: the one named, or else the current one. */

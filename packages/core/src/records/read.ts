@@ -10,6 +10,7 @@ import { selectLedger } from "../passport/select.ts";
 import type { LedgerId } from "../ports/store.ts";
 import { checkSources, type SourceStatus } from "../sources/status.ts";
 import { conclusionOf } from "../sources/view.ts";
+import { suggest } from "../text/nearest.ts";
 import { oneLine } from "../text/safe.ts";
 import { describeEvent } from "./describe.ts";
 
@@ -81,7 +82,7 @@ export async function replay(
   }
   const unknown = input.types?.find((type) => !types.has(type));
   if (unknown) {
-    const hint = `Use one of: ${[...types].join(", ")}.`;
+    const hint = suggest(unknown, [...types]);
     throw new AgentpackError("invalid-input", `"${oneLine(unknown, 40)}" is not a type of event.`, hint);
   }
   rows.sort((a, b) => (a.at < b.at ? -1 : a.at > b.at ? 1 : 0));

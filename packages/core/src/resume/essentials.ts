@@ -1,4 +1,3 @@
-import { checkpointsIn } from "../checkpoints/records.ts";
 import { clip, oneLine } from "../text/safe.ts";
 import { listItem, quote } from "./quote.ts";
 import type { Situation } from "./situation.ts";
@@ -22,26 +21,27 @@ const nextActions = (actions: string[]): Essential[] =>
     rank: i === 0 ? 1 : 4,
   }));
 
-export function essentialsOf({ passport, state, events }: Situation): Essential[] {
+export function essentialsOf({ passport, state, progress }: Situation): Essential[] {
   const line = (name: string, rank: number, value: string | null | undefined): Essential[] =>
     value ? [{ name, rank, text: `${name.replace(/^./, (first) => first.toUpperCase())}: ${quote(value)}` }] : [];
   if (!passport) {
     return [
-      { name: "title", rank: 2, text: "# No current task" },
+      { name: "title", rank: 2, text: "# No current task (`agentpack task start <title>` begins one)" },
       ...line("goal", 0, state.goal),
-      ...line("progress", 3, state.currentStatus),
+      ...line("progress", 3, progress),
       ...nextActions(state.nextActions),
     ];
   }
   const { status, blockedReason, risk, verification } = passport;
+  const title = oneLine(passport.title, 120);
   const facts = [
     blockedReason ? `${status} (${oneLine(blockedReason)})` : status,
     risk !== "unknown" && `risk ${risk}`,
     verification.status !== "unknown" && `verification recorded as ${verification.status}`,
   ];
   return [
-    { name: "title", rank: 3, text: `# Task: ${oneLine(passport.title, 120)}` },
-    ...line("objective", 0, passport.objective),
+    { name: "title", rank: title === passport.objective ? 0 : 3, text: `# Task: ${title}` },
+    ...line("objective", 0, title === passport.objective ? null : passport.objective),
     ...passport.constraints.map((text) => ({
       name: "constraints",
       label: "Constraints:",
@@ -49,7 +49,7 @@ export function essentialsOf({ passport, state, events }: Situation): Essential[
       rank: 1,
     })),
     ...line("status", 2, facts.filter(Boolean).join(", ")),
-    ...line("progress", 5, checkpointsIn(events).findLast((checkpoint) => checkpoint.status)?.status),
+    ...line("progress", 5, progress),
     ...line("write scope", 2, passport.writeScope.join(", ")),
     ...nextActions(passport.nextActions),
     { name: "task id", rank: 5, text: `Task id: ${oneLine(passport.id)}`, wholeOnly: true },

@@ -36,6 +36,9 @@ interface Lane {
   open: boolean;
 }
 
+// Counting a typical item in advance keeps a light section from having its first turn before a heavy one's second.
+const dueAt = ({ spent, section }: Lane): number => (spent + 40) / section.weight;
+
 /**
  * Fills `room` tokens. Each turn goes to the section that has had least for its weight, so no kind of record can push
  * out another, and what one does not need goes to the rest. Ties go to the earlier section.
@@ -50,7 +53,7 @@ export async function packSections(
   let left = room;
 
   for (let open = lanes.filter((lane) => lane.open); open.length > 0; open = open.filter((lane) => lane.open)) {
-    const lane = open.reduce((a, b) => (b.spent / b.section.weight < a.spent / a.section.weight ? b : a));
+    const lane = open.reduce((a, b) => (dueAt(b) < dueAt(a) ? b : a));
     const item = await lane.section.item(lane.taken.length);
     lane.open = item !== null;
     if (!item) continue;

@@ -1,3 +1,4 @@
+import { checkpointsIn } from "../checkpoints/records.ts";
 import type { Context } from "../context.ts";
 import type { Finding } from "../error.ts";
 import { presentChecks } from "../evidence/checks.ts";
@@ -25,6 +26,8 @@ export interface Situation {
   events: LedgerEvent[];
   /** The task's ledger, if there is a task, and then the repository's. */
   ledgers: (Outline & { id: LedgerId })[];
+  /** What the last checkpoint said of the status. */
+  progress: string | null;
   git: GitState;
   scan: Promise<Scan> | undefined;
   checks: Evidence[];
@@ -61,6 +64,8 @@ export async function readSituation(ctx: Context): Promise<Situation> {
     state: state.state,
     events,
     ledgers,
+    progress:
+      (ledger ? checkpointsIn(events).findLast(({ status }) => status)?.status : state.state.currentStatus) || null,
     git,
     scan,
     checks,

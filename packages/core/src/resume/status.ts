@@ -13,6 +13,8 @@ export interface Status {
   passport: Passport | null;
   /** Where work stands outside any task. */
   state: RepositoryState;
+  /** What the last checkpoint said of the status. */
+  progress: string | null;
   git: GitState;
   checks: Evidence[];
   sources: { total: number; stale: SourceStatus[] };
@@ -21,11 +23,12 @@ export interface Status {
 }
 
 export async function status(ctx: Context): Promise<Status> {
-  const { passport, state, git, checks, sources, otherTasks, findings } = await readSituation(ctx);
+  const { passport, state, progress, git, checks, sources, otherTasks, findings } = await readSituation(ctx);
   return {
     root: ctx.workspace.root,
     passport,
     state,
+    progress,
     git,
     checks,
     sources: { total: sources.length, stale: sources.filter(isStale) },

@@ -27,3 +27,9 @@ export function nearest(typed: string, choices: readonly string[]): string | und
   const [best] = scored.sort((a, b) => a.score - b.score);
   return best && best.score <= (word.length < 3 ? 0 : word.length < 5 ? 1.5 : 2) ? best.choice : undefined;
 }
+
+/** A hint with the nearest valid choice, or else all of them. */
+export function suggest(typed: string, choices: readonly string[]): string {
+  const near = nearest(typed, choices);
+  return near ? `Did you mean ${near}?` : `Use one of: ${choices.join(", ")}.`;
+}
