@@ -19,6 +19,16 @@ function readCache() {
 
 const compiled = readCache();
 
+/**
+ * A resume is over before optimised code pays for its making, so only much hotter code is to get it. This waits until
+ * the resume's last chunk is loaded, because a changed flag voids all compiled code. Later V8s lack the flag.
+ */
+function optimiseLater(id) {
+  if (!id.startsWith("./observe-") || !process.versions.v8.startsWith("11.")) return;
+  if (![...loaded.keys()].some((other) => other.startsWith("./resume-"))) return;
+  require("node:v8").setFlagsFromString("--interrupt-budget=1500000");
+}
+
 function load(id) {
   if (!id.startsWith("./")) return require(id);
   if (loaded.has(id)) return loaded.get(id).exports;
@@ -35,6 +45,7 @@ function load(id) {
     loaded.delete(id);
     throw error;
   }
+  optimiseLater(id);
   return chunk.exports;
 }
 
