@@ -2,6 +2,7 @@ import type * as v from "valibot";
 import { checkpointInputs } from "./checkpoints/inputs.ts";
 import { evidenceInputs } from "./evidence/inputs.ts";
 import { passportInputs } from "./passport/inputs.ts";
+import { planInputs } from "./plan/inputs.ts";
 import { recordInputs } from "./records/inputs.ts";
 import { resumeInputs } from "./resume/inputs.ts";
 import { sourceInputs } from "./sources/inputs.ts";
@@ -9,6 +10,7 @@ import { sourceInputs } from "./sources/inputs.ts";
 /** The input schema of each `Pack` method. Tools in other systems derive from these. */
 export const inputs = {
   ...passportInputs,
+  ...planInputs,
   ...recordInputs,
   ...sourceInputs,
   ...evidenceInputs,

@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { checkpointEvents } from "../checkpoints/events.ts";
 import { evidenceEvents } from "../evidence/events.ts";
 import { passportEvents } from "../passport/events.ts";
+import { planEvents } from "../plan/events.ts";
 import { recordEvents } from "../records/events.ts";
 import { sourceEvents } from "../sources/events.ts";
 import { maybeText } from "./fields.ts";
@@ -18,7 +19,14 @@ const envelopeSchema = v.object({
   key: maybeText,
 });
 
-const payloads = { ...passportEvents, ...recordEvents, ...sourceEvents, ...evidenceEvents, ...checkpointEvents };
+const payloads = {
+  ...passportEvents,
+  ...planEvents,
+  ...recordEvents,
+  ...sourceEvents,
+  ...evidenceEvents,
+  ...checkpointEvents,
+};
 
 export const EVENT_TYPES: string[] = Object.keys(payloads);
 

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { maybeText, maybeTexts, textOrNull } from "../ledger/fields.ts";
-import { RISKS, verificationSchema } from "./schema.ts";
+import { LANE_STATUSES, RISKS, ROLES, verificationSchema } from "./schema.ts";
 
 /** How far the work is, on every machine. Whether an open task is active or parked is a local fact. */
 export const STAGES = ["open", "blocked", "verifying", "completed", "abandoned"] as const;
@@ -36,10 +36,12 @@ export const passportEvents = {
     verification: v.optional(verificationSchema),
     head: textOrNull,
   }),
-  /** Local: the event's worktree takes the task. */
+  /** Local: the event's worktree takes the task, with this content. */
   "task-held": v.object({ branch: textOrNull, head: textOrNull, fingerprint: textOrNull }),
-  /** Local: the task is put aside. */
-  "task-parked": v.object({ fingerprint: textOrNull }),
+  /** Local: the task is put aside, having changed these files so far. */
+  "task-parked": v.object({ changed: maybeTexts }),
+  /** One role's lane. The envelope's `role` is the writer's. */
+  "task-role": v.object({ lane: v.picklist(ROLES), status: v.optional(v.picklist(LANE_STATUSES)), summary: maybeText }),
   /** The repository's goal, status and next actions, for work outside any task. */
   "state-changed": v.object({ goal: textOrNull, status: maybeText, nextActions: maybeTexts }),
 };

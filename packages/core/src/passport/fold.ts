@@ -97,6 +97,14 @@ export function applyToTask(task: Task, raw: LedgerEvent): Task {
     case "task-parked":
       task.held = false;
       break;
+    case "task-role": {
+      const { status = "pending", summary = "" } = passport.roles[event.lane] ?? {};
+      passport.roles = {
+        ...passport.roles,
+        [event.lane]: { status: event.status ?? status, summary: event.summary ?? summary },
+      };
+      break;
+    }
     case "checkpoint":
       passport.nextActions = event.nextActions ?? passport.nextActions;
       break;

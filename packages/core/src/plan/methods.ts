@@ -1,0 +1,5 @@
+import type { UseCases } from "../use-case.ts";
+
+export type PlanMethods = Record<never, never>;
+
+export const planUseCases: UseCases<PlanMethods> = {};
