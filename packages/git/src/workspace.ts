@@ -9,11 +9,16 @@ export function gitWorkspace(place: Place): Workspace {
     repository: {
       head: async () => (await import("./repository/head.ts")).readHead(place),
       state: async () => (await import("./observe.ts")).readState(place),
+      commitsSince: async (from) => (await import("./repository/commits.ts")).commitsSince(place, from),
+      historySince: async (start) => (await import("./observe.ts")).historySince(place, start),
+      staged: async () => (await import("./repository/staged.ts")).stagedPaths(place),
+      addWorktree: async (name) => (await import("./repository/worktree.ts")).addWorktree(place, name),
     },
     files: {
       resolve: async (typed) => (await import("./files/resolve.ts")).resolvePath(place, typed),
       read: async (path) => (await import("./files/read.ts")).readFile(place, path),
       digest: async (paths) => (await import("./observe.ts")).digestFiles(place, paths),
+      touchedSince: async (paths, ts) => (await import("./files/touched.ts")).touchedSince(place, paths, ts),
       scan: async () => (await import("./observe.ts")).scan(place),
     },
     snapshots: {

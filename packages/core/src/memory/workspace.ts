@@ -92,6 +92,10 @@ function patchOf({ path, from = path }: FileChange, before: Tree, after: Tree): 
   return `${header}--- ${oldName}\n+++ ${newName}\n${hunk}`;
 }
 
+async function noRepository(): Promise<never> {
+  throw new AgentpackError("git-failed", "This workspace has no git repository.", "Use a workspace on disk.");
+}
+
 const noRunner: Runner = {
   run: async () => ({ exitCode: 127, signal: null, startError: "this workspace cannot run commands" }),
   environment: () => ({}),
@@ -134,6 +138,10 @@ export function memoryWorkspace(
     repository: {
       head: async () => ({ branch: null, head: null }),
       state: async () => ({ available: false, branch: null, head: null, changes: null }),
+      commitsSince: async () => null,
+      historySince: async () => ({ moved: [], committed: [], incoming: [] }),
+      staged: noRepository,
+      addWorktree: noRepository,
     },
     files: {
       resolve: async (typed) => resolve(typed),
@@ -153,6 +161,7 @@ export function memoryWorkspace(
           const file = tree.get(normalize(path) ?? "");
           return file ? { hash: file.hash, textHash: file.textHash, size: file.size } : null;
         }),
+      touchedSince: async (paths) => paths,
       async scan() {
         const now = new Map(tree);
         const fingerprint = idOf(now);

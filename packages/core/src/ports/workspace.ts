@@ -20,11 +20,56 @@ export interface GitState extends GitHead {
   changes: FileChange[] | null;
 }
 
-/** The user's repository, which is only read. */
+export interface NewCommits {
+  /** True when the earlier commit is an ancestor of HEAD. */
+  onTop: boolean;
+  count: number;
+  /** Newest first, at most 10. */
+  commits: { id: string; subject: string }[];
+}
+
+/** What git did to a worktree's files since some moment. A submodule's path stands for all that it holds. */
+export interface PathHistory {
+  /** What differs between the HEAD of that moment and today's, whoever changed it. */
+  moved: string[];
+  /** Changed by commits made in this worktree, unless a later commit or reset took the change back. */
+  committed: string[];
+  /** Uncommitted only because an unfinished merge or rebase put them there, and not edited since. */
+  incoming: string[];
+}
+
+export interface AddedWorktree {
+  /** Absolute. */
+  path: string;
+  /** Its name in the pack. */
+  name: string;
+  branch: string;
+  head: string;
+  /** With its manifest saved, or null if that failed. */
+  fingerprint: string | null;
+  /** Removes the worktree and its branch. Throws `git-failed`, and keeps both, if they hold any work. */
+  undo(): Promise<void>;
+}
+
+/** The user's repository. Only `addWorktree` writes to it. */
 export interface Repository {
   /** Cheap: it looks at no file of the worktree. */
   head(): Promise<GitHead>;
   state(): Promise<GitState>;
+  /** The commits in HEAD that `from`, a commit id that may be abbreviated, lacks. Null when that cannot be known. */
+  commitsSince(from: string): Promise<NewCommits | null>;
+  /**
+   * Since the time `ts`, when HEAD was `head`. Cheap while HEAD is still there and no merge or rebase is under way.
+   * Null when that cannot be known.
+   */
+  historySince(start: { head: string | null; ts: string }): Promise<PathHistory | null>;
+  /**
+   * The sorted paths that a commit would change now, by the index that a git hook was given. What a merge took from
+   * the other side is left out. Throws `git-failed` when that cannot be known.
+   */
+  staged(): Promise<string[]>;
+  /** Makes a sibling worktree at HEAD, on a new branch `agentpack/<name>`. A name that is taken gets a number. */
+  addWorktree(name: string): Promise<AddedWorktree>;
 }
 
 /** The worktree's content at one moment. */
@@ -54,6 +99,8 @@ export interface Files {
   read(path: string): Promise<AsyncIterable<Uint8Array> | null>;
   /** One result per path; null for what is missing, is no regular file, cannot be read, or leaves the worktree. */
   digest(paths: string[]): Promise<(FileDigest | null)[]>;
+  /** Those of the paths that may have been written, moved or removed since the time `ts`. Weaker than a scan. */
+  touchedSince(paths: string[], ts: string): Promise<string[]>;
   /** Needs no write access. */
   scan(): Promise<Scan>;
 }

@@ -7,9 +7,13 @@ import { toText } from "../files/raw-path.ts";
 type GitFolders = NonNullable<Place["git"]>;
 
 const OID = /^(?:[0-9a-f]{40}|[0-9a-f]{64})$/;
+const ABBREVIATED = /^[0-9a-f]{4,64}$/;
 const BRANCHES = "refs/heads/";
 
-function contentOf(path: string): string | null {
+/** True for what git can only take for an object id: never an option, a range or a path. */
+export const isCommitId = (text: string): boolean => ABBREVIATED.test(text);
+
+export function contentOf(path: string): string | null {
   try {
     return readFileSync(path, "utf8").trim();
   } catch (error) {

@@ -19,19 +19,48 @@ function environment(root: string): NodeJS.ProcessEnv {
   return env;
 }
 
-/** What native git prints in the worktree at `root`, one character per byte. Null if git is missing or fails. */
-export function git(root: string, args: string[], env: NodeJS.ProcessEnv = {}): Promise<string | null> {
-  return new Promise<string | null>((resolve) => {
+export interface GitOptions {
+  env?: NodeJS.ProcessEnv;
+  input?: string;
+}
+
+export interface GitResult {
+  ok: boolean;
+  /** One character per byte. */
+  output: string;
+  /** Why it failed, for people. */
+  problem: string;
+}
+
+const NO_GIT: GitResult = { ok: false, output: "", problem: "git is not installed, or not on PATH" };
+
+/** Runs native git in the worktree at `root`. */
+export function runGit(root: string, args: string[], { env, input }: GitOptions = {}): Promise<GitResult> {
+  return new Promise<GitResult>((resolve) => {
     const child = spawn("git", ["-C", root, ...NO_SIDE_EFFECTS, ...args], {
       env: Object.assign(environment(root), env),
-      stdio: ["ignore", "pipe", "ignore"],
+      stdio: [input === undefined ? "ignore" : "pipe", "pipe", "pipe"],
       windowsHide: true,
     });
-    const chunks: Buffer[] = [];
-    child.on("error", () => resolve(null));
-    child.on("close", (code) => resolve(code === 0 ? Buffer.concat(chunks).toString("latin1") : null));
-    child.stdout.on("data", (chunk: Buffer) => chunks.push(chunk));
-  }).catch(() => null);
+    const output: Buffer[] = [];
+    const errors: Buffer[] = [];
+    child.on("error", () => resolve(NO_GIT));
+    child.on("close", (code) => {
+      const said = Buffer.concat(errors).toString();
+      const problem = /^(?:fatal|error): (.*?)\.?$/m.exec(said)?.[1] ?? `git ${args[0]} failed`;
+      resolve({ ok: code === 0, output: Buffer.concat(output).toString("latin1"), problem });
+    });
+    child.stdout?.on("data", (chunk: Buffer) => output.push(chunk));
+    child.stderr?.on("data", (chunk: Buffer) => errors.push(chunk));
+    // If git stops reading, its exit code tells.
+    child.stdin?.on("error", () => {}).end(input);
+  }).catch(() => NO_GIT);
+}
+
+/** What native git prints, one character per byte. Null if git is missing or fails. */
+export async function git(root: string, args: string[], env: NodeJS.ProcessEnv = {}): Promise<string | null> {
+  const { ok, output } = await runGit(root, args, { env });
+  return ok ? output : null;
 }
 
 /** The records of `-z` output. */

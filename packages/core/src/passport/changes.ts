@@ -1,0 +1,100 @@
+import type { Context } from "../context.ts";
+import { type EventOf, isEvent, type LedgerEvent } from "../ledger/events.ts";
+import type { FileChange, GitState, Scan } from "../ports/workspace.ts";
+
+type Hold = EventOf<"task-held">;
+
+interface Holds {
+  first?: Hold;
+  /** The one that still lasts. */
+  current?: Hold;
+  /** As of the latest parking that could tell. */
+  noted?: string[];
+}
+
+const holderOf = (hold: Hold) => hold.worktree ?? ".";
+const pathsOf = (changes: FileChange[]) => changes.flatMap(({ path, from }) => (from ? [from, path] : [path]));
+
+function holdsOf(events: LedgerEvent[]): Holds {
+  const holds: Holds = {};
+  for (const event of events) {
+    if (isEvent(event, "task-parked")) {
+      holds.current = undefined;
+      holds.noted = event.changed ?? holds.noted;
+    } else if (isEvent(event, "task-held")) {
+      holds.first ??= event;
+      // Taking a task again without having put it aside does not wipe out what it has changed.
+      if (!holds.current || holderOf(holds.current) !== holderOf(event)) holds.current = event;
+    }
+  }
+  return holds;
+}
+
+/** Git names a submodule or nested repository as a whole, where a scan names its files. */
+function covering(paths: string[]): (path: string) => boolean {
+  const set = new Set(paths);
+  const covers = (path: string): boolean =>
+    set.has(path) || (path.includes("/") && covers(path.slice(0, path.lastIndexOf("/"))));
+  return covers;
+}
+
+/** A file also leaves the fingerprint when a new rule ignores it. */
+async function withoutNewlyIgnored(ctx: Context, changes: FileChange[]): Promise<string[]> {
+  const gone = pathsOf(changes.filter(({ change }) => change === "removed"));
+  const digests = gone.length > 0 ? await ctx.workspace.files.digest(gone) : [];
+  const present = new Set(gone.filter((_, at) => digests[at]));
+  return pathsOf(changes).filter((path) => !present.has(path));
+}
+
+async function changedDuring(
+  ctx: Context,
+  hold: Hold,
+  differing: FileChange[] | null,
+  git: Promise<GitState> | undefined,
+): Promise<string[] | null> {
+  if (differing?.length === 0) return [];
+  const { repository, files } = ctx.workspace;
+  const history = await repository.historySince({ head: hold.head ?? null, ts: hold.ts });
+  if (!history) return null;
+  const incoming = covering(history.incoming);
+  // While HEAD's files are the same, no difference can have come from a commit.
+  const { changes } = differing && history.moved.length === 0 ? { changes: [] } : await (git ?? repository.state());
+  if (!changes) return null;
+  const edits = pathsOf(changes).filter((path) => !incoming(path));
+  // With no content to compare with, only the files' times tell earlier edits from the task's.
+  if (!differing) return [...history.committed, ...(await files.touchedSince(edits, hold.ts))];
+  const [own, moved] = [covering([...history.committed, ...edits]), covering(history.moved)];
+  const kept = differing.filter(({ path }) => own(path) || !(moved(path) || incoming(path)));
+  return withoutNewlyIgnored(ctx, kept);
+}
+
+/** The paths that are again as they were when the task began. */
+async function undone(now: Scan, first: Hold | undefined, paths: string[]): Promise<string[]> {
+  const changes = first?.fingerprint && paths.length > 0 ? await now.changedSince(first.fingerprint) : null;
+  if (!changes) return [];
+  const differing = new Set(pathsOf(changes));
+  return paths.filter((path) => !differing.has(path));
+}
+
+/**
+ * The sorted paths that were edited or committed for a task: not edits from before it began, what happened while it
+ * was parked, or what came from upstream. Null when that cannot be known.
+ */
+export async function taskChanges(
+  ctx: Context,
+  events: LedgerEvent[],
+  scan?: Promise<Scan>,
+  git?: Promise<GitState>,
+): Promise<string[] | null> {
+  const { first, current, noted } = holdsOf(events);
+  if (!current || holderOf(current) !== ctx.store.worktree) return noted?.toSorted() ?? null;
+  const now = await (scan ?? ctx.workspace.files.scan());
+  const differing = current.fingerprint ? await now.changedSince(current.fingerprint) : null;
+  const changed = await changedDuring(ctx, current, differing, git);
+  if (!changed) return null;
+  const all = new Set(noted);
+  const again = changed.filter((path) => all.has(path));
+  for (const path of changed) all.add(path);
+  for (const path of await undone(now, first, again)) all.delete(path);
+  return [...all].sort();
+}

@@ -1,0 +1,51 @@
+import { join } from "node:path";
+import { contentOf } from "./head.ts";
+
+/** One move of HEAD that bears on what was committed here. */
+export interface Step {
+  kind: "commit" | "merge" | "reset";
+  /** Null to compare with the commit's own parents. */
+  from: string | null;
+  to: string;
+}
+
+const ENTRY = /^([0-9a-f]+) ([0-9a-f]+) [^\t\n]*> (\d+) [+-]\d+(?:\t(.*))?/gm;
+const NO_COMMIT = /^0+$/;
+
+/** Pulls, clean merges, checkouts and the replays of a rebase bring nothing that was written here. */
+function kindOf(message: string): Step["kind"] | null {
+  if (message.startsWith("commit (merge):")) return "merge";
+  if (/^(?:commit|cherry-pick|revert|am)\b|^[^:]*\(continue\):/.test(message)) return "commit";
+  return message.startsWith("reset:") ? "reset" : null;
+}
+
+function readEntries(gitDir: string) {
+  const entries = [...(contentOf(join(gitDir, "logs", "HEAD")) ?? "").matchAll(ENTRY)];
+  return entries
+    .map(([, from = "", to = "", seconds, message = ""]) => ({
+      from: NO_COMMIT.test(from) ? null : from,
+      to,
+      seconds: Number(seconds),
+      kind: kindOf(message),
+    }))
+    .filter((entry) => !NO_COMMIT.test(entry.to));
+}
+
+/** This worktree's steps since `start`, oldest first. `whole` is false if HEAD also moved without a log entry. */
+export function stepsSince(
+  gitDir: string,
+  start: { head: string | null; ts: string },
+  head: string | null,
+): { steps: Step[]; whole: boolean } {
+  const entries = readEntries(gitDir);
+  const leavesStart = ({ from }: { from: string | null }) => (start.head ? from?.startsWith(start.head) : !from);
+  const seconds = Math.floor(Date.parse(start.ts) / 1000);
+  let first = entries.findIndex((entry) => entry.seconds >= seconds && leavesStart(entry));
+  // The log's times follow GIT_COMMITTER_DATE, and clocks get set back.
+  if (first < 0) first = entries.findLastIndex(leavesStart);
+  if (first < 0) return { steps: [], whole: false };
+  const since = entries.slice(first);
+  const linked = since.every(({ from }, at) => at === 0 || from === null || from === since[at - 1]?.to);
+  const steps = since.flatMap(({ kind, from, to }) => (kind && from !== to ? [{ kind, from, to }] : []));
+  return { steps, whole: linked && since.at(-1)?.to === head };
+}
