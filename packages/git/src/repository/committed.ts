@@ -3,21 +3,30 @@ import type { RawPath } from "../files/raw-path.ts";
 import { git, records, runGit } from "./native.ts";
 import { type Step, stepsSince } from "./reflog.ts";
 
+// A rebase keeps a commit's author, time and subject, by which the copy of an earlier commit is known.
+const AUTHORSHIP = "--format=%x00%H %ae %at %s";
+
+const commitsIn = (list: string) =>
+  [...list.matchAll(/^\0(\w+) ((\S*) .*)/gm)].map(([, id = "", authorship, author]) => ({ id, authorship, author }));
+
 /** Without a log: the new commits that no other branch has, and that are either unpushed or this user's. */
 async function likelySteps(root: string, from: string | null, { branch, head }: GitHead): Promise<Step[] | null> {
   if (head === null) return [];
   const list = ["rev-list", "--reverse", "--first-parent", "--no-merges", head, ...(from ? [`^${from}`] : []), "--not"];
   const except = (...names: string[]) => (branch ? names.map((name) => `--exclude=${name}`) : []);
   const branches = [...except(`${branch}`), "--branches"];
-  const [unpushed, onBranch, email] = await Promise.all([
+  const [unpushed, onBranch, rewritten, email] = await Promise.all([
     git(root, [...list, ...branches, "--remotes", "--"]),
-    git(root, [...list, ...branches, ...except(`*/${branch}`, "*/HEAD"), "--remotes", "--format=%x00%H %ae", "--"]),
+    git(root, [...list, ...branches, ...except(`*/${branch}`, "*/HEAD"), "--remotes", AUTHORSHIP, "--"]),
+    from ? git(root, ["rev-list", AUTHORSHIP, from, `^${head}`, "--"]) : "",
     git(root, ["config", "user.email"]),
   ]);
-  if (unpushed === null || onBranch === null) return null;
-  return [...onBranch.matchAll(/^\0(\w+) (.*)/gm)].flatMap(([, to = "", author]) =>
-    unpushed.includes(to) || author === email?.trim() ? [{ kind: "commit", from: null, to }] : [],
-  );
+  if (unpushed === null || onBranch === null || rewritten === null) return null;
+  const earlier = new Set(commitsIn(rewritten).map(({ authorship }) => authorship));
+  return commitsIn(onBranch)
+    .filter(({ id, author }) => unpushed.includes(id) || author === email?.trim())
+    .filter(({ authorship }) => !earlier.has(authorship))
+    .map(({ id }) => ({ kind: "commit", from: null, to: id }));
 }
 
 /** What the commits changed and no later commit or reset put back. One git process compares all steps. */
