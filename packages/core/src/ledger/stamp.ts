@@ -34,3 +34,15 @@ export function readStamped(text: string): { body: object; stamp: Stamp } | null
     return null;
   }
 }
+
+/** A cache file as JSON, with a checksum of its content and of `kind` in front. */
+export function seal(value: unknown, kind: string): string {
+  const json = JSON.stringify(value);
+  return `["${checksum(kind)}${checksum(json)}",${json}]`;
+}
+
+/** What `seal` was given for this `kind`; null for any other text. */
+export function readSealed(text: string, kind: string): unknown {
+  const json = text.slice(text.indexOf(",") + 1, -1);
+  return text.startsWith(`["${checksum(kind)}${checksum(json)}",`) ? JSON.parse(json) : null;
+}

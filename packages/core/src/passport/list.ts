@@ -1,8 +1,8 @@
 import type { Context } from "../context.ts";
 import type { Input } from "../inputs.ts";
+import { loadTasks } from "./all-tasks.ts";
 import type { Passport } from "./schema.ts";
 import { isWithin, pathMatcher } from "./scope.ts";
-import { loadTasks } from "./select.ts";
 import { isClosed } from "./transitions.ts";
 
 export interface TaskSummary extends Pick<Passport, "id" | "title" | "status" | "branch" | "updatedAt"> {

@@ -54,6 +54,11 @@ export interface Store {
   config(): Promise<unknown>;
   /** The ids of all tasks, in any order. */
   tasks(): Promise<string[]>;
+  /**
+   * For each of these tasks, an opaque text that stays the same only while its ledger and its `passport.json` do, or
+   * null when that cannot be told. It lets core list many tasks without reading each.
+   */
+  revisions?(tasks: string[]): Promise<(string | null)[]>;
   /** This worktree's current task. */
   current(): Promise<string | null>;
   /** Every worktree that shares the pack or has a current task in it, this one included. */

@@ -45,6 +45,24 @@ const cases: Record<string, (store: Store) => Promise<void>> = {
     for (const event of events) await append(store, null, event);
     same("events", (await store.read(null)).events, events);
   },
+  async "a task's revision, where the store has them, does not outlast a change of its ledger or passport"(store) {
+    if (!store.revisions) return;
+    // A store may not be able to tell just after a change.
+    const settled = async () => {
+      for (const end = Date.now() + 3000; ; ) {
+        const [revision = null] = (await store.revisions?.([A])) ?? [];
+        if (revision !== null || Date.now() > end) return revision;
+      }
+    };
+    const view = (text: string) => () => store.writeView(`tasks/${A}/passport.json`, text);
+    await append(store, A, note("a"));
+    for (const change of [() => append(store, A, note("b", 2)), view("1"), view("2")]) {
+      const before = await settled();
+      await change();
+      const after = [...(await store.revisions([A])), await settled()];
+      same("revision kept over a change", before !== null && after.includes(before), false);
+    }
+  },
   async "ledgers are separate, and a task appears with its first event"(store) {
     await append(store, A, note("a"));
     await append(store, B);
