@@ -4,6 +4,7 @@ import { AgentpackError, type LedgerId, oneLine } from "@agentpack/core";
 import { unlessMissing } from "./disk/errors.ts";
 
 export const PACK = ".agentpack";
+export const SPOOL = ".agentpack-spool";
 export const CONFIG = "config.json";
 export const LEDGER = "events.jsonl";
 export const JOURNAL = "journal.json";

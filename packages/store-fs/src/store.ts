@@ -1,38 +1,25 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { type Change, decodeText, type Place, type Store, type WorktreeEntry } from "@agentpack/core";
-import { commitChange } from "./commit/commit.ts";
-import { readJournal, recover } from "./commit/journal.ts";
+import type { Change, Place, Store, WorktreeEntry } from "@agentpack/core";
+import { readJournal } from "./commit/journal.ts";
 import { pendingEvents, pendingFile, pendingPointers, pendingTasks } from "./commit/overlay.ts";
-import { explained, unlessMissing } from "./disk/errors.ts";
+import { transact } from "./commit/transact.ts";
+import { explained } from "./disk/errors.ts";
 import { makeFolders } from "./disk/files.ts";
-import { replaceFile, sweep } from "./disk/temp.ts";
+import { currentTask, foldersIn, readText } from "./disk/pack-files.ts";
+import { taskRevisions } from "./disk/revisions.ts";
+import { replaceFile } from "./disk/temp.ts";
 import { readConfig } from "./format.ts";
-import { isName, isTaskId, ledgerFile, packPath, pointerFile, writablePath } from "./layout.ts";
+import { isName, isTaskId, ledgerFile, packPath, writablePath } from "./layout.ts";
 import { findInLedger } from "./ledger/find.ts";
 import { notAmong, readLedger } from "./ledger/read.ts";
-import { LOCK_TIMEOUT_MS, withLock } from "./lock/lock.ts";
+import { LOCK_TIMEOUT_MS } from "./lock/lock.ts";
 import { sharingWorktrees } from "./place/worktrees.ts";
+import { watchSpools } from "./spool/watch.ts";
 
 export interface FsStoreOptions {
   /** How long a writer waits for a lock that does not change hands before it fails with `locked`. 30 s by default. */
   lockTimeoutMs?: number;
-}
-
-function readText(packDir: string, path: string): string | null {
-  const file = packPath(packDir, path);
-  return unlessMissing(() => (statSync(file).isFile() ? decodeText(readFileSync(file)) : null));
-}
-
-function foldersIn(packDir: string, path: string): string[] {
-  const entries = unlessMissing(() => readdirSync(packPath(packDir, path), { withFileTypes: true })) ?? [];
-  return entries.filter((entry) => entry.isDirectory()).map(({ name }) => name);
-}
-
-function currentTask(packDir: string, worktree: string, pending: Change[]): string | null {
-  const pointers = pendingPointers(pending);
-  const id = pointers.has(worktree) ? pointers.get(worktree) : readText(packDir, pointerFile(worktree))?.trim();
-  return id || null;
 }
 
 function listWorktrees(place: Place, pending: Change[]): WorktreeEntry[] {
@@ -55,9 +42,12 @@ function writeView(packDir: string, path: string, text: string): void {
 /** The `Store` on plain files. It holds nothing open, and the pack need not exist yet. */
 export function fsStore(place: Place, { lockTimeoutMs = LOCK_TIMEOUT_MS }: FsStoreOptions = {}): Store {
   const { packDir, worktree } = place;
+  const spools = watchSpools(place);
   const pending = (): Change[] => {
+    // A change goes from a spool to the journal to the files, so looking in that order misses none.
+    const spooled = spools.changes();
     const journal = readJournal(packDir);
-    return journal ? [journal] : [];
+    return journal ? [journal, ...spooled] : spooled;
   };
   // Pending changes are looked at before the files: one that is gone by then has reached them.
   const reading = async <T>(look: (changes: Change[]) => T) => explained("read", packDir, () => look(pending()));
@@ -65,13 +55,24 @@ export function fsStore(place: Place, { lockTimeoutMs = LOCK_TIMEOUT_MS }: FsSto
   return {
     location: packDir,
     worktree,
-    config: () => readConfig(packDir),
+    config() {
+      spools.refresh();
+      return readConfig(packDir);
+    },
     tasks: () =>
       reading((changes) => [...new Set([...foldersIn(packDir, "tasks"), ...pendingTasks(changes)])].filter(isTaskId)),
     current: () => reading((changes) => currentTask(packDir, worktree, changes)),
     worktrees: () => reading((changes) => listWorktrees(place, changes)),
     read: async (ledger, cursor) =>
-      explained("read", packDir, () => readLedger(packDir, ledger, cursor, () => pendingEvents(pending(), ledger))),
+      explained("read", packDir, () => {
+        const page = readLedger(packDir, ledger, cursor, () => pendingEvents(pending(), ledger));
+        return ledger === null ? { ...page, damaged: page.damaged.concat(spools.damaged()) } : page;
+      }),
+    revisions: (ids) =>
+      reading((changes) => {
+        const changing = new Set(pendingTasks(changes));
+        return taskRevisions(packDir, ids).map((revision, i) => (changing.has(ids[i] as string) ? null : revision));
+      }),
     find: (ledger, prefix) =>
       reading((changes) => {
         const found = findInLedger(packPath(packDir, ledgerFile(ledger)), prefix);
@@ -87,24 +88,7 @@ export function fsStore(place: Place, { lockTimeoutMs = LOCK_TIMEOUT_MS }: FsSto
 
     async transact(work) {
       await readConfig(packDir);
-      return withLock(packDir, lockTimeoutMs, async (confirmLock) => {
-        explained("write", packDir, () => {
-          sweep(packDir);
-          recover(packDir);
-        });
-        let open = true;
-        try {
-          return await work({
-            async commit(change) {
-              if (!open) throw new Error("A transaction commits at most once, before it ends.");
-              open = false;
-              explained("write", packDir, () => commitChange(packDir, change, confirmLock));
-            },
-          });
-        } finally {
-          open = false;
-        }
-      });
+      return transact({ place, spools, lockTimeoutMs, current: () => currentTask(packDir, worktree, pending()) }, work);
     },
   };
 }

@@ -4,8 +4,12 @@ import type { Change, LedgerEvent, LedgerId } from "@agentpack/core";
 
 const appends = (pending: Change[]) => pending.flatMap((change) => change.append ?? []);
 
-export const pendingEvents = (pending: Change[], ledger: LedgerId): LedgerEvent[] =>
-  appends(pending).flatMap((append) => (append.ledger === ledger ? append.events : []));
+export function pendingEvents(pending: Change[], ledger: LedgerId): LedgerEvent[] {
+  const events = appends(pending).flatMap((append) => (append.ledger === ledger ? append.events : []));
+  // Two spools may hold the same keyed event.
+  const seen = new Set<string>();
+  return events.filter(({ id }) => !seen.has(id) && seen.add(id));
+}
 
 export const pendingTasks = (pending: Change[]): string[] => appends(pending).flatMap(({ ledger }) => ledger ?? []);
 

@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { AgentpackError, type Place } from "@agentpack/core";
 import { attempt, explained, unlessMissing } from "../disk/errors.ts";
-import { PACK } from "../layout.ts";
+import { PACK, SPOOL } from "../layout.ts";
 import { type GitFolders, gitFoldersOf, isBare, isGitFolder, linkedRoot, real, sharedPack } from "./git-folders.ts";
 
 type Found = Omit<Place, "cwd">;
@@ -38,8 +38,8 @@ function inLinkedWorktree(root: string, git: GitFolders): Found {
 
 /** The project whose top is `dir`, if there is one. */
 function projectAt(dir: string): Found | null {
-  // The pack's own `.git` file only keeps `git clean` away.
-  if (basename(dir) === PACK) return null;
+  // The `.git` of a pack or a spool only keeps `git clean` away.
+  if (basename(dir) === PACK || basename(dir) === SPOOL) return null;
   const git = gitFoldersOf(dir);
   if (git === "broken") return alone(dir);
   if (git) return git.dir === git.commonDir ? inMainWorktree(dir, git) : inLinkedWorktree(dir, git);

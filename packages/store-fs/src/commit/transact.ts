@@ -1,0 +1,72 @@
+import { AgentpackError, type Change, type Place, type Transaction } from "@agentpack/core";
+import { explained } from "../disk/errors.ts";
+import { sweep } from "../disk/temp.ts";
+import { withLock } from "../lock/lock.ts";
+import { ownSpool } from "../spool/folder.ts";
+import { takeIn } from "../spool/intake.ts";
+import type { Spools } from "../spool/watch.ts";
+import { commitChange } from "./commit.ts";
+import { recover } from "./journal.ts";
+
+interface Target {
+  place: Place;
+  spools: Spools;
+  lockTimeoutMs: number;
+  /** The worktree's current task. */
+  current(): string | null;
+}
+
+type Work<T> = (transaction: Transaction) => Promise<T>;
+
+async function runOnce<T>(work: Work<T>, commit: (change: Change) => Promise<void>): Promise<T> {
+  let open = true;
+  try {
+    return await work({
+      async commit(change) {
+        if (!open) throw new Error("A transaction commits at most once, before it ends.");
+        open = false;
+        await commit(change);
+      },
+    });
+  } finally {
+    open = false;
+  }
+}
+
+async function inSpool<T>({ place, spools, lockTimeoutMs, current }: Target, work: Work<T>): Promise<T> {
+  const { withSpool } = await import("../spool/write.ts");
+  return withSpool(place, lockTimeoutMs, (commit) => {
+    spools.refresh();
+    return runOnce(work, async (change) => commit(change, current()));
+  });
+}
+
+/** Runs `work` on the pack, after taking in the spools. A linked worktree that may not write it uses its own spool. */
+export async function transact<T>(target: Target, work: Work<T>): Promise<T> {
+  const { place, spools, lockTimeoutMs } = target;
+  const { packDir } = place;
+  const canSpool = (error: unknown) => ownSpool(place) && error instanceof AgentpackError && error.code === "read-only";
+  let begun = false;
+  try {
+    return await withLock(packDir, lockTimeoutMs, async (confirmLock) => {
+      explained("write", packDir, () => {
+        sweep(packDir);
+        recover(packDir);
+        spools.refresh();
+        for (const spool of spools.all()) takeIn(packDir, spool, confirmLock);
+      });
+      begun = true;
+      return runOnce(work, async (change) => {
+        try {
+          explained("write", packDir, () => commitChange(packDir, change, confirmLock));
+        } catch (error) {
+          if (!canSpool(error)) throw error;
+          await inSpool(target, (transaction) => transaction.commit(change));
+        }
+      });
+    });
+  } catch (error) {
+    if (begun || !canSpool(error)) throw error;
+    return inSpool(target, work);
+  }
+}
