@@ -5,8 +5,14 @@ import { CONFIG, JOURNAL, LEDGER, LOCK, packPath, TEMP } from "./layout.ts";
 
 export const PACK_FORMAT = 1;
 
+/** Holds the files of the older layout as they were before the first write. */
+export const OLDER = "older";
+
+export const isOlderLayout = (config: unknown): boolean =>
+  typeof config === "object" && config !== null && !("packFormat" in config);
+
 const INCIDENTAL = [".git", "shadow.git", "cache", ".DS_Store", "Thumbs.db"];
-const FOLDERS = ["tasks", "worktrees", "checkpoints", "evidence", "exports", "instructions", LOCK, TEMP];
+const FOLDERS = ["tasks", "worktrees", "checkpoints", "evidence", "exports", "instructions", OLDER, LOCK, TEMP];
 const OURS = [CONFIG, LEDGER, JOURNAL, "state.json", "sources.json", ...FOLDERS];
 
 const foreign = (packDir: string, why: string): AgentpackError =>
@@ -31,11 +37,7 @@ function checkFormat(packDir: string, file: string, config: unknown): object {
     if (!("schemaVersion" in config) || config.schemaVersion !== 1) {
       throw foreign(packDir, `its ${CONFIG} has no "packFormat"`);
     }
-    throw new AgentpackError(
-      "unsupported",
-      `${packDir} is in the older layout, which this release cannot open. It was left untouched.`,
-      "Open it with the release that wrote it, or move it away and run: agentpack init",
-    );
+    return config;
   }
   const format = config.packFormat;
   if (format === PACK_FORMAT) return config;

@@ -10,7 +10,6 @@ for (const { name, run } of storeContract) test(name, () => run(async () => (awa
 
 test.each([
   ["newer-pack", { ".agentpack/config.json": '{"packFormat": 2}' }],
-  ["unsupported", { ".agentpack/config.json": '{"schemaVersion": 1}' }],
   ["invalid-config", { ".agentpack/config.json": '{"packFormat": "1"}' }],
   ["invalid-json", { ".agentpack/config.json": '{"packFormat": ' }],
   ["foreign-pack", { ".agentpack/config.json": '{"agents": []}' }],

@@ -8,6 +8,7 @@ import { findEvent } from "../ledger/lookup.ts";
 import { selectLedger } from "../passport/select.ts";
 import type { LedgerId } from "../ports/store.ts";
 import type { SkippedFile } from "../ports/workspace.ts";
+import { redactFields } from "../redaction/fields.ts";
 import { parseJson } from "../text/json.ts";
 
 /** The task's state at a checkpoint, or the repository's where there was no task. */
@@ -36,6 +37,13 @@ const detailsSchema = v.object({
   state: v.nullish(v.record(v.string(), v.nullable(v.union([v.string(), v.array(v.string())]))), null),
 });
 
+/** What a checkpoint of the older layout keeps in its folder alone. */
+const olderSchema = v.object({
+  status: v.nullish(v.string(), null),
+  nextActions: v.nullish(v.array(v.string()), () => []),
+  git: v.nullish(v.object({ branch: v.nullish(v.string(), null), head: v.nullish(v.string(), null) }), {}),
+});
+
 export const checkpointFolder = (ledger: LedgerId, event: { id: string; checkpointId?: string }): string =>
   ledgerPath(ledger, `checkpoints/${event.checkpointId ?? event.id}`);
 
@@ -45,7 +53,7 @@ export function checkpointOf(
   details: Pick<Checkpoint, "skipped" | "state">,
 ): Checkpoint {
   return {
-    id: event.id,
+    id: event.checkpointId ?? event.id,
     task,
     parent: event.parent ?? null,
     createdAt: event.ts,
@@ -61,7 +69,15 @@ export function checkpointOf(
 
 export async function readCheckpoint(ctx: Context, ledger: LedgerId, event: CheckpointEvent): Promise<Checkpoint> {
   const path = `${checkpointFolder(ledger, event)}/checkpoint.json`;
-  const value = await parseJson((await ctx.store.readFile(path)) ?? "", path).catch(() => null);
+  const value = await ctx.store
+    .readFile(path)
+    .then((text) => parseJson(text ?? "", path))
+    .catch(() => null);
+  const older = event.checkpointId && !event.snapshot ? v.safeParse(olderSchema, value) : null;
+  if (older?.success) {
+    const { git, status, nextActions } = redactFields(older.output, ctx.redact);
+    return checkpointOf(ledger, { ...event, ...git }, { skipped: [], state: { currentStatus: status, nextActions } });
+  }
   const details = v.safeParse(detailsSchema, value);
   if (details.success) return checkpointOf(ledger, event, details.output as Pick<Checkpoint, "skipped" | "state">);
   const hint = "Its files are unaffected, but its task state is unknown.";

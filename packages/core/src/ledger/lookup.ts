@@ -2,12 +2,23 @@ import type { Context } from "../context.ts";
 import { AgentpackError } from "../error.ts";
 import type { LedgerId } from "../ports/store.ts";
 import { oneLine } from "../text/safe.ts";
-import type { LedgerEvent } from "./events.ts";
-import { inOrder } from "./history.ts";
+import { isEvent, type LedgerEvent } from "./events.ts";
+import { inOrder, readHistory } from "./history.ts";
 
 export interface Found {
   event: LedgerEvent;
   ledger: LedgerId;
+}
+
+/** Checkpoints of the older layout are known by the timestamp that names their folder. */
+async function findByFolder(ctx: Context, ledgers: LedgerId[], prefix: string): Promise<Found[]> {
+  const found: Found[] = [];
+  for (const ledger of ledgers) {
+    for (const event of (await readHistory(ctx, ledger)).events) {
+      if (isEvent(event, "checkpoint") && event.checkpointId?.startsWith(prefix)) found.push({ event, ledger });
+    }
+  }
+  return found;
 }
 
 /** The one event, in any ledger, whose id starts with what was typed. */
@@ -22,6 +33,7 @@ export async function findEvent(ctx: Context, typed: string, listCommand = "agen
     }
     if (found.length > 0) break;
   }
+  if (found.length === 0 && /^\d/.test(prefix)) found.push(...(await findByFolder(ctx, ledgers, prefix)));
   const match = found.length === 1 ? found[0] : found.find(({ event }) => event.id === prefix);
   if (match) return match;
   const shown = oneLine(prefix, 60);

@@ -1,6 +1,7 @@
 import { eventProblem, type LedgerEvent } from "@agentpack/core";
 import { type Codec, codecFor } from "../disk/encoding.ts";
 import { readAt } from "../disk/files.ts";
+import { fromOlderLine, isOlderLine } from "./older-line.ts";
 
 export const BLOCK_BYTES = 256 * 1024;
 
@@ -45,7 +46,7 @@ export function* blocks(fd: number, start: number, end: number, codec: Codec): G
 }
 
 /** An event, what is wrong with the line, or null for a blank line. */
-export function parseLine(line: string): LedgerEvent | string | null {
+export function parseLine(line: string, number: number): LedgerEvent | string | null {
   // Also drops a BOM and a carriage return.
   const text = line.trim();
   if (!text) return null;
@@ -55,5 +56,6 @@ export function parseLine(line: string): LedgerEvent | string | null {
   } catch {
     return text.startsWith("{") && !text.endsWith("}") ? "it is cut short" : "it is not valid JSON";
   }
+  if (isOlderLine(value)) return fromOlderLine(value, number);
   return eventProblem(value) ?? (value as LedgerEvent);
 }

@@ -47,7 +47,7 @@ function takeLines(reading: Reading, fd: number, size: number, codec: Codec): Bu
   for (const block of blocks(fd, reading.position.offset, size, codec)) {
     let start = 0;
     for (let end = lineEnd(block, 0, codec); end > 0; end = lineEnd(block, start, codec)) {
-      take(reading, parseLine(codec.decode(block.subarray(start, end))));
+      take(reading, parseLine(codec.decode(block.subarray(start, end)), reading.position.lines + 1));
       reading.position.lines++;
       start = end;
     }
@@ -77,7 +77,7 @@ function readOpen(packDir: string, fd: number, reading: Reading, pending: () => 
     stat = fstatSync(fd);
     if (stat.size !== size) continue;
     if (tail) {
-      const parsed = parseLine(codec.decode(tail));
+      const parsed = parseLine(codec.decode(tail), reading.position.lines + 1);
       const unfinished = typeof parsed === "string" && (busy || reading.pending.length > 0);
       if (unfinished) break;
       take(reading, parsed);

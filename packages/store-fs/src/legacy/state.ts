@@ -1,0 +1,43 @@
+import type { LedgerEvent, LedgerId, Place, Store } from "@agentpack/core";
+import { isOlder } from "../ledger/older-line.ts";
+import { unlistedCheckpoints } from "./checkpoints.ts";
+import { olderFiles } from "./files.ts";
+import type { Redactor } from "./redact.ts";
+import { repositoryEvents, stateEventId, type Unplaced } from "./repository.ts";
+import { creation, progress, readTasks } from "./tasks.ts";
+
+/** All that an older pack holds outside its ledgers. */
+export interface OlderState {
+  /** What each ledger lacks, redacted. The same files always give the same events. */
+  events: Map<LedgerId, LedgerEvent[]>;
+  /** The files that it came from, by path in the pack. Today's views have the same names. */
+  originals: Map<string, Buffer>;
+}
+
+/** Today's events name their worktree. Some may be there already, from a writer that could not write the pack. */
+const isToday = (event: LedgerEvent): boolean => !isOlder(event) && event.worktree !== undefined;
+
+function after(lines: LedgerEvent[], events: Unplaced[]): LedgerEvent[] {
+  const last = lines.reduce((highest, { seq }) => Math.max(highest, seq), 0);
+  return events.map(({ id, ...fields }, i) => ({ id, seq: last + 1 + i, ...fields }));
+}
+
+const takenIn = async (store: Store): Promise<boolean> => (await store.find(null, stateEventId())).length > 0;
+
+/** Null if the ledgers hold it all already. */
+export async function readOlderState(store: Store, place: Place, redact: Redactor): Promise<OlderState | null> {
+  if (await takenIn(store)) return null;
+  const files = olderFiles(place.packDir);
+  const tasks = await readTasks(store, files);
+  const events = new Map<LedgerId, LedgerEvent[]>();
+  for (const ledger of [null, ...(await store.tasks())]) {
+    const all = (await store.read(ledger)).events;
+    const lines = all.filter((event) => !isToday(event));
+    const task = ledger === null ? undefined : tasks.get(ledger);
+    const latest = ledger === null ? await repositoryEvents(files, lines) : task ? progress(task) : [];
+    const earlier = [...(task ? [creation(task)] : []), ...(await unlistedCheckpoints(store, ledger, all))];
+    events.set(ledger, [...earlier, ...after(lines, latest)].map(redact.event));
+  }
+  // A writer may have replaced some of the files while they were read.
+  return (await takenIn(store)) ? null : { events, originals: files.originals };
+}

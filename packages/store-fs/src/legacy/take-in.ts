@@ -1,0 +1,60 @@
+import { fsyncSync, readFileSync, statSync, unlinkSync } from "node:fs";
+import { dirname } from "node:path";
+import { AgentpackError, decodeText, type Place, type Store } from "@agentpack/core";
+import { attempt, explained } from "../disk/errors.ts";
+import { makeFolders, renameOver, syncFolder, withFile, writeAll } from "../disk/files.ts";
+import { inTemp } from "../disk/temp.ts";
+import { isOlderLayout, OLDER, PACK_FORMAT } from "../format.ts";
+import { CONFIG, packPath } from "../layout.ts";
+import { uniqueName } from "../lock/owner.ts";
+import { redactorFor } from "./redact.ts";
+import { readOlderState } from "./state.ts";
+
+function keepCopy(packDir: string, path: string, bytes: Buffer): void {
+  const copy = packPath(packDir, `${OLDER}/${path}`);
+  makeFolders(packDir, dirname(copy));
+  const staged = inTemp(packDir, uniqueName(), (temp) =>
+    withFile(temp, "wx", (fd) => {
+      writeAll(fd, bytes);
+      fsyncSync(fd);
+    }),
+  );
+  renameOver(staged, copy);
+  syncFolder(dirname(copy));
+}
+
+/** The user's own text, comments included, with one field more. The object has another field for it to precede. */
+const withFormat = (text: string): string =>
+  text.replace(
+    /^((?:\s|\/\/.*[\r\n]|\/\*[\s\S]*?\*\/)*\{)(\s*)/,
+    (_, opening, gap) => `${opening}${gap}"packFormat": ${PACK_FORMAT},${gap}`,
+  );
+
+/** Takes an older pack's state into its ledgers. One commit holds the events, the end of the old files and the format. */
+export async function takeIn(store: Store, place: Place): Promise<void> {
+  const { packDir } = place;
+  try {
+    await store.transact(async (transaction) => {
+      const settings = await store.config();
+      if (!isOlderLayout(settings)) return;
+      const state = await readOlderState(store, place, redactorFor(settings));
+      const config = explained("read", packDir, () => readFileSync(packPath(packDir, CONFIG)));
+      explained("write", packDir, () => {
+        if (state)
+          for (const [path, bytes] of [...state.originals, [CONFIG, config] as const]) keepCopy(packDir, path, bytes);
+      });
+      // Core rebuilds a view that is empty, and would take an older file for an edit by hand.
+      const views = [...(state?.originals.keys() ?? [])];
+      await transaction.commit({
+        append: [...(state?.events ?? [])].map(([ledger, events]) => ({ ledger, events })),
+        files: [...views.map((path) => ({ path, text: "" })), { path: CONFIG, text: withFormat(decodeText(config)) }],
+      });
+      for (const file of views.map((path) => packPath(packDir, path))) {
+        attempt(() => statSync(file).size === 0 && unlinkSync(file));
+      }
+    });
+  } catch (error) {
+    // The write itself goes on: it waits in the spool, or fails for the same reason. The pack still reads whole.
+    if (!(error instanceof AgentpackError && error.code === "read-only")) throw error;
+  }
+}
