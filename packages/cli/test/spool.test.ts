@@ -59,6 +59,14 @@ describe.skipIf(process.platform === "win32")("a shared pack that cannot be writ
     expect(side.json("task", "passport").passport).toMatchObject({ id, nextActions: ["Ship it"] });
   });
 
+  test("a spooled run is fresh until a file changes", () => {
+    const { side } = sandboxed();
+    side.ok("run", "--", "node", "-p", "1");
+    expect(side.ok("status")).toContain("passed, fresh");
+    side.write({ "a.ts": "new" });
+    expect(side.ok("status")).toContain("passed, stale");
+  });
+
   test("the main worktree gets a clear error and no spool", () => {
     const { main } = sandboxed();
     expect(main.json("note", "x").error.code).toBe("read-only");
