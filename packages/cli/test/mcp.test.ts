@@ -80,6 +80,7 @@ test("the tools are flat and truly annotated, and leave room for more", async ()
     "record_source",
     "checkpoint",
     "task",
+    "note",
   ]);
   expect(tools.find((tool) => tool.name === "record_source").inputSchema.required).toEqual(["path", "summary"]);
   for (const { inputSchema } of tools) expect(inputSchema.properties.cwd).toEqual({ type: "string" });
@@ -110,7 +111,7 @@ test("a bad call is refused with the way out, and writes nothing", async () => {
   expect(await refused("record_dead_end", { text: "A", why: "B" })).toMatch(/no field "why".*text, reason, files, cwd/);
   expect(await refused("record_decision", {})).toContain('"text" is missing');
   expect(await refused("resume", { budget: "lots" })).toContain("must be a number");
-  expect(await refused("task", { action: "toString" })).toContain("start, update, list");
+  expect(await refused("task", { action: "toString" })).toContain("start, list, passport");
   expect(await refused("record_source", { path: "../x", summary: "A" })).toContain("outside-worktree");
   expect(await refused("remember")).toContain("record_decision");
   expect(repo.json("replay").events).toEqual([]);
@@ -190,4 +191,34 @@ test("when stdin closes it answers every call, prints only protocol, and exits",
   expect(replies.map(({ id }) => id).sort()).toEqual([0, 1, 2, 3, 4]);
   expect(replies.find(({ id }) => id === 0).error.code).toBe(-32601);
   expect(eventsOf(repo, "decision")).toHaveLength(3);
+});
+
+test("an agent takes a task through its life, in roles, with the task and note tools", async () => {
+  const { repo, client, call, refused } = await session();
+  await call("task", { action: "start", title: "Refunds", writeScope: "src/pay.ts" });
+  expect(await call("task", { action: "gate", files: "src/cart.ts" })).toContain("out-of-scope");
+  const noted = await call("note", { text: "See the rounding", to: "reviewer", role: "builder" });
+  expect(await call("load_context", { role: "reviewer" })).toContain("from builder: See the rounding");
+  await call("note", { retract: /note (\w+)/.exec(noted)[1] });
+  expect(await call("load_context", { role: "reviewer" })).not.toContain("See the rounding");
+  expect(await call("task", { action: "role", role: "builder", status: "done" })).toBe("builder done");
+
+  expect(await call("task", { action: "block", reason: "No key" })).toContain("(blocked)");
+  expect(await refused("task", { action: "verify" })).toContain("task unblock");
+  await call("task", { action: "unblock" });
+  await call("task", { action: "park" });
+  await call("task", { action: "switch", id: "refunds" });
+  await call("task", { action: "verify" });
+  expect(await call("task", { action: "audit" })).toContain("verification-open");
+  await call("task", { action: "abandon", reason: "Not needed" });
+  expect(repo.json("task", "list").tasks).toMatchObject([{ status: "abandoned" }]);
+
+  expect((await client.listPrompts()).prompts.map(({ name }) => name)).toEqual([
+    "scout",
+    "builder",
+    "reviewer",
+    "archivist",
+  ]);
+  const { messages } = await client.getPrompt({ name: "scout" });
+  expect(`${messages[0].content.text}\n`).toBe(repo.ok("task", "role", "scout", "--prompt"));
 });

@@ -27,6 +27,7 @@ export type ErrorCode =
   | "task-held-elsewhere"
   | "invalid-transition"
   | "unverified"
+  | "no-plan"
   | "no-checkpoint"
   | "no-snapshot"
   | "damaged-snapshot"

@@ -1,4 +1,4 @@
-import { AgentpackError, oneLine } from "@agentpack/core";
+import { AgentpackError, oneLine, type Role } from "@agentpack/core";
 import * as v from "valibot";
 import { type Shape, shapeOf } from "./listing.ts";
 import type { Arguments, Operation, Tool } from "./tool.ts";
@@ -51,6 +51,8 @@ export interface Call {
   operation: Operation;
   input: Arguments;
   cwd: string | undefined;
+  /** Who is calling. The Pack checks it. */
+  role: Role | undefined;
 }
 
 /** Turns arguments as models send them into the input of one operation. */
@@ -65,7 +67,7 @@ export function readArguments(name: string, tool: Tool, { cwd, ...given }: Argum
     if (schema) {
       const unmeant = isBlank(value) && schema.type === "optional" && !v.is(schema, value);
       if (!unmeant) input[field] = coerce(field, value, shapeOf(schema));
-    } else if (!(siblings.includes(field) && isEmpty(value))) {
+    } else if (field !== "role" && !(siblings.includes(field) && isEmpty(value))) {
       throw new AgentpackError(
         "invalid-input",
         `${"actions" in tool ? `${name} ${given.action}` : name} has no field "${oneLine(field, 40)}".`,
@@ -76,5 +78,8 @@ export function readArguments(name: string, tool: Tool, { cwd, ...given }: Argum
   if (cwd != null && typeof cwd !== "string") {
     throw new AgentpackError("invalid-input", '"cwd" must be text.', "Pass the absolute path of your worktree.");
   }
-  return { operation, input, cwd: cwd?.trim() ? cwd : undefined };
+  // Where the operation has a `role` of its own, it names a lane and not the caller.
+  const role =
+    "role" in operation.entries || isBlank(given.role) ? undefined : ((given.role ?? undefined) as Role | undefined);
+  return { operation, input, cwd: cwd?.trim() ? cwd : undefined, role };
 }

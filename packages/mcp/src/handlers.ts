@@ -1,7 +1,9 @@
-import { AgentpackError, type Finding, oneLine, type Pack } from "@agentpack/core";
+import { AgentpackError, type Finding, oneLine, type Pack, ROLES, rolePrompt } from "@agentpack/core";
 import {
   type CallToolResult,
   ErrorCode,
+  type GetPromptResult,
+  type ListPromptsResult,
   type ListResourcesResult,
   type ListToolsResult,
   McpError,
@@ -17,6 +19,8 @@ import { advice, rows } from "./wording.ts";
 export interface Handlers {
   listTools(): ListToolsResult;
   callTool(name: string, args: Arguments): Promise<CallToolResult>;
+  listPrompts(): ListPromptsResult;
+  getPrompt(name: string): GetPromptResult;
   listResources(): ListResourcesResult;
   readResource(uri: string): Promise<ReadResourceResult>;
 }
@@ -58,11 +62,23 @@ export function createHandlers(open: OpenPack, clientName: () => string | undefi
           const hint = `Use one of: ${Object.keys(tools).join(", ")}.`;
           throw new AgentpackError("usage", `There is no tool "${oneLine(name, 40)}".`, hint);
         }
-        const { operation, input, cwd } = readArguments(name, tool, args);
-        return { content: content(await asCaller(cwd, warnings, (pack) => operation.run(pack, input))) };
+        const { operation, input, cwd, role } = readArguments(name, tool, args);
+        return {
+          content: content(
+            await asCaller(cwd, warnings, (pack) => operation.run(role ? pack.with({ role }) : pack, input)),
+          ),
+        };
       } catch (error) {
         return { content: content(explain(error)), isError: true };
       }
+    },
+
+    listPrompts: () => ({ prompts: ROLES.map((name) => ({ name, description: `Work on the task as its ${name}.` })) }),
+
+    getPrompt(name) {
+      const role = ROLES.find((role) => role === name);
+      if (!role) throw new McpError(ErrorCode.InvalidParams, `No such prompt. Use one of: ${ROLES.join(", ")}.`);
+      return { messages: [{ role: "user", content: { type: "text", text: rolePrompt(role) } }] };
     },
 
     listResources: () => ({

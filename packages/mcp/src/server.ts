@@ -1,6 +1,8 @@
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import {
   CallToolRequestSchema,
+  GetPromptRequestSchema,
+  ListPromptsRequestSchema,
   ListResourcesRequestSchema,
   ListResourceTemplatesRequestSchema,
   ListToolsRequestSchema,
@@ -28,7 +30,7 @@ export function assemble({ open, version }: ServerOptions): { server: Server; id
   const server = new Server(
     { name: "agentpack", version },
     {
-      capabilities: { tools: {}, resources: {} },
+      capabilities: { tools: {}, resources: {}, prompts: {} },
       instructions: INSTRUCTIONS,
       // Only elicitation uses it. The default sets up Ajv, which would slow every handshake.
       jsonSchemaValidator: {
@@ -58,6 +60,8 @@ export function assemble({ open, version }: ServerOptions): { server: Server; id
   server.setRequestHandler(CallToolRequestSchema, ({ params }) =>
     inTurn((h) => h.callTool(params.name, params.arguments ?? {})),
   );
+  server.setRequestHandler(ListPromptsRequestSchema, () => inTurn((h) => h.listPrompts()));
+  server.setRequestHandler(GetPromptRequestSchema, ({ params }) => inTurn((h) => h.getPrompt(params.name)));
   server.setRequestHandler(ListResourcesRequestSchema, () => inTurn((h) => h.listResources()));
   server.setRequestHandler(ListResourceTemplatesRequestSchema, () => ({ resourceTemplates: [] }));
   server.setRequestHandler(ReadResourceRequestSchema, ({ params }) => inTurn((h) => h.readResource(params.uri)));

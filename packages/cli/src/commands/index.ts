@@ -10,6 +10,7 @@ export const agentpack: Group = {
     status: async () => (await import("./status.ts")).status,
     resume: async () => (await import("./resume.ts")).resume,
     task: async () => (await import("./task.ts")).task,
+    plan: async () => (await import("./plan.ts")).plan,
     record: async () => (await import("./record.ts")).record,
     note: async () => (await import("./note.ts")).note,
     retract: async () => (await import("./retract.ts")).retract,

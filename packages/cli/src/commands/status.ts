@@ -1,8 +1,8 @@
 import { oneLine, type Status } from "@agentpack/core";
 import { type Command, command } from "../args/command.ts";
 import { checkLine } from "../format/evidence.ts";
+import { findingLine } from "../format/findings.ts";
 import { count, fields, indent } from "../format/layout.ts";
-import { paint } from "../terminal/colour.ts";
 
 export const status: Command = command({
   description: "Show the task, its checks and what went stale",
@@ -36,8 +36,6 @@ function render({ passport, state, progress, git, checks, sources, otherOpenTask
   // A stale check's own line says all that its finding does.
   const others = findings.filter(({ code }) => code !== "stale-evidence");
   const checkLines = checks.map((check) => `${check.family}: ${checkLine(check)}`);
-  const findingLines = others.map(
-    ({ code, message, hint }) => `${paint("yellow", code)}: ${oneLine(`${message} ${hint}`)}`,
-  );
+  const findingLines = others.map((finding) => findingLine(finding));
   return [...summary, ...indent("Checks", checkLines), ...indent("Findings", findingLines)].join("\n");
 }

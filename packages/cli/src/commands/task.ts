@@ -1,7 +1,10 @@
-import { inputs, oneLine, type PassportResult } from "@agentpack/core";
-import { command, type Flags, type Group, type Input, type Result } from "../args/command.ts";
+import { inputs, oneLine } from "@agentpack/core";
+import { command, type Flags, type Group, type Input } from "../args/command.ts";
 import { columns, orElse } from "../format/layout.ts";
-import { passportLines } from "../format/passport.ts";
+import { changed, passportLines } from "../format/passport.ts";
+import { audit, gate } from "./task-checks.ts";
+import { lifecycle } from "./task-lifecycle.ts";
+import { role } from "./task-role.ts";
 
 const BRIEF_FLAGS = {
   objective: { description: "What done looks like", type: "text" },
@@ -16,17 +19,20 @@ function brief({ objective, constraint, writeScope, next, risk, tag }: Input<unk
   return { objective, constraints: constraint, writeScope, nextActions: next, risk, tags: tag };
 }
 
-function changed(verb: string, json: PassportResult, detail = ""): Result {
-  return { json, text: `${verb} ${oneLine(json.passport.id)}${detail}`, findings: json.findings };
-}
-
 const start = command({
   description: "Start a task and make it the current one",
   examples: ['task start "Fix the double charge" --write-scope src/pay --next "Reproduce it"'],
-  args: { title: { description: "A short name for the work", type: "text" } },
-  flags: BRIEF_FLAGS,
-  async run({ title, ...flags }, { open, key }) {
-    return changed("Started", await (await open()).startTask({ title, ...brief(flags), key }));
+  args: {
+    title: { description: "A short name for the work; optional with --from-state", type: "text", optional: true },
+  },
+  flags: {
+    ...BRIEF_FLAGS,
+    worktree: { description: "Start it in a new sibling worktree, on its own branch", type: "switch" },
+    fromState: { description: "Take over the repository's goal, status and next actions", type: "switch" },
+  },
+  async run({ title, worktree, fromState, ...flags }, { open, key }) {
+    const json = await (await open()).startTask({ title, ...brief(flags), worktree, fromState, key });
+    return changed("Started", json, worktree ? ` on ${json.passport.branch} in ${json.passport.worktree}` : "");
   },
 });
 
@@ -76,18 +82,8 @@ const passport = command({
   },
 });
 
-const close = command({
-  description: "Complete the task",
-  examples: ["task close", 'task close --accept "Checked in the browser"'],
-  flags: { accept: { description: "Why it is done without a fresh passing check", type: "text", placeholder: "note" } },
-  async run(input, { open, key }) {
-    const json = await (await open()).closeTask({ ...input, key });
-    return changed("Closed", json, `, verification ${json.passport.verification.status}`);
-  },
-});
-
 export const task: Group = {
-  description: "Start, change, list and close tasks",
+  description: "Start, change, check and close tasks",
   examples: ['task start "Fix the double charge"', "task passport"],
-  commands: { start, update, list, passport, close },
+  commands: { start, update, list, passport, ...lifecycle, role, audit, gate },
 };

@@ -1,4 +1,5 @@
-import type { Passport } from "@agentpack/core";
+import { oneLine, type Passport, type PassportResult } from "@agentpack/core";
+import type { Result } from "../args/command.ts";
 import { fields, minute } from "./layout.ts";
 
 /** All that a passport says, without what is empty or unknown. */
@@ -15,7 +16,7 @@ export function passportLines(passport: Passport): string[] {
     Risk: passport.risk !== "unknown" && passport.risk,
     Tags: passport.tags.join(", "),
     Roles: Object.entries(passport.roles).flatMap(([role, lane]) =>
-      lane ? `${role} ${lane.status} ${lane.summary}` : [],
+      lane ? `${role} ${lane.status}${lane.summary && `: ${lane.summary}`}` : [],
     ),
     Verification:
       verification.status !== "unknown" && [verification.status, verification.summary].filter(Boolean).join(": "),
@@ -25,4 +26,9 @@ export function passportLines(passport: Passport): string[] {
     Started: minute(passport.createdAt),
     Closed: passport.closedAt && minute(passport.closedAt),
   });
+}
+
+/** The reply to a change of a task. */
+export function changed(verb: string, json: PassportResult, detail = ""): Result {
+  return { json, text: oneLine(`${verb} ${json.passport.id}${detail}`), findings: json.findings };
 }

@@ -8,6 +8,7 @@ import type { History } from "./history.ts";
 import { derivedId } from "./ids.ts";
 import { type HandEdit, type Projection, replayView } from "./view.ts";
 
+const newerSchema = v.object({ schemaVersion: v.pipe(v.number(), v.minValue(2)) });
 const stampSchema = v.object({ view: v.object({ lastEvent: v.string() }) });
 
 /** Works out what someone changed in a view. A wrong edit is a warning: the ledger still has the truth. */
@@ -33,6 +34,7 @@ export async function readHandEdit<State>(
     if (!(error instanceof AgentpackError)) throw error;
     return { drafts: [], problem: await problem(error.message) };
   }
+  if (v.is(newerSchema, value)) return { drafts: [], newerVersion: value.schemaVersion };
   const edited = v.safeParse(projection.schema, value);
   if (!edited.success)
     return { drafts: [], problem: await problem(await describeFileIssue(file, text, edited.issues[0])) };

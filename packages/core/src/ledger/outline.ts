@@ -19,7 +19,7 @@ interface Saved extends Omit<Outline, "damaged"> {
 }
 
 /** Raise it whenever `groupOf` changes. */
-const VERSION = 1;
+const VERSION = 2;
 const RECORDS_KEPT = 120;
 const CHECKPOINTS_KEPT = 5;
 
@@ -29,8 +29,9 @@ function groupOf(raw: LedgerEvent): [name: string, kept: number] | null {
   switch (event.type) {
     case "decision":
     case "dead-end":
-    case "note":
       return [event.type, RECORDS_KEPT];
+    case "note":
+      return event.to ? null : [event.type, RECORDS_KEPT];
     case "evidence":
       return event.command
         ? [[event.family, event.outcome, event.origin, event.dir, event.command].join("\0"), 1]

@@ -100,6 +100,7 @@ export async function write<Result extends LedgerEvent | null>(
     await transaction.commit(change());
     try {
       for (const { projection, loaded } of views.values()) {
+        if (loaded.edit?.newerVersion) continue;
         const current = loaded.edit ? null : await catchUp(ctx, projection, loaded);
         await saveView(ctx, projection, current ?? replayView(projection, await readHistory(ctx, projection.ledger)));
       }

@@ -1,41 +1,59 @@
 import type { Context } from "../context.ts";
 import { AgentpackError } from "../error.ts";
+import { unprovenVerdict } from "../findings/verification.ts";
 import type { Input } from "../inputs.ts";
-import { firstAttempt, write } from "../ledger/write.ts";
-import { type PassportResult, passportResult } from "./result.ts";
+import { resolveEvidence } from "../records/write.ts";
+import { refuseElsewhere } from "./binding.ts";
+import { move, taskToMove } from "./lifecycle.ts";
+import type { PassportResult } from "./result.ts";
 import type { Verification } from "./schema.ts";
-import { requireTask } from "./select.ts";
-import { taskProjection } from "./task-view.ts";
-import { route } from "./transitions.ts";
-import { type Proof, proofOf } from "./verification.ts";
+import { type Proof, readProof } from "./verification.ts";
 
-function verdict(ctx: Context, { evidence, gap, docsOnly }: Proof, accept: string | undefined): Verification {
-  if (accept) return { status: "accepted", evidence, summary: accept };
-  if (!gap) return { status: "passed", evidence, summary: "" };
-  if (ctx.config.gateMode !== "block" || docsOnly) return { status: "unknown", evidence: [], summary: gap };
+function refuseUnproven(ctx: Context, { gap, docsOnly }: Proof, verb: string): void {
+  if (!gap || docsOnly || ctx.config.gateMode !== "block") return;
   const hint = "Run the check with `agentpack run -- <command>`, or close with `agentpack task close --accept <note>`.";
-  throw new AgentpackError("unverified", `The task cannot be closed: ${gap}.`, hint);
-}
-
-/** Closing clears the pointer, so a retry has to look for the task that its key closed. */
-async function closedBy(ctx: Context, key: string): Promise<string | undefined> {
-  for (const ledger of await ctx.store.tasks()) {
-    if (await firstAttempt(ctx, { name: "task-close", ledger, key })) return ledger;
-  }
-  return undefined;
+  throw new AgentpackError("unverified", `The task cannot be ${verb}: ${gap}.`, hint);
 }
 
 export async function closeTask(ctx: Context, { accept, key }: Input<"closeTask">): Promise<PassportResult> {
-  const retried = key !== undefined && ctx.task === undefined ? await closedBy(ctx, key) : undefined;
-  const id = retried ?? (await requireTask(ctx)).passport.id;
-  const proof = await proofOf(ctx, id);
-  const { head } = await ctx.workspace.repository.head();
-  await write(ctx, { name: "task-close", ledger: id, key }, async (writer) => {
-    const { passport, stage, holder } = await writer.load(taskProjection(id));
-    route("close", passport);
-    const verification = verdict(ctx, proof, accept);
-    writer.point(holder ?? ctx.store.worktree, null);
-    return writer.add(id, { type: "task-moved", from: stage, to: "completed", verification, head }, writer.id);
+  const selected = await taskToMove(ctx, "close", key);
+  const proof = await readProof(ctx, selected.passport.id);
+  const { evidence, gap } = proof;
+  return move(ctx, selected, {
+    action: "close",
+    key,
+    async particulars(task): Promise<{ verification: Verification }> {
+      if (accept) return { verification: { status: "accepted", evidence, summary: accept } };
+      // This worktree's files prove nothing about another's.
+      await refuseElsewhere(ctx, task);
+      refuseUnproven(ctx, proof, "closed");
+      if (gap) return { verification: { status: "unknown", evidence: [], summary: gap } };
+      const { status, summary } = task.passport.verification;
+      return { verification: { status: "passed", evidence, summary: status === "passed" ? summary : "" } };
+    },
   });
-  return passportResult(ctx, id);
+}
+
+/** Opens verification, or gives its verdict. A verdict is someone's word: closing goes by the evidence alone. */
+export async function verifyTask(
+  ctx: Context,
+  { status, summary = "", key, ...input }: Input<"verifyTask">,
+): Promise<PassportResult> {
+  const action = status === "failed" ? "fail" : "verify";
+  const selected = await taskToMove(ctx, action, key);
+  const cited = await resolveEvidence(ctx, input.evidence);
+  const proof = status === "passed" ? await readProof(ctx, selected.passport.id) : null;
+  const result = await move(ctx, selected, {
+    action,
+    key,
+    through: ({ passport }) => (proof && passport.status === "verifying" ? ["verifying"] : undefined),
+    async particulars(task) {
+      if (proof) {
+        await refuseElsewhere(ctx, task);
+        refuseUnproven(ctx, proof, "marked as passed");
+      }
+      return { verification: { status: status ?? "pending", evidence: cited ?? proof?.evidence ?? [], summary } };
+    },
+  });
+  return { ...result, findings: [...result.findings, ...(proof ? unprovenVerdict(result.passport, proof) : [])] };
 }

@@ -37,11 +37,16 @@ export const passportEvents = {
     head: textOrNull,
   }),
   /** Local: the event's worktree takes the task, with this content. */
-  "task-held": v.object({ branch: textOrNull, head: textOrNull, fingerprint: textOrNull }),
+  "task-held": v.object({ worktree: maybeText, branch: textOrNull, head: textOrNull, fingerprint: textOrNull }),
   /** Local: the task is put aside, having changed these files so far. */
   "task-parked": v.object({ changed: maybeTexts }),
   /** One role's lane. The envelope's `role` is the writer's. */
-  "task-role": v.object({ lane: v.picklist(ROLES), status: v.optional(v.picklist(LANE_STATUSES)), summary: maybeText }),
+  "task-role": v.object({
+    lane: v.picklist(ROLES),
+    status: v.optional(v.picklist(LANE_STATUSES)),
+    summary: maybeText,
+    fingerprint: textOrNull,
+  }),
   /** The repository's goal, status and next actions, for work outside any task. */
   "state-changed": v.object({ goal: textOrNull, status: maybeText, nextActions: maybeTexts }),
 };

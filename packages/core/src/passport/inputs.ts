@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { flag, maybeText, maybeTexts, text, writeInput } from "../input/fields.ts";
-import { RISKS, TASK_STATUSES } from "./schema.ts";
+import { LANE_STATUSES, RISKS, ROLES, TASK_STATUSES } from "./schema.ts";
 
 const brief = {
   objective: maybeText,
@@ -12,7 +12,8 @@ const brief = {
 };
 
 export const passportInputs = {
-  startTask: writeInput({ title: text, ...brief }),
+  /** `worktree` starts it in a new sibling worktree. `fromState` takes the repository's goal, status and next actions. */
+  startTask: writeInput({ title: maybeText, ...brief, worktree: flag, fromState: flag }),
   /** `nextActions` replaces; the other lists append. Each of `remove` is `<field>=<value>`. */
   updateTask: writeInput({ ...brief, remove: maybeTexts }),
   listTasks: v.strictObject({
@@ -22,5 +23,18 @@ export const passportInputs = {
     query: maybeText,
   }),
   passport: v.strictObject({ id: maybeText }),
+  switchTask: writeInput({ id: text }),
+  parkTask: writeInput({}),
+  blockTask: writeInput({ reason: text }),
+  unblockTask: writeInput({}),
+  abandonTask: writeInput({ id: maybeText, reason: maybeText }),
+  verifyTask: writeInput({
+    status: v.optional(v.picklist(["passed", "failed"])),
+    evidence: maybeTexts,
+    summary: maybeText,
+  }),
+  setRole: writeInput({ role: v.picklist(ROLES), status: v.optional(v.picklist(LANE_STATUSES)), summary: maybeText }),
+  auditTask: v.strictObject({}),
+  gate: v.strictObject({ files: maybeTexts, staged: flag }),
   closeTask: writeInput({ accept: maybeText }),
 };

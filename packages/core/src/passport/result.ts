@@ -1,25 +1,38 @@
 import type { Context } from "../context.ts";
 import type { Finding } from "../error.ts";
+import { driftFindings } from "../findings/drift.ts";
+import { overlapFindings } from "../findings/overlap.ts";
 import { passportFindings } from "../findings/passport.ts";
 import type { Input } from "../inputs.ts";
+import { loadTasks } from "./all-tasks.ts";
 import type { Task } from "./fold.ts";
 import type { Passport } from "./schema.ts";
-import { loadTask, requireTask } from "./select.ts";
+import { isOpen, loadTask, requireTask } from "./select.ts";
 import { passportOf } from "./task-view.ts";
 
 export interface PassportResult {
   passport: Passport;
   findings: Finding[];
+  /** The task that was parked to make room for this one. */
+  parked?: string;
 }
 
-async function resultOf(ctx: Context, task: Task): Promise<PassportResult> {
+async function resultOf(ctx: Context, task: Task, meantElsewhere: boolean): Promise<PassportResult> {
   const passport = await passportOf(ctx, task);
-  return { passport, findings: passportFindings(passport, await ctx.workspace.repository.head()) };
+  const claims = isOpen(task) && passport.writeScope.length > 0;
+  const findings = [
+    ...(meantElsewhere ? [] : await driftFindings(ctx, passport, await ctx.workspace.repository.head(), false)),
+    ...(claims ? await overlapFindings(passport, await loadTasks(ctx)) : []),
+    ...passportFindings(passport),
+  ];
+  return { passport, findings };
 }
 
 /** A task as it stands after a change. */
-export const passportResult = async (ctx: Context, id: string): Promise<PassportResult> =>
-  resultOf(ctx, await loadTask(ctx, id));
+export async function passportResult(ctx: Context, id: string, meantElsewhere = false): Promise<PassportResult> {
+  return resultOf(ctx, await loadTask(ctx, id), meantElsewhere);
+}
 
-export const showPassport = async (ctx: Context, { id }: Input<"passport">): Promise<PassportResult> =>
-  resultOf(ctx, await requireTask(ctx, id));
+export async function showPassport(ctx: Context, { id }: Input<"passport">): Promise<PassportResult> {
+  return resultOf(ctx, await requireTask(ctx, id), false);
+}

@@ -8,6 +8,8 @@ export const LANE_STATUSES = ["pending", "active", "done"] as const;
 export type TaskStatus = (typeof TASK_STATUSES)[number];
 export type Role = (typeof ROLES)[number];
 
+export const mayEdit = (role: Role): boolean => role === "builder";
+
 const texts = v.array(v.string());
 const time = v.pipe(v.string(), v.isoTimestamp());
 

@@ -25,3 +25,23 @@ export async function pathMatcher(patterns: string[]): Promise<(path: string) =>
   const matches = picomatch([...escaped, ...escaped.map((glob) => `${glob}/**`)], { dot: true, nonegate: true });
   return (path) => literal(path) || matches(path);
 }
+
+/** The folder beneath which all of a pattern's matches lie. */
+function baseOf(pattern: string): string {
+  const parts = pattern.split("/");
+  const firstGlob = parts.findIndex((part) => GLOB.test(part));
+  return firstGlob < 0 ? pattern : parts.slice(0, firstGlob).join("/") || ".";
+}
+
+const namesOneFile = (pattern: string): boolean => !/[*?{]/.test(pattern) && /[^/]\.[a-z]\w*$/i.test(pattern);
+
+/** Whether some path could lie both in a scope and in another's entry. Between globs it errs towards yes. */
+export async function mayOverlap(scope: string[], entry: string): Promise<boolean> {
+  const theirs = tidyPattern(entry);
+  for (const ours of scope.map(tidyPattern)) {
+    if (!isWithin(baseOf(ours), baseOf(theirs)) && !isWithin(baseOf(theirs), baseOf(ours))) continue;
+    const [file, other] = namesOneFile(ours) ? [ours, theirs] : [theirs, ours];
+    if (!namesOneFile(file) || isWithin(other, file) || (await pathMatcher([other]))(file)) return true;
+  }
+  return false;
+}

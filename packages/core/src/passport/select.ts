@@ -10,21 +10,18 @@ import { slugOf, slugOfId } from "./task-id.ts";
 import { taskProjection } from "./task-view.ts";
 import { CLOSED_HINT, isClosed } from "./transitions.ts";
 
-export const loadTask = async (ctx: Context, id: string): Promise<Task> =>
-  (await loadView(ctx, taskProjection(id))).state;
+export async function loadTask(ctx: Context, id: string): Promise<Task> {
+  const { state, edit } = await loadView(ctx, taskProjection(id));
+  const version: number = edit?.newerVersion ?? state.passport.schemaVersion;
+  if (version === 1) return state;
+  const message = `Task ${id} has a passport of version ${version}, and this release reads version 1. It was left untouched.`;
+  throw new AgentpackError("task-incompatible", message, "Upgrade Agentpack, or name another task with --task.");
+}
 
 /** False for a pointer or folder with no events behind it. */
 export const exists = (task: Task): boolean => task.passport.createdAt !== "";
 
 export const isOpen = (task: Task): boolean => exists(task) && !isClosed(task.passport.status);
-
-/** Every task, oldest first. */
-export async function loadTasks(ctx: Context): Promise<Task[]> {
-  const tasks: Task[] = [];
-  for (const id of await ctx.store.tasks()) tasks.push(await loadTask(ctx, id));
-  const age = ({ passport }: Task) => passport.createdAt + passport.id;
-  return tasks.filter(exists).sort((a, b) => (age(a) < age(b) ? -1 : 1));
-}
 
 /** The task that an id, a unique prefix or a slug names. */
 export async function findTask(ctx: Context, typed: string): Promise<Task> {
@@ -46,6 +43,10 @@ export async function findTask(ctx: Context, typed: string): Promise<Task> {
   }
   const task = matches[0] && (await loadTask(ctx, matches[0]));
   if (task && exists(task)) return task;
+  if (task) {
+    const message = `Task ${task.passport.id} has a folder, but no ledger that this release can read.`;
+    throw new AgentpackError("task-incompatible", message, "Bring back its events.jsonl, or name another task.");
+  }
   throw new AgentpackError("unknown-task", `No task matches "${shown}".`, "See them all with `agentpack task list`.");
 }
 
@@ -58,7 +59,7 @@ export async function currentTask(ctx: Context): Promise<Task | null> {
   ctx.warn({
     code: "closed-current",
     message: `This worktree points to "${oneLine(id, 80)}", a task that is closed or missing, so no task is current.`,
-    hint: "Start a task with `agentpack task start <title>`.",
+    hint: "Pick one with `agentpack task switch <id>`, or run `agentpack task start <title>`.",
   });
   return null;
 }
@@ -70,7 +71,8 @@ export const selectTask = (ctx: Context, typed: string | undefined = ctx.task): 
 export const selectLedger = async (ctx: Context): Promise<LedgerId> => (await selectTask(ctx))?.passport.id ?? null;
 
 export function noTask(): AgentpackError {
-  const hint = "Start one with `agentpack task start <title>`, or name one from `agentpack task list` with --task.";
+  const hint =
+    "Run `agentpack task start <title>`, or pick one from `agentpack task list` with `agentpack task switch <id>`.";
   return new AgentpackError("no-task", "This worktree has no current task.", hint);
 }
 

@@ -1,14 +1,18 @@
 import type { Context } from "../context.ts";
 import { AgentpackError } from "../error.ts";
 import type { Input } from "../inputs.ts";
+import type { Draft } from "../ledger/events.ts";
 import { derivedId, randomId } from "../ledger/ids.ts";
-import { write } from "../ledger/write.ts";
+import { loadView } from "../ledger/view.ts";
+import { firstAttempt, write } from "../ledger/write.ts";
 import { resolvePaths } from "../records/write.ts";
 import { oneLine } from "../text/safe.ts";
+import { type Baseline, baselineOf, changesSoFar, refuseSecondTask } from "./binding.ts";
+import { stateProjection } from "./repository-state.ts";
 import { type PassportResult, passportResult } from "./result.ts";
-import { currentTask } from "./select.ts";
-import { taskId } from "./task-id.ts";
-import { isInProgress } from "./transitions.ts";
+import { currentTask, isOpen, loadTask } from "./select.ts";
+import { addAll, putAside } from "./steps.ts";
+import { slugOfId, taskId } from "./task-id.ts";
 
 const RANDOM_LENGTH = 8;
 
@@ -19,31 +23,79 @@ async function newTaskId(ctx: Context, title: string, key: string | undefined): 
   return earlier ?? taskId(ctx.now(), ctx.redact(title), random);
 }
 
-async function refuseSecondTask(ctx: Context): Promise<void> {
-  const current = (await currentTask(ctx))?.passport;
-  if (!current || !isInProgress(current.status)) return;
+/** The passport's first fields, from the input and, where asked, from the repository's own state. */
+async function briefOf(ctx: Context, input: Input<"startTask">) {
+  const state = input.fromState ? (await loadView(ctx, stateProjection)).state : null;
+  const title = input.title ?? (state?.goal && oneLine(state.goal, 80));
+  if (!title) {
+    const message = state ? "The repository has no goal to take a title from." : "The task needs a title.";
+    throw new AgentpackError("invalid-input", message, 'Give one: `agentpack task start "Fix the double charge"`.');
+  }
+  const { constraints, risk, tags } = input;
+  const objective = input.objective ?? (state?.goal || title);
+  const nextActions = input.nextActions ?? state?.nextActions;
+  const writeScope = await resolvePaths(ctx, input.writeScope);
+  return { fields: { title, objective, constraints, writeScope, nextActions, risk, tags }, note: state?.currentStatus };
+}
+
+/** Where a task begins. */
+interface Site extends Baseline {
+  worktree: string;
+  undo?(): Promise<void>;
+}
+
+async function newWorktree(ctx: Context, id: string): Promise<Site> {
+  const { name, branch, head, fingerprint, undo } = await ctx.workspace.repository.addWorktree(slugOfId(id));
+  if ((await ctx.store.worktrees()).some((entry) => entry.name === name && entry.path)) {
+    return { worktree: name, branch, head, fingerprint, undo };
+  }
+  await undo();
+  const message = `A new worktree would not share the pack at ${ctx.store.location}.`;
   throw new AgentpackError(
-    "task-in-progress",
-    `This worktree already has a task that is ${current.status}: "${oneLine(current.title, 80)}" (${current.id}).`,
-    "Keep using it (`agentpack task update`), close it (`agentpack task close`), or start this one in a separate worktree.",
+    "unsupported",
+    message,
+    "Run `git worktree add`, and then `agentpack init` in the new worktree.",
   );
 }
 
-export async function startTask(ctx: Context, { key, ...input }: Input<"startTask">): Promise<PassportResult> {
-  const id = await newTaskId(ctx, input.title, key);
-  const writeScope = await resolvePaths(ctx, input.writeScope);
-  const { branch, head } = await ctx.workspace.repository.head();
-  await write(ctx, { name: "task-start", ledger: id, key }, async (writer) => {
-    await refuseSecondTask(ctx);
-    const objective = input.objective ?? input.title;
-    const event = await writer.add(
-      id,
-      { type: "task-created", ...input, objective, writeScope, branch, baseHead: head },
-      writer.id,
-    );
-    await writer.add(id, { type: "task-held", branch, head });
-    writer.point(ctx.store.worktree, id);
-    return event;
-  });
-  return passportResult(ctx, id);
+export async function startTask(ctx: Context, input: Input<"startTask">): Promise<PassportResult> {
+  const { fields, note } = await briefOf(ctx, input);
+  const id = await newTaskId(ctx, fields.title, input.key);
+  const operation = { name: "task-start", ledger: id, key: input.key };
+  const result = () => passportResult(ctx, id, input.worktree);
+  if (await firstAttempt(ctx, operation)) return result();
+
+  const before = input.worktree ? null : await currentTask(ctx);
+  refuseSecondTask(before);
+  const changed = before ? await changesSoFar(ctx, before.passport.id) : undefined;
+  const { undo, ...site }: Site = input.worktree
+    ? await newWorktree(ctx, id)
+    : { worktree: ctx.store.worktree, ...(await baselineOf(ctx)) };
+
+  let started = false;
+  try {
+    await write(ctx, operation, async (writer) => {
+      // A new worktree may have the name, and so the pointer, of one that was removed.
+      const pointer = (await ctx.store.worktrees()).find(({ name }) => name === site.worktree)?.current;
+      const previous = input.worktree ? pointer && (await loadTask(ctx, pointer)) : await currentTask(ctx);
+      if (previous && isOpen(previous)) {
+        if (!input.worktree) refuseSecondTask(previous);
+        await putAside(writer, previous, changed);
+      }
+      const drafts: Draft[] = [
+        { type: "task-created", ...fields, branch: site.branch, baseHead: site.head },
+        { type: "task-held", ...site },
+      ];
+      if (note) drafts.push({ type: "note", text: note });
+      writer.point(site.worktree, id);
+      started = true;
+      return addAll(writer, id, drafts);
+    });
+  } catch (error) {
+    started = false;
+    throw error;
+  } finally {
+    if (!started) await undo?.();
+  }
+  return result();
 }

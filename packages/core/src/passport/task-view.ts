@@ -1,9 +1,10 @@
 import type { Context } from "../context.ts";
+import type { Draft } from "../ledger/events.ts";
 import { ledgerPath } from "../ledger/history.ts";
 import type { Projection } from "../ledger/view.ts";
 import { difference, same } from "./difference.ts";
 import { applyToTask, emptyTask, type Task } from "./fold.ts";
-import { type Passport, passportSchema } from "./schema.ts";
+import { type Passport, passportSchema, ROLES } from "./schema.ts";
 
 /** A task's passport, with the path at which its worktree lies today. */
 export async function passportOf(ctx: Context, { passport, holder }: Task): Promise<Passport> {
@@ -13,7 +14,7 @@ export async function passportOf(ctx: Context, { passport, holder }: Task): Prom
 }
 
 // These record what happened, or take a check that only a command can make.
-const NOT_BY_HAND = ["id", "status", "verification", "branch", "baseHead", "blockedReason", "roles"] as const;
+const NOT_BY_HAND = ["id", "status", "verification", "branch", "baseHead", "blockedReason"] as const;
 
 export function taskProjection(id: string): Projection<Task> {
   return {
@@ -30,8 +31,13 @@ export function taskProjection(id: string): Projection<Task> {
     edits({ passport }, value) {
       const edited = value as Passport;
       const change = difference(passport, edited);
+      const drafts: Draft[] = change ? [{ type: "task-changed", ...change, byHand: true }] : [];
+      for (const lane of ROLES) {
+        if (same(passport.roles[lane], edited.roles[lane])) continue;
+        drafts.push({ type: "task-role", lane, status: "pending", summary: "", ...edited.roles[lane] });
+      }
       return {
-        drafts: change ? [{ type: "task-changed", ...change, byHand: true }] : [],
+        drafts,
         refused: NOT_BY_HAND.filter((field) => !same(passport[field], edited[field])),
       };
     },

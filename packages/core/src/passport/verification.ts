@@ -2,7 +2,7 @@ import type { Context } from "../context.ts";
 import { presentChecks, seenLive } from "../evidence/checks.ts";
 import { type Evidence, evidenceIn, judgeEvidence } from "../evidence/records.ts";
 import { describeCheck } from "../evidence/wording.ts";
-import { readHistory, standing } from "../ledger/history.ts";
+import { readOutline } from "../ledger/outline.ts";
 
 export interface Proof {
   /** The ids of fresh passes that were seen live. */
@@ -22,10 +22,13 @@ function gapIn(checks: Evidence[], holds: (check: Evidence) => boolean): string 
   return holds(decisive) ? undefined : `there is no fresh pass (${describeCheck(decisive)})`;
 }
 
-/** What the task's evidence proves about the worktree as it is now. */
-export async function proofOf(ctx: Context, task: string): Promise<Proof> {
-  const events = presentChecks(evidenceIn(standing((await readHistory(ctx, task)).events)));
-  const checks = (await judgeEvidence(ctx, events)).filter(({ family }) => family !== "other");
+export async function readProof(ctx: Context, task: string): Promise<Proof> {
+  return proofOf(await judgeEvidence(ctx, presentChecks(evidenceIn((await readOutline(ctx, task)).events))));
+}
+
+/** What a task's present checks prove about the worktree as it is now. */
+export function proofOf(present: Evidence[]): Proof {
+  const checks = present.filter(({ family }) => family !== "other");
   const passed = (check: Evidence) => check.outcome === "passed" && seenLive(check);
   const holds = (check: Evidence) => passed(check) && check.freshness === "fresh";
   const gap = gapIn(checks, holds);

@@ -1,4 +1,5 @@
 import { type EventOf, known, type LedgerEvent } from "../ledger/events.ts";
+import { describePlanEvent } from "../plan/describe.ts";
 
 function describeChange({ set, add, remove, byHand }: EventOf<"task-changed">): string {
   const parts = (verb: string, fields: object = {}) =>
@@ -31,9 +32,11 @@ export function describeEvent(raw: LedgerEvent): string | undefined {
       return `taken up${event.branch ? ` on ${event.branch}` : ""}`;
     case "task-parked":
       return "parked";
+    case "task-role":
+      return `${[event.lane, event.status].filter(Boolean).join(" ")}${event.summary ? `: ${event.summary}` : ""}`;
     case "state-changed":
       return [event.goal, event.status, ...(event.nextActions ?? [])].filter(Boolean).join("; ");
     default:
-      return typeof raw.text === "string" ? raw.text : undefined;
+      return typeof raw.text === "string" ? raw.text : describePlanEvent(raw);
   }
 }

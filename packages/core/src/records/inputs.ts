@@ -1,10 +1,12 @@
 import * as v from "valibot";
 import { count, flag, maybeText, maybeTexts, text, writeInput } from "../input/fields.ts";
+import { ROLES } from "../passport/schema.ts";
 
 export const recordInputs = {
   recordDecision: writeInput({ text, files: maybeTexts, evidence: maybeTexts, supersedes: maybeText }),
   recordDeadEnd: writeInput({ text, reason: maybeText, files: maybeTexts }),
-  note: writeInput({ text }),
+  /** `to` puts it in that role's resume, until it is retracted or the lane is done. */
+  note: writeInput({ text, to: v.optional(v.picklist(ROLES)) }),
   retract: writeInput({ id: text, reason: maybeText }),
   show: v.strictObject({ id: text }),
   /** A `limit` of 0 means everything. `all` covers every task. */

@@ -58,9 +58,9 @@ export async function recordDeadEnd(
   };
 }
 
-export async function note(ctx: Context, { key, text }: Input<"note">): Promise<Recorded> {
+export async function note(ctx: Context, { key, text, to }: Input<"note">): Promise<Recorded> {
   const ledger = await selectLedger(ctx);
-  return { event: await writeRecord(ctx, { name: "note", ledger, key }, () => ({ type: "note", text })) };
+  return { event: await writeRecord(ctx, { name: "note", ledger, key }, () => ({ type: "note", text, to })) };
 }
 
 const RETRACTABLE = ["decision", "dead-end", "note", "source", "evidence", "checkpoint"];

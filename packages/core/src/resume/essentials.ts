@@ -37,7 +37,8 @@ export function essentialsOf({ passport, state, progress }: Situation): Essentia
   const facts = [
     blockedReason ? `${status} (${oneLine(blockedReason)})` : status,
     risk !== "unknown" && `risk ${risk}`,
-    verification.status !== "unknown" && `verification recorded as ${verification.status}`,
+    verification.status !== "unknown" &&
+      `verification recorded as ${verification.status}${verification.summary ? ` (${oneLine(verification.summary, 200)})` : ""}`,
   ];
   return [
     { name: "title", rank: title === passport.objective ? 0 : 3, text: `# Task: ${title}` },

@@ -2,7 +2,6 @@ import type { Finding } from "../error.ts";
 import type { Evidence } from "../evidence/records.ts";
 import { describeCheck } from "../evidence/wording.ts";
 import type { LedgerEvent } from "../ledger/events.ts";
-import type { Passport } from "../passport/schema.ts";
 import type { GitState } from "../ports/workspace.ts";
 import { describeEvent } from "../records/describe.ts";
 import { isStale, type SourceStatus } from "../sources/status.ts";
@@ -72,11 +71,6 @@ export const findingItem = ({ code, message, hint }: Finding): Item => ({
   full: `- ${code}: ${oneLine(message)} ${oneLine(hint)}`,
   short: `- ${code}: ${oneLine(message, 2 * SHORT)}`,
 });
-
-export function taskItem({ id, title, status, blockedReason }: Passport): Item {
-  const short = `- ${id} (${status}): ${oneLine(title, SHORT)}`;
-  return { full: blockedReason ? `${short} — ${oneLine(blockedReason, 2 * SHORT)}` : short, short };
-}
 
 export function timelineItem(event: LedgerEvent): Item {
   const when = `- ${oneLine(event.ts.slice(0, 16)).replace("T", " ")}`;

@@ -15,8 +15,8 @@ export interface Section {
   /** Its share of the budget, relative to the others that still have something to say. */
   weight: number;
   count: number;
-  /** Null if another writer has withdrawn records since they were counted. */
-  item(index: number): Item | Promise<Item | null>;
+  /** Null once all that remain are only to be counted. */
+  item(index: number): Item | null | Promise<Item | null>;
   /** What to call its items when counting them, and the command that lists them. */
   noun: string;
   command: string;

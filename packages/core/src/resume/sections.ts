@@ -2,113 +2,108 @@ import { isNamed } from "../checkpoints/records.ts";
 import type { Context } from "../context.ts";
 import { type Evidence, evidenceIn, judgeEvidence } from "../evidence/records.ts";
 import { isEvent, type LedgerEvent } from "../ledger/events.ts";
-import { isStale, type SourceStatus } from "../sources/status.ts";
-import { evidenceItem, findingItem, gitItem, sourceItem, taskItem, timelineItem } from "./items.ts";
+import { isStale } from "../sources/status.ts";
+import { evidenceItem, findingItem, gitItem, timelineItem } from "./items.ts";
 import type { Item, Section } from "./packer.ts";
 import { queryScorer, rank } from "./relevance.ts";
 import type { Situation } from "./situation.ts";
+import { sourceItems } from "./source-items.ts";
+import { laneItems, mailFor, otherTasks } from "./team.ts";
 import { writtenRecords } from "./written.ts";
+
+type Content = Pick<Section, "count" | "item">;
 
 const TIMELINE_LENGTH = 5;
 
-// The lines of checks and sources already say these.
+// Other lines of the resume already say these.
 const SAID_ELSEWHERE = new Set(["stale-evidence", "stale-source"]);
 
-function section<Entry>(
-  [name, heading, noun, command]: [string, string, string, string],
-  weight: number,
-  entries: Entry[],
-  item: (entry: Entry) => Item | Promise<Item>,
-): Section {
-  return {
-    name,
-    heading: `## ${heading}`,
-    noun,
-    command,
-    weight,
-    count: entries.length,
-    item: (i) => item(entries[i] as Entry),
-  };
-}
+/** Each kind of record: its share of the budget, what one is called, and the command that lists them. */
+const KINDS = {
+  state: { weight: 16, noun: "status line", command: "status" },
+  mail: { weight: 8, noun: "note for you", command: "replay --type note" },
+  plan: { weight: 6, noun: "plan step", command: "plan show" },
+  roles: { weight: 3, noun: "role", command: "task passport" },
+  sources: { weight: 5, noun: "source conclusion", command: "source status" },
+  decisions: { weight: 5, noun: "decision", command: "replay --type decision" },
+  deadEnds: { weight: 5, noun: "dead end", command: "replay --type dead-end" },
+  notes: { weight: 2, noun: "note", command: "replay --type note" },
+  evidence: { weight: 1, noun: "evidence record", command: "evidence list" },
+  tasks: { weight: 1, noun: "other task", command: "task list" },
+  timeline: { weight: 1, noun: "timeline event", command: "replay" },
+};
 
-function stateSection({ git, checks, findings }: Situation): Section {
+const section = (name: keyof typeof KINDS, heading: string, content: Content): Section => ({
+  name,
+  heading: `## ${heading}`,
+  ...KINDS[name],
+  ...content,
+});
+
+const listed = ({ items, count = items.length }: { items: Item[]; count?: number }): Content => ({
+  count,
+  item: (index) => items[index] ?? null,
+});
+
+function stateItems({ git, checks, findings }: Situation): Item[] {
   const worstFirst = rank(checks.toReversed(), ({ family, outcome }) =>
     family === "other" ? 0 : outcome === "failed" ? 2 : 1,
   );
-  const items = [
+  return [
     ...worstFirst.map(evidenceItem),
     gitItem(git),
     ...findings.filter(({ code }) => !SAID_ELSEWHERE.has(code)).map(findingItem),
   ];
-  const stale = checks.some(({ freshness }) => freshness === "stale");
-  const heading = stale ? "State (rerun stale checks before relying on them)" : "State";
-  return section(["state", heading, "status line", "status"], 16, items, (item) => item);
 }
 
 /** Evidence that the checks do not cover: the latest run of each other command, and attachments. Newest first. */
-function otherEvidence({ events, checks }: Situation) {
+function otherEvidence(ctx: Context, { events, checks, scan }: Situation): Content {
   const seen = new Set(checks.map(({ dir, command, id }) => (command ? `${dir}\0${command}` : id)));
-  return evidenceIn(events)
+  const latest = evidenceIn(events)
     .reverse()
     .filter(({ dir = ".", command, id }) => {
       const run = command ? `${dir}\0${command}` : id;
       return !seen.has(run) && seen.add(run);
     });
+  return {
+    count: latest.length,
+    async item(index) {
+      const [evidence] = (await judgeEvidence(ctx, latest.slice(index, index + 1), scan)) as [Evidence];
+      return { ...evidenceItem(evidence), favoured: false };
+    },
+  };
 }
 
-function isMilestone(event: LedgerEvent): boolean {
-  return isEvent(event, "checkpoint")
-    ? isNamed(event)
-    : ["task-created", "task-moved", "task-parked"].includes(event.type);
+function timeline({ events }: Situation): Item[] {
+  const isMilestone = (event: LedgerEvent) =>
+    isEvent(event, "checkpoint") ? isNamed(event) : ["task-created", "task-moved", "task-parked"].includes(event.type);
+  return events.filter(isMilestone).slice(-TIMELINE_LENGTH).reverse().map(timelineItem);
 }
 
 /** All that a resume may say after the passport, in order of priority. */
 export async function sectionsOf(ctx: Context, situation: Situation, query: string | undefined): Promise<Section[]> {
-  const { events, sources, otherTasks, scan } = situation;
+  const { checks, sources, plan } = situation;
   const score = queryScorer(query);
-  const written = async (
-    type: string,
-    name: string,
-    heading: string,
-    noun: string,
-    weight: number,
-  ): Promise<Section> => ({
-    name,
-    heading: `## ${heading}`,
-    noun,
-    command: `replay --type ${type}`,
-    weight,
-    ...(await writtenRecords(ctx, situation, type, score)),
-  });
-
-  const matches = ({ path, summary }: SourceStatus) => score?.(`${path} ${summary}`) ?? 0;
-  const rankedSources = rank(sources.toReversed(), (source) => 2 * matches(source) + (isStale(source) ? 1 : 0));
-  const sourcesHeading = sources.some(isStale) ? "Source conclusions (reread stale files)" : "Source conclusions";
-
+  const written = (type: string) => writtenRecords(ctx, situation, type, score);
+  const rerun = checks.some(({ freshness }) => freshness === "stale")
+    ? " (rerun stale checks before relying on them)"
+    : "";
+  const stale = sources.filter(isStale).length;
   return [
-    stateSection(situation),
-    section(["sources", sourcesHeading, "source conclusion", "source status"], 5, rankedSources, (source) => ({
-      ...sourceItem(source),
-      favoured: matches(source) > 0,
-    })),
-    await written("decision", "decisions", "Decisions", "decision", 5),
-    await written("dead-end", "deadEnds", "Dead ends (do not retry)", "dead end", 5),
-    await written("note", "notes", "Notes", "note", 2),
+    section("state", `State${rerun}`, listed({ items: stateItems(situation) })),
+    section("mail", `Notes for the ${ctx.role}`, listed(mailFor(ctx, situation))),
+    section("plan", plan?.heading ?? "Plan", listed({ items: plan?.items ?? [] })),
+    section("roles", "Roles", listed({ items: laneItems(ctx, situation) })),
     section(
-      ["evidence", "Other evidence", "evidence record", "evidence list"],
-      1,
-      otherEvidence(situation),
-      async (event) => {
-        const [evidence] = (await judgeEvidence(ctx, [event], scan)) as [Evidence];
-        return { ...evidenceItem(evidence), favoured: false };
-      },
+      "sources",
+      `Source conclusions${stale ? ` (${stale} stale: reread before use)` : ""}`,
+      await sourceItems(situation, score),
     ),
-    section(["tasks", "Other open tasks", "open task", "task list --open"], 1, otherTasks.toReversed(), taskItem),
-    section(
-      ["timeline", "Timeline", "timeline event", "replay"],
-      1,
-      events.filter(isMilestone).slice(-TIMELINE_LENGTH).reverse(),
-      timelineItem,
-    ),
+    section("decisions", "Decisions", await written("decision")),
+    section("deadEnds", "Dead ends (do not retry)", await written("dead-end")),
+    section("notes", "Notes", await written("note")),
+    section("evidence", "Other evidence", otherEvidence(ctx, situation)),
+    section("tasks", "Other tasks", listed(otherTasks(ctx, situation, score))),
+    section("timeline", "Timeline", listed({ items: timeline(situation) })),
   ];
 }

@@ -3,16 +3,26 @@ import type { Context } from "../context.ts";
 import type { Finding } from "../error.ts";
 import { presentChecks } from "../evidence/checks.ts";
 import { type Evidence, evidenceIn, judgeEvidence } from "../evidence/records.ts";
+import { driftFindings } from "../findings/drift.ts";
+import { outOfScope } from "../findings/edits.ts";
+import { overlapFindings } from "../findings/overlap.ts";
 import { passportFindings } from "../findings/passport.ts";
 import { staleEvidence, staleSources } from "../findings/staleness.ts";
+import { unprovenVerdict } from "../findings/verification.ts";
 import type { LedgerEvent } from "../ledger/events.ts";
 import { damageFindings } from "../ledger/history.ts";
 import { type Outline, readOutline } from "../ledger/outline.ts";
 import { loadView } from "../ledger/view.ts";
+import { loadTasks } from "../passport/all-tasks.ts";
+import { taskChanges } from "../passport/changes.ts";
+import type { Task } from "../passport/fold.ts";
 import { type RepositoryState, stateProjection } from "../passport/repository-state.ts";
 import type { Passport } from "../passport/schema.ts";
-import { isOpen, loadTasks, selectLedger } from "../passport/select.ts";
+import { isOpen, selectLedger } from "../passport/select.ts";
 import { passportOf, taskProjection } from "../passport/task-view.ts";
+import { isClosed } from "../passport/transitions.ts";
+import { proofOf } from "../passport/verification.ts";
+import { planInResume } from "../plan/resume.ts";
 import type { LedgerId } from "../ports/store.ts";
 import type { GitState, Scan } from "../ports/workspace.ts";
 import { checkSources, type SourceStatus } from "../sources/status.ts";
@@ -32,7 +42,9 @@ export interface Situation {
   scan: Promise<Scan> | undefined;
   checks: Evidence[];
   sources: SourceStatus[];
-  otherTasks: Passport[];
+  plan: Awaited<ReturnType<typeof planInResume>> | null;
+  /** All the other tasks, oldest first. */
+  tasks: Task[];
   findings: Finding[];
 }
 
@@ -42,41 +54,65 @@ function early<Value>(work: Promise<Value>): Promise<Value> {
   return work;
 }
 
-export async function readSituation(ctx: Context): Promise<Situation> {
+async function taskFindings(
+  ctx: Context,
+  situation: Omit<Situation, "findings">,
+  thorough: boolean,
+): Promise<Finding[]> {
+  const { passport, events, git, scan, tasks, checks, plan } = situation;
+  if (!passport) return [];
+  if (isClosed(passport.status)) return passportFindings(passport);
+  const scoped = passport.writeScope.length > 0;
+  const changes = scoped ? await taskChanges(ctx, events, scan, Promise.resolve(git)) : null;
+  return [
+    ...(await driftFindings(ctx, passport, git, thorough)),
+    ...(await outOfScope(passport, changes ?? [])),
+    ...unprovenVerdict(passport, proofOf(checks)),
+    ...(plan?.findings ?? []),
+    ...(scoped ? await overlapFindings(passport, tasks.filter(isOpen)) : []),
+    ...passportFindings(passport),
+  ];
+}
+
+/** A `thorough` look also reports what would only be noise in a resume. */
+export async function readSituation(ctx: Context, thorough = false): Promise<Situation> {
   const gitState = early(ctx.workspace.repository.state());
-  const ledger = await selectLedger(ctx);
+  const pointerFindings: Finding[] = [];
+  const warn = (finding: Finding) =>
+    finding.code === "closed-current" ? void pointerFindings.push(finding) : ctx.warn(finding);
+  const ledger = await selectLedger({ ...ctx, warn });
   const ledgers: Situation["ledgers"] = [];
   for (const id of new Set([ledger, null])) ledgers.push({ id, ...(await readOutline(ctx, id)) });
   const events = ledgers[0]?.events ?? [];
   const evidence = evidenceIn(events);
-  const scan = evidence.some(({ fingerprint }) => fingerprint) ? early(ctx.workspace.files.scan()) : undefined;
-
   const task = ledger ? await loadView(ctx, taskProjection(ledger)) : null;
+  const needsScan = evidence.some(({ fingerprint }) => fingerprint) || task?.state.passport.writeScope.length;
+  const scan = needsScan ? early(ctx.workspace.files.scan()) : undefined;
+
   const state = await loadView(ctx, stateProjection);
   const cache = await loadView(ctx, sourcesProjection);
-  const sources = await checkSources(ctx, [...cache.state.values()]);
-  const otherTasks = (await loadTasks(ctx)).filter((other) => isOpen(other) && other.passport.id !== ledger);
-  const checks = await judgeEvidence(ctx, presentChecks(evidence), scan);
   const passport = task && (await passportOf(ctx, task.state));
-  const git = await gitState;
-  return {
+  const situation = {
     passport,
     state: state.state,
     events,
     ledgers,
     progress:
       (ledger ? checkpointsIn(events).findLast(({ status }) => status)?.status : state.state.currentStatus) || null,
-    git,
+    sources: await checkSources(ctx, [...cache.state.values()]),
+    tasks: (await loadTasks(ctx)).filter((other) => other.passport.id !== ledger),
     scan,
-    checks,
-    sources,
-    otherTasks: otherTasks.map((other) => other.passport),
-    findings: [
-      ...damageFindings(ledgers.flatMap(({ damaged }) => damaged)),
-      ...[task, state, cache].flatMap((view) => view?.edit?.problem?.finding ?? []),
-      ...(passport ? passportFindings(passport, git) : []),
-      ...staleEvidence(checks),
-      ...staleSources(sources),
-    ],
+    checks: await judgeEvidence(ctx, presentChecks(evidence), scan),
+    plan: passport && (await planInResume(ctx, passport, events, scan)),
+    git: await gitState,
   };
+  const findings = [
+    ...damageFindings(ledgers.flatMap(({ damaged }) => damaged)),
+    ...[task, state, cache].flatMap((view) => view?.edit?.problem?.finding ?? []),
+    ...pointerFindings,
+    ...(await taskFindings(ctx, situation, thorough)),
+    ...staleEvidence(situation.checks),
+    ...staleSources(situation.sources),
+  ];
+  return { ...situation, findings };
 }

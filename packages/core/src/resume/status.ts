@@ -3,6 +3,7 @@ import type { Finding } from "../error.ts";
 import type { Evidence } from "../evidence/records.ts";
 import type { RepositoryState } from "../passport/repository-state.ts";
 import type { Passport } from "../passport/schema.ts";
+import { isOpen } from "../passport/select.ts";
 import type { GitState } from "../ports/workspace.ts";
 import { isStale, type SourceStatus } from "../sources/status.ts";
 import { readSituation } from "./situation.ts";
@@ -23,7 +24,7 @@ export interface Status {
 }
 
 export async function status(ctx: Context): Promise<Status> {
-  const { passport, state, progress, git, checks, sources, otherTasks, findings } = await readSituation(ctx);
+  const { passport, state, progress, git, checks, sources, tasks, findings } = await readSituation(ctx);
   return {
     root: ctx.workspace.root,
     passport,
@@ -32,7 +33,7 @@ export async function status(ctx: Context): Promise<Status> {
     git,
     checks,
     sources: { total: sources.length, stale: sources.filter(isStale) },
-    otherOpenTasks: otherTasks.length,
+    otherOpenTasks: tasks.filter(isOpen).length,
     findings,
   };
 }

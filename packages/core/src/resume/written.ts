@@ -15,7 +15,9 @@ interface Entry {
 /** The task's records of one type and then the repository's, each newest first. */
 function entriesOf(type: string, ledgers: LedgerEvent[][]): Entry[] {
   return ledgers.flatMap((events, depth) =>
-    events.flatMap((event) => (event.type === type ? { event: event as Written, beneath: depth > 0 } : [])).reverse(),
+    events
+      .flatMap((event) => (event.type === type && !event.to ? { event: event as Written, beneath: depth > 0 } : []))
+      .reverse(),
   );
 }
 

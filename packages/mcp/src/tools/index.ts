@@ -1,6 +1,6 @@
 import type { Tool } from "../tool.ts";
 import { checkpoint, diff } from "./checkpoints.ts";
-import { attachEvidence, recordDeadEnd, recordDecision, replay } from "./records.ts";
+import { attachEvidence, note, recordDeadEnd, recordDecision, replay } from "./records.ts";
 import { loadContext, resume } from "./resume.ts";
 import { recordSource, sourceStatus } from "./sources.ts";
 import { task } from "./task.ts";
@@ -17,4 +17,5 @@ export const tools: Record<string, Tool> = {
   diff,
   replay,
   task,
+  note,
 };

@@ -1,4 +1,5 @@
 import { inputs, oneLine, type ReplayedEvent } from "@agentpack/core";
+import * as v from "valibot";
 import { operation, type Tool } from "../tool.ts";
 import { rows } from "../wording.ts";
 
@@ -23,6 +24,16 @@ export const attachEvidence: Tool = {
     const { event } = await pack.addEvidence(input);
     const caveat = input.command ? " Its freshness is unknown: only `agentpack run` binds a result to the code." : "";
     return `Attached evidence ${event.id}.${caveat}`;
+  }),
+};
+
+const noteInput = v.object({ ...v.partial(inputs.note).entries, retract: v.optional(inputs.retract.entries.id) });
+
+export const note: Tool = {
+  description: "Leave a note, for everyone or to one role. Or retract any record by id, with text as the reason.",
+  operation: operation(noteInput, ["text", "to", "retract"], async (pack, { retract, text, to, key }) => {
+    if (retract) return `Retracted ${(await pack.retract({ id: retract, reason: text, key })).event.target}.`;
+    return `Recorded note ${(await pack.note({ text: text ?? "", to, key })).event.id}.`;
   }),
 };
 

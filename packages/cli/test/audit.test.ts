@@ -1,0 +1,95 @@
+import { expect, test } from "vitest";
+import { project } from "./project.ts";
+
+const codes = ({ findings }) => findings.map(({ code }) => code);
+
+function working() {
+  const repo = project({ "src/a.ts": "a\n", "web/b.ts": "b\n" });
+  repo.ok("task", "start", "Pay", "--write-scope", "src", "--next", "Go on");
+  return repo;
+}
+
+const edit = (repo, path) => repo.write({ [path]: "edited\n" });
+
+test.each(
+  Object.entries({
+    "branch-drift": (repo) => repo.git("checkout", "-b", "other"),
+    "head-drift": (repo) => repo.git("commit", "--amend", "-m", "reworded"),
+    "stale-source": (repo) => [repo.ok("source", "add", "src/a.ts", "--summary", "A"), edit(repo, "src/a.ts")],
+    "stale-evidence": (repo) => [repo.ok("run", "--family", "test", "true"), edit(repo, "src/a.ts")],
+    "stale-plan": (repo) => [
+      repo.cli(["plan", "set", "--file", "-"], { input: '{"goal":"G","steps":["One"]}' }),
+      repo.ok("task", "update", "--objective", "Other"),
+    ],
+    "scope-overlap": (repo) => repo.worktree("side").ok("task", "start", "Side", "--write-scope", "src/a.ts"),
+    "out-of-scope": (repo) => edit(repo, "web/b.ts"),
+    "no-next-action": (repo) => repo.ok("task", "update", "--remove", "next=Go on"),
+    "verification-open": (repo) => repo.ok("task", "verify"),
+    "unproven-verdict": (repo) => repo.ok("task", "verify", "--status", "passed"),
+    "closed-current": (repo) => repo.write({ ".agentpack/tasks/current": "task_20200101_gone_aaaa\n" }),
+  }),
+)("audit and status both find %s", (code, cause) => {
+  const repo = working();
+  cause(repo);
+  expect(codes(repo.json("task", "audit"))).toEqual([code]);
+  expect(codes(repo.json("status"))).toEqual([code]);
+});
+
+test("a sound task passes a strict audit, and an unverified close fails it", () => {
+  const repo = working();
+  edit(repo, "src/a.ts");
+  expect(repo.cli(["task", "audit", "--strict"]).code).toBe(0);
+  repo.ok("task", "close");
+  expect(repo.cli(["task", "audit"]).code).toBe(0);
+  expect(repo.cli(["task", "audit", "--strict"])).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("unverified-close"),
+  });
+});
+
+test("only the audit minds new commits on top, and names them", () => {
+  const repo = working();
+  repo.commit("Add the retry");
+  expect(repo.json("task", "audit").findings).toMatchObject([
+    { code: "head-drift", message: expect.stringContaining("Add the retry") },
+  ]);
+  expect(codes(repo.json("status"))).toEqual([]);
+  repo.ok("checkpoint", "-m", "Seen");
+  expect(repo.json("task", "audit").ok).toBe(true);
+});
+
+test("another worktree is told that the task is not its own", () => {
+  expect(codes(working().worktree("side").json("task", "audit", "--task", "pay"))).toContain("worktree-drift");
+});
+
+test("an edit while only the reviewer is at work is found", () => {
+  const repo = working();
+  edit(repo, "src/a.ts");
+  repo.ok("task", "role", "reviewer", "--status", "active");
+  expect(repo.json("task", "audit").ok).toBe(true);
+  edit(repo, "src/c.ts");
+  expect(repo.json("task", "audit").findings).toMatchObject([
+    { code: "read-only-role", message: expect.stringContaining("src/c.ts") },
+  ]);
+});
+
+test("a rebase onto newer upstream commits raises no out-of-scope", () => {
+  const repo = project({ "src/a.ts": "a\n", "web/b.ts": "b\n" });
+  const side = repo.worktree("side");
+  side.ok("task", "start", "Pay", "--write-scope", "src", "--next", "Go on");
+  edit(side, "src/a.ts");
+  side.commit();
+  edit(repo, "web/b.ts");
+  repo.commit();
+  side.git("rebase", "main");
+  expect(codes(side.json("task", "audit"))).toEqual(["head-drift"]);
+});
+
+test("what another task edits while this one is parked is not this one's change", () => {
+  const repo = working();
+  repo.ok("task", "park");
+  repo.ok("task", "start", "Web", "--write-scope", "web");
+  edit(repo, "web/b.ts");
+  repo.ok("task", "switch", "pay");
+  expect(repo.json("task", "audit").findings).toEqual([]);
+});

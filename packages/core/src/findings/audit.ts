@@ -1,0 +1,45 @@
+import type { Context } from "../context.ts";
+import type { Finding } from "../error.ts";
+import { isEvent } from "../ledger/events.ts";
+import { mayEdit, ROLES } from "../passport/schema.ts";
+import { readSituation, type Situation } from "../resume/situation.ts";
+import { readOnlyRole } from "./edits.ts";
+import { passportFindings } from "./passport.ts";
+
+/** Files that changed since a role that may not edit took the floor, with no builder at work to account for them. */
+async function editsByReaders(ctx: Context, { passport, events, scan }: Situation): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  const lanes = events.filter((event) => isEvent(event, "task-role"));
+  for (const role of ROLES) {
+    if (mayEdit(role) || passport?.roles[role]?.status !== "active" || passport.roles.builder?.status === "active")
+      continue;
+    const began = lanes.findLast(({ lane, status }) => lane === role && status === "active");
+    if (!began?.fingerprint || began.worktree !== ctx.store.worktree) continue;
+    if (events.some(({ seq, role, lane }) => seq > began.seq && (role === "builder" || lane === "builder"))) continue;
+    const changes = await (await (scan ?? ctx.workspace.files.scan())).changedSince(began.fingerprint);
+    if (changes?.length)
+      findings.push(
+        readOnlyRole(
+          role,
+          changes.map(({ path }) => path),
+        ),
+      );
+  }
+  return findings;
+}
+
+/** Closing leaves no task current, so an audit then speaks of the one that this worktree closed last. */
+function lastClosed(ctx: Context, { passport, tasks }: Situation): Finding[] {
+  if (passport) return [];
+  const closed = tasks.filter((task) => task.passport.closedAt && task.holder === ctx.store.worktree);
+  const last = closed
+    .sort((a, b) => Date.parse(a.passport.closedAt ?? "") - Date.parse(b.passport.closedAt ?? ""))
+    .at(-1);
+  return last ? passportFindings(last.passport) : [];
+}
+
+export async function audit(ctx: Context): Promise<{ ok: boolean; findings: Finding[] }> {
+  const situation = await readSituation(ctx, true);
+  const findings = [...situation.findings, ...(await editsByReaders(ctx, situation)), ...lastClosed(ctx, situation)];
+  return { ok: findings.length === 0, findings };
+}

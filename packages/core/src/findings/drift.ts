@@ -1,0 +1,59 @@
+import type { Context } from "../context.ts";
+import type { Finding } from "../error.ts";
+import type { Passport } from "../passport/schema.ts";
+import { isClosed, isInProgress } from "../passport/transitions.ts";
+import type { GitHead } from "../ports/workspace.ts";
+import { plural } from "../text/list.ts";
+import { oneLine } from "../text/safe.ts";
+
+const short = (id: string): string => oneLine(id.slice(0, 7));
+
+async function headDrift(ctx: Context, seen: string, head: string, thorough: boolean): Promise<Finding[]> {
+  if (head.startsWith(seen)) return [];
+  const since = await ctx.workspace.repository.commitsSince(seen);
+  if (since?.onTop && !thorough) return [];
+  const named = since?.commits.slice(0, 5).map(({ id, subject }) => `${short(id)} ${oneLine(subject, 60)}`) ?? [];
+  const commits = since?.count ? ` It has ${plural(since.count, "new commit")}: ${named.join("; ")}.` : "";
+  const how = since && !since.onTop ? ", which does not contain it" : "";
+  return [
+    {
+      code: "head-drift",
+      message: ctx.redact(`The task last saw ${short(seen)}; HEAD is now ${short(head)}${how}.${commits}`),
+      hint: "Check that the task's records still apply, then run `agentpack checkpoint -m <summary>`.",
+    },
+  ];
+}
+
+/** How this worktree differs from the one that the passport describes. Only a thorough look minds new commits on top. */
+export async function driftFindings(
+  ctx: Context,
+  passport: Passport,
+  git: GitHead,
+  thorough: boolean,
+): Promise<Finding[]> {
+  const { id, status, branch, worktree } = passport;
+  if (isClosed(status) || (status === "parked" && !thorough)) return [];
+  const takeUp = `\`agentpack task switch ${id}\``;
+  const findings: Finding[] = [];
+  if (worktree !== ctx.workspace.root) {
+    const hint = `Work there, or bring it here with ${takeUp}${isInProgress(status) ? " once it is parked or that worktree is gone" : ""}.`;
+    findings.push({
+      code: "worktree-drift",
+      message: `The task belongs to ${oneLine(worktree, 200)}, not to this worktree.`,
+      hint,
+    });
+  }
+  if (git.head && branch !== git.branch && (branch || passport.baseHead)) {
+    const name = (value: string | null) => (value ? oneLine(value, 80) : "a detached HEAD");
+    const message = `The task is on ${name(branch)}, but this worktree is on ${name(git.branch)}.`;
+    findings.push({
+      code: "branch-drift",
+      message,
+      hint: `Check out the task's branch, or move the task to this one with ${takeUp}.`,
+    });
+  }
+  const seen = passport.currentHead ?? passport.baseHead;
+  if (seen && git.head && (thorough || findings.length === 0))
+    findings.push(...(await headDrift(ctx, seen, git.head, thorough)));
+  return findings;
+}
