@@ -2,6 +2,7 @@ import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, statSync } fr
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { fsStore, locate } from "@agentpack/store-fs";
 import { expect, onTestFinished, test } from "vitest";
 import { tempRepo } from "#kit";
 import { texts, watch } from "./project.ts";
@@ -97,12 +98,12 @@ test.each(["older-plain", "older-tasks"])("the first write to %s keeps its event
   expect(repo.json("diff").files).toMatchObject([{ path: "src/pay.js" }]);
 });
 
-test("the resume is the same after init, and after a first write that adds nothing", () => {
+test("the resume is the same after init, and after a first write that adds nothing", async () => {
   const repo = open("older-tasks");
   const resume = repo.ok("resume");
   repo.ok("init");
   expect([format(repo), repo.ok("resume")]).toEqual([undefined, resume]);
-  expect(repo.json("task", "start", "A second one").error.code).toBe("task-in-progress");
+  await fsStore(await locate(repo.root)).transact(async () => {});
   expect([format(repo), repo.ok("resume")]).toEqual([1, resume]);
 });
 
@@ -150,6 +151,7 @@ test.each(["older", "journal.json", "older/config.json"])("kill -9 once %s appea
 test.each([
   ["a BOM and CRLF", (text) => `\uFEFF${text.replaceAll("\n", "\r\n")}`],
   ["UTF-16", (text) => Buffer.from(`\uFEFF${text}`, "utf16le")],
+  ["a time zone", (text) => text.replace("03-06T10:00:00.000Z", "03-06T12:00:00+02:00")],
   ["comments and a trailing comma", (text) => `// {mine}\n${text.replace(/\n\}\n$/, ", /* end */\n}\n")}`],
 ])("older files with %s read the same", (_what, change) => {
   const repo = open("older-tasks");
@@ -164,6 +166,7 @@ test.each([
 test.each([
   ["state.json", '"Make checkout reliable"', "Make", /state\.json, line 3, at "goal"/],
   ["sources.json", '"size": 33', '"size": []', /sources\.json, line 7: "sources\.0\.size"/],
+  ["state.json", /.+/s, "", /state\.json, line 1: the file is empty/],
   [PASSPORT, '"high"', '"huge"', /passport\.json, line \d+: "risk"/],
 ])("a fault in the older %s is named, and nothing is taken in", (path, good, bad, message) => {
   const repo = open("older-tasks");

@@ -24,7 +24,10 @@ export function olderFiles(packDir: string): OlderFiles {
       if (!bytes) return null;
       originals.set(path, bytes);
       const text = decodeText(bytes);
-      if (!/[^\s\0]/.test(text)) return null;
+      if (!/[^\s\0]/.test(text)) {
+        const hint = "It held the only copy. Restore it from a backup, or delete it to go on without it.";
+        throw new AgentpackError("invalid-json", `${file}, line 1: the file is empty.`, hint);
+      }
       const value = await parseJson(text, file);
       if (v.is(todaysView, value)) return null;
       const result = v.safeParse(schema, value);

@@ -22,11 +22,15 @@ function after(lines: LedgerEvent[], events: Unplaced[]): LedgerEvent[] {
   return events.map(({ id, ...fields }, i) => ({ id, seq: last + 1 + i, ...fields }));
 }
 
+/** Times are compared as text, so one that was typed with an offset is respelled. */
+function inUtc(event: LedgerEvent): LedgerEvent {
+  const time = /[+-]\d\d:?\d\d$/.test(event.ts) ? Date.parse(event.ts) : Number.NaN;
+  return Number.isNaN(time) ? event : { ...event, ts: new Date(time).toISOString() };
+}
+
 const takenIn = async (store: Store): Promise<boolean> => (await store.find(null, stateEventId())).length > 0;
 
-/** Null if the ledgers hold it all already. */
-export async function readOlderState(store: Store, place: Place, redact: Redactor): Promise<OlderState | null> {
-  if (await takenIn(store)) return null;
+async function gather(store: Store, place: Place, redact: Redactor): Promise<OlderState> {
   const files = olderFiles(place.packDir);
   const tasks = await readTasks(store, files);
   const events = new Map<LedgerId, LedgerEvent[]>();
@@ -36,8 +40,16 @@ export async function readOlderState(store: Store, place: Place, redact: Redacto
     const task = ledger === null ? undefined : tasks.get(ledger);
     const latest = ledger === null ? await repositoryEvents(files, lines) : task ? progress(task) : [];
     const earlier = [...(task ? [creation(task)] : []), ...(await unlistedCheckpoints(store, ledger, all))];
-    events.set(ledger, [...earlier, ...after(lines, latest)].map(redact.event));
+    events.set(ledger, [...earlier, ...after(lines, latest)].map(inUtc).map(redact.event));
   }
-  // A writer may have replaced some of the files while they were read.
-  return (await takenIn(store)) ? null : { events, originals: files.originals };
+  return { events, originals: files.originals };
+}
+
+/** Null if the ledgers hold it all already. */
+export async function readOlderState(store: Store, place: Place, redact: Redactor): Promise<OlderState | null> {
+  const [outcome] = await Promise.allSettled([gather(store, place, redact)]);
+  // Asked last: a writer may have cleared some of the files while they were read.
+  if (await takenIn(store)) return null;
+  if (outcome.status === "rejected") throw outcome.reason;
+  return outcome.value;
 }

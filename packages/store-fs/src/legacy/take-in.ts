@@ -1,11 +1,11 @@
-import { fsyncSync, readFileSync, statSync, unlinkSync } from "node:fs";
+import { accessSync, constants, existsSync, fsyncSync, readFileSync, statSync, unlinkSync } from "node:fs";
 import { dirname } from "node:path";
-import { AgentpackError, decodeText, type Place, type Store } from "@agentpack/core";
+import { AgentpackError, decodeText, type LedgerId, type Place, type Store } from "@agentpack/core";
 import { attempt, explained } from "../disk/errors.ts";
 import { makeFolders, renameOver, syncFolder, withFile, writeAll } from "../disk/files.ts";
 import { inTemp } from "../disk/temp.ts";
 import { isOlderLayout, OLDER, PACK_FORMAT } from "../format.ts";
-import { CONFIG, packPath } from "../layout.ts";
+import { CONFIG, ledgerFile, packPath } from "../layout.ts";
 import { uniqueName } from "../lock/owner.ts";
 import { redactorFor } from "./redact.ts";
 import { readOlderState } from "./state.ts";
@@ -21,6 +21,12 @@ function keepCopy(packDir: string, path: string, bytes: Buffer): void {
   );
   renameOver(staged, copy);
   syncFolder(dirname(copy));
+}
+
+/** A commit that cannot be made goes to the spool, which takes no settings. So this one must fail before. */
+function checkWritable(packDir: string, ledger: LedgerId): void {
+  const file = packPath(packDir, ledgerFile(ledger));
+  for (const path of [dirname(file), file].filter(existsSync)) accessSync(path, constants.W_OK);
 }
 
 /** The user's own text, comments included, with one field more. The object has another field for it to precede. */
@@ -40,6 +46,7 @@ export async function takeIn(store: Store, place: Place): Promise<void> {
       const state = await readOlderState(store, place, redactorFor(settings));
       const config = explained("read", packDir, () => readFileSync(packPath(packDir, CONFIG)));
       explained("write", packDir, () => {
+        for (const ledger of state?.events.keys() ?? [null]) checkWritable(packDir, ledger);
         if (state)
           for (const [path, bytes] of [...state.originals, [CONFIG, config] as const]) keepCopy(packDir, path, bytes);
       });
