@@ -40,6 +40,15 @@ function sandboxed(before: (side: ReturnType<typeof asUser>) => void = () => {})
 }
 
 describe.skipIf(process.platform === "win32")("a shared pack that cannot be written", { timeout: 60_000 }, () => {
+  test("a checkpoint keeps the task's state, and says that it holds no files", () => {
+    const { side } = sandboxed();
+    expect(side.cli("checkpoint", "-m", "Halfway")).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining("holds no files"),
+    });
+    expect(side.json("checkpoint", "list").checkpoints).toMatchObject([{ summary: "Halfway", snapshot: null }]);
+  });
+
   test("a task, its update and a run are seen at once everywhere, and the next writer takes them in", () => {
     const { main, side, open, waiting, stored } = sandboxed();
     const { id } = side.json("task", "start", "Sandboxed work").passport;

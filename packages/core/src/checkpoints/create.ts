@@ -1,4 +1,5 @@
 import type { Context } from "../context.ts";
+import { AgentpackError } from "../error.ts";
 import type { Input } from "../inputs.ts";
 import type { EventOf } from "../ledger/events.ts";
 import { firstAttempt, write } from "../ledger/write.ts";
@@ -6,6 +7,13 @@ import { refuseClosed, selectTask } from "../passport/select.ts";
 import { resume } from "../resume/resume.ts";
 import { captureState, snapshotOptions } from "./capture.ts";
 import { type Checkpoint, checkpointFolder, checkpointOf, checkpointsHere, readCheckpoint } from "./records.ts";
+
+/** A sandbox that cannot write snapshots can often still record, and the task's state is worth keeping. */
+function withoutFiles(ctx: Context, error: unknown): { id: null; fingerprint: null; skipped: [] } {
+  if (!(error instanceof AgentpackError) || error.code !== "read-only") throw error;
+  ctx.warn({ code: "no-snapshot", message: `This checkpoint holds no files. ${error.message}`, hint: error.hint });
+  return { id: null, fingerprint: null, skipped: [] };
+}
 
 export async function createCheckpoint(ctx: Context, input: Input<"checkpoint">): Promise<{ checkpoint: Checkpoint }> {
   const task = await selectTask(ctx);
@@ -17,7 +25,9 @@ export async function createCheckpoint(ctx: Context, input: Input<"checkpoint">)
 
   const { summary, status, nextActions } = input;
   const git = await ctx.workspace.repository.head();
-  const snapshot = await ctx.workspace.snapshots.take(await snapshotOptions(ctx, input.includeIgnored));
+  const snapshot = await ctx.workspace.snapshots
+    .take(await snapshotOptions(ctx, input.includeIgnored))
+    .catch((error) => withoutFiles(ctx, error));
   // Read ahead, so that under the lock only the newest events are left to read.
   await checkpointsHere(ctx, ledger);
   const event = await write(ctx, operation, async (writer) => {

@@ -26,6 +26,8 @@ export interface Projection<State> {
 /** An edit of a view that the ledger does not hold yet. */
 export interface HandEdit {
   drafts: (Draft & { id: string })[];
+  /** Set when the file says that a later release wrote it. It must then be left as it is. */
+  newerVersion?: number;
   /** Set when some of it cannot be taken in. The next write keeps a copy of the file. */
   problem?: { finding: Finding; copy: { path: string; text: string } };
 }
