@@ -7,6 +7,7 @@ import { AgentpackError, decodeText } from "@agentpack/core";
 export const SEAL_TOKENS = 24;
 const SEAL = /\n<!-- agentpack export \w+ -->$/;
 const MAX_EXPORT_BYTES = 16 << 20;
+const OTHER_FILE = "Name another file with --output, or remove that one first.";
 
 /** Ends a document with a hash of itself, by which a later export knows that replacing it loses nobody's work. */
 export function sealed(text: string): string {
@@ -20,11 +21,11 @@ function isUneditedExport(path: string): boolean {
 }
 
 /** Writes the whole file or nothing, and never over anything but an earlier export. */
-export function writeExport(path: string, text: string): void {
+export function writeExport(path: string, text: string, hint: string = OTHER_FILE): void {
   const found = statSync(path, { throwIfNoEntry: false });
   if (found && !(found.isFile() && found.size <= MAX_EXPORT_BYTES && isUneditedExport(path))) {
     const message = `${path} exists, and is not an export or was edited since.`;
-    throw new AgentpackError("file-exists", message, "Name another file with --output, or remove that one first.");
+    throw new AgentpackError("file-exists", message, hint);
   }
   const target = found ? realpathSync(path) : path;
   const temporary = `${target}.${process.pid}.tmp`;

@@ -1,0 +1,107 @@
+import { readFileSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { AgentpackError, decodeText, inputs, oneLine, PLAN_FILE, type PlanResult } from "@agentpack/core";
+import { command, type Group, type Result } from "../args/command.ts";
+import { columns } from "../format/layout.ts";
+import { readStdin } from "../terminal/stdin.ts";
+
+/** Only keeps a wrong file from filling the memory. The limits of a plan are in core. */
+const MAX_FILE_BYTES = 16 << 20;
+
+/** The user typed this path, so it may lie outside the worktree, or be a pipe. */
+function readPlanFile(path: string): string {
+  const found = statSync(path, { throwIfNoEntry: false });
+  const shown = oneLine(path, 300);
+  const hint = "Name a JSON or markdown file with --file, or `-` for stdin.";
+  if (!found) throw new AgentpackError("file-not-found", `There is no file ${shown}.`, hint);
+  if (!found.isFile() && !found.isFIFO()) throw new AgentpackError("not-a-file", `${shown} is not a file.`, hint);
+  if (found.size > MAX_FILE_BYTES) throw new AgentpackError("over-limit", `${shown} is too large for a plan.`, hint);
+  return decodeText(readFileSync(path));
+}
+
+const result = (json: PlanResult, text: string): Result => ({ json, text, findings: json.findings });
+
+const progress = ({ plan: { steps, stale } }: PlanResult): string =>
+  `${steps.filter(({ status }) => status === "completed").length} of ${steps.length} done${stale ? ", stale" : ""}`;
+
+const set = command({
+  description: "Store the task's plan, in place of any earlier one",
+  examples: ["plan set --file plan.md"],
+  flags: { file: { description: "JSON or markdown; - for stdin", placeholder: "path", required: true } },
+  async run({ file }, { open, cwd, key }) {
+    const pack = await open();
+    const plan = file === "-" ? readStdin() : readPlanFile(resolve(cwd, file.replaceAll("\\", "/")));
+    const json = await pack.setPlan({ plan, source: file === "-" ? "stdin" : file, key });
+    return result(json, `Stored the plan of ${oneLine(json.plan.task)} (${progress(json)})`);
+  },
+});
+
+const show = command({
+  description: "Show the plan, and where each step stands",
+  examples: ["plan show"],
+  async run(_, { open }) {
+    const json = await (await open()).plan();
+    const { goal, steps, assumptions, files, risks, validation, notes } = json.plan;
+    const rows = steps.map(({ text, status, role }, i) => [`  ${i + 1}.`, status, role ?? "-", oneLine(text)]);
+    const lists = Object.entries({
+      Assumptions: assumptions,
+      Files: files,
+      Risks: risks,
+      Validation: validation,
+      Notes: notes,
+    })
+      .filter(([, items]) => items.length > 0)
+      .flatMap(([name, items]) => [`${name}:`, ...items.map((item) => `  - ${oneLine(item)}`)]);
+    return result(
+      json,
+      [`Goal: ${oneLine(goal)}`, `Steps (${progress(json)}):`, ...columns(rows), ...lists].join("\n"),
+    );
+  },
+});
+
+const step = command({
+  description: "Change a step's status, or assign it to a role",
+  examples: ["plan step 2 --status completed", "plan step 3 --assign reviewer"],
+  args: { n: { description: "The step's number in `plan show`" } },
+  flags: {
+    status: { description: "Where it stands", values: inputs.updateStep.entries.status.wrapped.options },
+    assign: {
+      description: "Who does it",
+      values: inputs.updateStep.entries.assign.wrapped.options,
+      placeholder: "role",
+    },
+  },
+  async run({ n, ...change }, { open, key }) {
+    if (!/^\d+$/.test(n)) {
+      const hint = "See the numbers with `agentpack plan show`.";
+      throw new AgentpackError("usage", `"${oneLine(n, 40)}" is not the number of a step.`, hint);
+    }
+    const json = await (await open()).updateStep({ step: Number(n), ...change, key });
+    const now = json.plan.steps[Number(n) - 1];
+    return result(
+      json,
+      `Step ${Number(n)}: ${[now?.status, now?.role].filter(Boolean).join(", ")} (${progress(json)})`,
+    );
+  },
+});
+
+const exportPlan = command({
+  description: "Print the plan as markdown",
+  examples: ["plan export", "plan export --write"],
+  flags: { write: { description: `Write ${PLAN_FILE}; only an unedited export is replaced`, type: "switch" } },
+  async run({ write }, { open, locate }) {
+    const json = await (await open()).exportPlan();
+    if (!write) return result(json, json.markdown.trimEnd());
+    const { sealed, writeExport } = await import("../export-file.ts");
+    const path = join((await locate()).root, PLAN_FILE);
+    const hint = `Move or remove it first. To keep what it says, store it with \`agentpack plan set --file ${PLAN_FILE}\`.`;
+    writeExport(path, sealed(json.markdown), hint);
+    return { ...result(json, `Wrote ${oneLine(path)}`), json: { ...json, path } };
+  },
+});
+
+export const plan: Group = {
+  description: "Store the task's plan, and work through its steps",
+  examples: [set.examples[0], step.examples[0]],
+  commands: { set, show, step, export: exportPlan },
+};
