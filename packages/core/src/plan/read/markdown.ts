@@ -31,8 +31,10 @@ function sectionsOf(blocks: Block[]): Section[] {
       continue;
     }
     const isTitle = block === blocks[0] && block.level === 1 && TITLE_PREFIX.test(block.text);
-    const part = isTitle ? undefined : partNamed(block.text);
     const deeper = block.level > (section.heading?.level ?? LABEL_LEVEL);
+    // "### 2. Tests" under "## Steps" is a step, whatever it is called.
+    const isStep = section.part === "steps" && deeper && STEP_NUMBER.test(block.text);
+    const part = isTitle || isStep ? undefined : partNamed(block.text);
     // "Files:" under the heading of a step belongs to that step.
     const inStep = block.level === LABEL_LEVEL && section.part === "steps" && section.blocks.some(isStepHeading);
     if (inStep || (!part && section.part && deeper)) section.blocks.push(block);
