@@ -93,3 +93,17 @@ test("what another task edits while this one is parked is not this one's change"
   repo.ok("task", "switch", "pay");
   expect(repo.json("task", "audit").findings).toEqual([]);
 });
+
+test("neither a stashed earlier edit nor a hotfix on another branch is the task's change", () => {
+  const repo = project({ "src/a.ts": "a\n", "web/b.ts": "b\n", "web/c.ts": "c\n" });
+  repo.git("checkout", "-b", "feature");
+  edit(repo, "web/c.ts");
+  repo.ok("task", "start", "Pay", "--write-scope", "src", "--next", "Go on");
+  repo.git("stash");
+  repo.git("checkout", "main");
+  edit(repo, "web/b.ts");
+  repo.commit("Hotfix");
+  repo.git("checkout", "feature");
+  repo.git("rebase", "main");
+  expect(codes(repo.json("status"))).toEqual([]);
+});

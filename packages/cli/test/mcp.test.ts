@@ -222,3 +222,17 @@ test("an agent takes a task through its life, in roles, with the task and note t
   const { messages } = await client.getPrompt({ name: "scout" });
   expect(`${messages[0].content.text}\n`).toBe(repo.ok("task", "role", "scout", "--prompt"));
 });
+
+test("an agent sets a plan and ticks off its steps", async () => {
+  const { repo, call } = await session();
+  await call("task", { action: "start", title: "Refunds" });
+  await call("task", { action: "plan_set", plan: "## Steps\n1. Reproduce it\n2. Fix it\n" });
+  await call("task", { action: "plan_step", step: "1", status: "completed" });
+  await call("task", { action: "plan_step", step: 2, assign: "builder" });
+  expect(await call("task", { action: "plan_show" })).toContain("Fix it");
+  expect(repo.json("plan", "show").plan.steps).toMatchObject([
+    { status: "completed" },
+    { status: "pending", role: "builder" },
+  ]);
+  expect(await call("load_context")).not.toContain("Reproduce it");
+});

@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, rmSync, utimesSync } from "node:fs";
 import { expect, test } from "vitest";
 import { folder } from "#kit";
 import { project } from "./project.ts";
@@ -118,4 +118,17 @@ test("the writer's role is on every event, and each role has a lane and a prompt
   expect(new Set(repo.json("replay").events.map(({ role }) => role))).toEqual(new Set(["scout"]));
   expect(repo.json("task", "passport").passport.roles).toEqual({ scout: { status: "done", summary: "Seen" } });
   expect(repo.ok("task", "role", "reviewer", "--prompt")).toContain("edit no file");
+});
+
+test("a new worktree does not inherit the task of a removed one with its name", () => {
+  const repo = project();
+  const old = repo.worktree("side");
+  start(old, "Old");
+  repo.git("worktree", "remove", old.root);
+  const aMinuteAgo = new Date(Date.now() - 60_000);
+  utimesSync(repo.path(".agentpack/worktrees/side/current"), aMinuteAgo, aMinuteAgo);
+  repo.git("worktree", "add", "-b", "fresh", old.root);
+  expect(old.json("status").passport).toBeNull();
+  expect(start(old, "New").title).toBe("New");
+  expect(repo.json("task", "switch", "old").passport.status).toBe("active");
 });

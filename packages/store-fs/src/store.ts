@@ -14,6 +14,7 @@ import { isName, isTaskId, ledgerFile, packPath, writablePath } from "./layout.t
 import { findInLedger } from "./ledger/find.ts";
 import { notAmong, readLedger } from "./ledger/read.ts";
 import { LOCK_TIMEOUT_MS } from "./lock/lock.ts";
+import { ownCurrentTask } from "./place/pointer.ts";
 import { sharingWorktrees } from "./place/worktrees.ts";
 import { watchSpools } from "./spool/watch.ts";
 
@@ -26,7 +27,7 @@ function listWorktrees(place: Place, pending: Change[]): WorktreeEntry[] {
   const paths = sharingWorktrees(place);
   const pointed = [...foldersIn(place.packDir, "worktrees"), ...pendingPointers(pending).keys()].filter(isName);
   return [...new Set([".", ...paths.keys(), ...pointed])]
-    .map((name) => ({ name, path: paths.get(name) ?? null, current: currentTask(place.packDir, name, pending) }))
+    .map((name) => ({ name, path: paths.get(name) ?? null, current: ownCurrentTask(place, name, pending) }))
     .filter(({ path, current }) => path !== null || current !== null);
 }
 
@@ -61,7 +62,7 @@ export function fsStore(place: Place, { lockTimeoutMs = LOCK_TIMEOUT_MS }: FsSto
     },
     tasks: () =>
       reading((changes) => [...new Set([...foldersIn(packDir, "tasks"), ...pendingTasks(changes)])].filter(isTaskId)),
-    current: () => reading((changes) => currentTask(packDir, worktree, changes)),
+    current: () => reading((changes) => ownCurrentTask(place, worktree, changes)),
     worktrees: () => reading((changes) => listWorktrees(place, changes)),
     read: async (ledger, cursor) =>
       explained("read", packDir, () => {

@@ -5,6 +5,7 @@ import { readHistory, standing } from "../ledger/history.ts";
 import { selectLedger } from "../passport/select.ts";
 import type { Scan } from "../ports/workspace.ts";
 import { latestOfEachFamily } from "./checks.ts";
+import { familyOf } from "./command.ts";
 import type { Family, Origin, Outcome } from "./events.ts";
 import { type Freshness, freshnessJudge } from "./freshness.ts";
 
@@ -27,7 +28,10 @@ export interface Evidence extends Freshness {
 }
 
 export const evidenceIn = (events: LedgerEvent[]): EventOf<"evidence">[] =>
-  events.filter((event) => isEvent(event, "evidence"));
+  events
+    .filter((event) => isEvent(event, "evidence"))
+    // Older packs stored no family.
+    .map((event) => (event.family ? event : { ...event, family: familyOf(event.command ?? "") }));
 
 export async function judgeEvidence(
   ctx: Context,

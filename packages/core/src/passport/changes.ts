@@ -12,6 +12,8 @@ interface Holds {
   noted?: string[];
 }
 
+const ENV_FILE = /(?:^|\/)\.env[^/]*$/;
+
 const holderOf = (hold: Hold) => hold.worktree ?? ".";
 const pathsOf = (changes: FileChange[]) => changes.flatMap(({ path, from }) => (from ? [from, path] : [path]));
 
@@ -57,14 +59,15 @@ async function changedDuring(
   const history = await repository.historySince({ head: hold.head ?? null, ts: hold.ts });
   if (!history) return null;
   const incoming = covering(history.incoming);
-  // While HEAD's files are the same, no difference can have come from a commit.
-  const { changes } = differing && history.moved.length === 0 ? { changes: [] } : await (git ?? repository.state());
-  if (!changes) return null;
+  const { available, changes } = await (git ?? repository.state());
+  if (!available && differing) return withoutNewlyIgnored(ctx, differing);
+  if (!changes) return differing && history.moved.length === 0 ? withoutNewlyIgnored(ctx, differing) : null;
   const edits = pathsOf(changes).filter((path) => !incoming(path));
   // With no content to compare with, only the files' times tell earlier edits from the task's.
   if (!differing) return [...history.committed, ...(await files.touchedSince(edits, hold.ts))];
   const [own, moved] = [covering([...history.committed, ...edits]), covering(history.moved)];
-  const kept = differing.filter(({ path }) => own(path) || !(moved(path) || incoming(path)));
+  // An earlier edit that was stashed or discarded differs too, and is nobody's change. Git does not see a local `.env`.
+  const kept = differing.filter(({ path }) => own(path) || (ENV_FILE.test(path) && !moved(path) && !incoming(path)));
   return withoutNewlyIgnored(ctx, kept);
 }
 

@@ -12,6 +12,15 @@ async function working(gateMode = "warn") {
 
 test.each([
   ["a fresh pass", "passed", ({ check }) => check("test")],
+  [
+    "a pass and then a failed verdict",
+    "unknown",
+    async ({ check, pack }) => {
+      await check("test");
+      await pack.verifyTask();
+      await pack.verifyTask({ status: "failed" });
+    },
+  ],
   ["nothing", "unknown", async () => {}],
   ["a command that is no check", "unknown", ({ check }) => check("other")],
   ["a reported pass", "unknown", ({ pack }) => pack.addEvidence({ content: "ok", command: "npm test", exitCode: 0 })],

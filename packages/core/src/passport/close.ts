@@ -17,7 +17,8 @@ function refuseUnproven(ctx: Context, { gap, docsOnly }: Proof, verb: string): v
 
 export async function closeTask(ctx: Context, { accept, key }: Input<"closeTask">): Promise<PassportResult> {
   const selected = await taskToMove(ctx, "close", key);
-  const proof = await readProof(ctx, selected.passport.id);
+  const { rejection, ...read } = await readProof(ctx, selected.passport.id);
+  const proof = rejection ? { ...read, gap: rejection, docsOnly: false } : read;
   const { evidence, gap } = proof;
   return move(ctx, selected, {
     action: "close",

@@ -5,7 +5,6 @@ import type { Draft } from "../ledger/events.ts";
 import { derivedId, randomId } from "../ledger/ids.ts";
 import { loadView } from "../ledger/view.ts";
 import { firstAttempt, write } from "../ledger/write.ts";
-import { resolvePaths } from "../records/write.ts";
 import { oneLine } from "../text/safe.ts";
 import { type Baseline, baselineOf, changesSoFar, refuseSecondTask } from "./binding.ts";
 import { stateProjection } from "./repository-state.ts";
@@ -13,6 +12,7 @@ import { type PassportResult, passportResult } from "./result.ts";
 import { currentTask, isOpen, loadTask } from "./select.ts";
 import { addAll, putAside } from "./steps.ts";
 import { slugOfId, taskId } from "./task-id.ts";
+import { resolveScope } from "./update.ts";
 
 const RANDOM_LENGTH = 8;
 
@@ -34,7 +34,7 @@ async function briefOf(ctx: Context, input: Input<"startTask">) {
   const { constraints, risk, tags } = input;
   const objective = input.objective ?? (state?.goal || title);
   const nextActions = input.nextActions ?? state?.nextActions;
-  const writeScope = await resolvePaths(ctx, input.writeScope);
+  const writeScope = await resolveScope(ctx, input.writeScope);
   return { fields: { title, objective, constraints, writeScope, nextActions, risk, tags }, note: state?.currentStatus };
 }
 

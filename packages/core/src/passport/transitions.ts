@@ -33,9 +33,10 @@ export function route(action: Action, task: { id: string; status: TaskStatus }):
   const statuses = statusesOnTheWay(TRANSITIONS[action], task.status);
   if (statuses) return statuses;
   const possible = Object.values(TRANSITIONS).filter((transition) => statusesOnTheWay(transition, task.status));
-  const message = `Task ${task.id} is ${task.status}, so \`${TRANSITIONS[action].command}\` does not apply.`;
+  const message = `Task ${task.id} is ${TRANSITIONS[action].to === task.status ? "already " : ""}${task.status}, so \`${TRANSITIONS[action].command}\` does not apply.`;
   if (possible.length === 0) throw new AgentpackError("task-closed", message, CLOSED_HINT);
   const commands = possible.map(({ command }) => `\`agentpack ${command.replace("<id>", task.id)}\``);
+  if (task.status === "verifying") commands.unshift("`agentpack task verify --status passed`");
   throw new AgentpackError("invalid-transition", message, `Possible now: ${commands.join(", ")}.`);
 }
 

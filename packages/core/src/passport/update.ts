@@ -18,6 +18,17 @@ const LISTS: [RegExp, ListField][] = [
   [/^tags?$/, "tags"],
 ];
 
+export async function resolveScope(ctx: Context, typed: string[] | undefined): Promise<string[] | undefined> {
+  const negated = typed?.find((entry) => entry.startsWith("!"));
+  if (negated === undefined) return resolvePaths(ctx, typed);
+  const hint = "List what may be edited instead. For a name that begins with `!`, put `./` before it.";
+  throw new AgentpackError(
+    "invalid-input",
+    `A write scope cannot leave paths out, as "${oneLine(negated, 80)}" would.`,
+    hint,
+  );
+}
+
 async function without(ctx: Context, brief: Brief, removal: string): Promise<Brief> {
   const [, name = "", typed = ""] = /^([^=]*)=(.*)$/s.exec(removal) ?? [];
   const field = LISTS.find(([pattern]) => pattern.test(name.toLowerCase().replace(/[\s_-]/g, "")))?.[1];
@@ -38,7 +49,7 @@ export async function updateTask(ctx: Context, { key, ...input }: Input<"updateT
     const hint = 'Name what changes, such as `agentpack task update --next "Run the tests"`.';
     throw new AgentpackError("invalid-input", "The update has nothing in it.", hint);
   }
-  const writeScope = (await resolvePaths(ctx, input.writeScope)) ?? [];
+  const writeScope = (await resolveScope(ctx, input.writeScope)) ?? [];
   const { head } = await ctx.workspace.repository.head();
   await write(ctx, { name: "task-update", ledger: id, key }, async (writer) => {
     const task = await writer.load(taskProjection(id));

@@ -2,7 +2,9 @@ import type { Context } from "../context.ts";
 import { presentChecks, seenLive } from "../evidence/checks.ts";
 import { type Evidence, evidenceIn, judgeEvidence } from "../evidence/records.ts";
 import { describeCheck } from "../evidence/wording.ts";
+import { isEvent } from "../ledger/events.ts";
 import { readOutline } from "../ledger/outline.ts";
+import { oneLine } from "../text/safe.ts";
 
 export interface Proof {
   /** The ids of fresh passes that were seen live. */
@@ -22,8 +24,18 @@ function gapIn(checks: Evidence[], holds: (check: Evidence) => boolean): string 
   return holds(decisive) ? undefined : `there is no fresh pass (${describeCheck(decisive)})`;
 }
 
-export async function readProof(ctx: Context, task: string): Promise<Proof> {
-  return proofOf(await judgeEvidence(ctx, presentChecks(evidenceIn((await readOutline(ctx, task)).events))));
+/** As `proofOf`, and a rejection is not undone by the checks that the reviewer had already seen. */
+export async function readProof(ctx: Context, task: string): Promise<Proof & { rejection?: string }> {
+  const { events } = await readOutline(ctx, task);
+  const checks = presentChecks(evidenceIn(events));
+  const proof = proofOf(await judgeEvidence(ctx, checks));
+  const verdict = events
+    .filter((event) => isEvent(event, "task-moved"))
+    .findLast(({ verification }) => verification?.status === "passed" || verification?.status === "failed");
+  const answered = checks.some(({ id, seq }) => proof.evidence.includes(id) && seq > (verdict?.seq ?? 0));
+  if (verdict?.verification?.status !== "failed" || answered) return proof;
+  const why = verdict.verification.summary ? ` (${oneLine(verdict.verification.summary, 200)})` : "";
+  return { ...proof, rejection: `verification failed${why} and no check has passed since` };
 }
 
 /** What a task's present checks prove about the worktree as it is now. */

@@ -27,6 +27,7 @@ export function describeEvent(raw: LedgerEvent): string | undefined {
     case "task-changed":
       return describeChange(event);
     case "task-moved":
+      if (event.from === event.to) return `verification ${event.verification?.status ?? "unchanged"}`;
       return `${event.to === "open" ? "back in progress" : event.to}${event.reason ? `: ${event.reason}` : ""}`;
     case "task-held":
       return `taken up${event.branch ? ` on ${event.branch}` : ""}`;

@@ -75,8 +75,11 @@ function otherEvidence(ctx: Context, { events, checks, scan }: Situation): Conte
 }
 
 function timeline({ events }: Situation): Item[] {
+  const firstHold = events.find(({ type }) => type === "task-held");
   const isMilestone = (event: LedgerEvent) =>
-    isEvent(event, "checkpoint") ? isNamed(event) : ["task-created", "task-moved", "task-parked"].includes(event.type);
+    isEvent(event, "checkpoint")
+      ? isNamed(event)
+      : ["task-created", "task-moved", "task-parked", "task-held"].includes(event.type) && event !== firstHold;
   return events.filter(isMilestone).slice(-TIMELINE_LENGTH).reverse().map(timelineItem);
 }
 

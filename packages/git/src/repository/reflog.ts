@@ -27,8 +27,20 @@ function readEntries(gitDir: string) {
       to,
       seconds: Number(seconds),
       kind: kindOf(message),
+      checkout: /^checkout: moving from (\S+) to (\S+)/.exec(message)?.slice(1),
     }))
     .filter((entry) => !NO_COMMIT.test(entry.to));
+}
+
+/** What was committed on another branch, between leaving this one and coming back, was other work. */
+function withoutExcursions<Entry extends { checkout?: string[] }>(entries: Entry[]): Entry[] {
+  const kept: Entry[] = [];
+  for (const entry of entries) {
+    const left = entry.checkout ? kept.findIndex(({ checkout }) => checkout?.[0] === entry.checkout?.[1]) : -1;
+    if (left < 0) kept.push(entry);
+    else kept.length = left;
+  }
+  return kept;
 }
 
 /** This worktree's steps since `start`, oldest first. `whole` is false if HEAD also moved without a log entry. */
@@ -46,6 +58,8 @@ export function stepsSince(
   if (first < 0) return { steps: [], whole: false };
   const since = entries.slice(first);
   const linked = since.every(({ from }, at) => at === 0 || from === null || from === since[at - 1]?.to);
-  const steps = since.flatMap(({ kind, from, to }) => (kind && from !== to ? [{ kind, from, to }] : []));
+  const steps = withoutExcursions(since).flatMap(({ kind, from, to }) =>
+    kind && from !== to ? [{ kind, from, to }] : [],
+  );
   return { steps, whole: linked && since.at(-1)?.to === head };
 }

@@ -80,6 +80,6 @@ const actions: Record<string, Operation> = {
 
 export const task: Tool = {
   description:
-    'Manage the current task, or id. start: title. update replaces nextActions, appends to other lists; remove: "field=value". block: reason. verify: status passed|failed. close: accept says why no passing check is needed. role: status pending|active|done, summary. gate: may I edit files?',
+    'Manage the current task, or id. start: title. update replaces nextActions, appends to other lists; remove: "field=value". block: reason. verify: status passed|failed. close: accept says why no passing check is needed. role: status pending|active|done, summary. gate: may I edit files? plan_set: plan (markdown). plan_step: step, status pending|in-progress|completed|failed, assign.',
   actions,
 };
