@@ -56,7 +56,7 @@ async function changedDuring(
 ): Promise<string[] | null> {
   if (differing?.length === 0) return [];
   const { repository, files } = ctx.workspace;
-  const history = await repository.historySince({ head: hold.head ?? null, ts: hold.ts });
+  const history = await repository.historySince({ head: hold.head ?? null, ts: hold.ts, branch: hold.branch });
   if (!history) return null;
   const incoming = covering(history.incoming);
   const { available, changes } = await (git ?? repository.state());
@@ -96,7 +96,7 @@ export async function taskChanges(
   const changed = await changedDuring(ctx, current, differing, git);
   if (!changed) return null;
   const all = new Set(noted);
-  const again = changed.filter((path) => all.has(path));
+  const again = pathsOf(differing ?? []).filter((path) => all.has(path));
   for (const path of changed) all.add(path);
   for (const path of await undone(now, first, again)) all.delete(path);
   return [...all].sort();

@@ -62,7 +62,7 @@ export interface Repository {
    * Since the time `ts`, when HEAD was `head`. Cheap while HEAD is still there and no merge or rebase is under way.
    * Null when that cannot be known.
    */
-  historySince(start: { head: string | null; ts: string }): Promise<PathHistory | null>;
+  historySince(start: { head: string | null; ts: string; branch?: string | null }): Promise<PathHistory | null>;
   /**
    * The sorted paths that a commit would change now, by the index that a git hook was given. What a merge took from
    * the other side is left out. Throws `git-failed` when that cannot be known.

@@ -67,7 +67,7 @@ async function editedInMerge(root: string, commit: string): Promise<RawPath[] | 
 export async function committedPaths(
   root: string,
   gitDir: string,
-  start: { head: string | null; ts: string },
+  start: { head: string | null; ts: string; branch?: string | null },
   now: GitHead,
 ): Promise<RawPath[] | null> {
   const { steps, whole } = stepsSince(gitDir, start, now.head);

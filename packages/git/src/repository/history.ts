@@ -35,7 +35,7 @@ async function incomingPaths(root: string, gitDir: string): Promise<RawPath[] | 
 
 export async function historySince(
   place: Place,
-  start: { head: string | null; ts: string },
+  start: { head: string | null; ts: string; branch?: string | null },
 ): Promise<PathHistory | null> {
   if (!place.git) return { moved: [], committed: [], incoming: [] };
   if (start.head !== null && !isCommitId(start.head)) return null;

@@ -33,12 +33,14 @@ function readEntries(gitDir: string) {
 }
 
 /** What was committed on another branch, between leaving this one and coming back, was other work. */
-function withoutExcursions<Entry extends { checkout?: string[] }>(entries: Entry[]): Entry[] {
+function withoutExcursions<Entry extends { checkout?: string[] }>(entries: Entry[], branch?: string | null): Entry[] {
   const kept: Entry[] = [];
+  let left: number | undefined;
   for (const entry of entries) {
-    const left = entry.checkout ? kept.findIndex(({ checkout }) => checkout?.[0] === entry.checkout?.[1]) : -1;
-    if (left < 0) kept.push(entry);
-    else kept.length = left;
+    const [from, to] = entry.checkout ?? [];
+    if (branch && from === branch) left = kept.length;
+    if (branch && to === branch && left !== undefined) kept.length = left;
+    else kept.push(entry);
   }
   return kept;
 }
@@ -46,7 +48,7 @@ function withoutExcursions<Entry extends { checkout?: string[] }>(entries: Entry
 /** This worktree's steps since `start`, oldest first. `whole` is false if HEAD also moved without a log entry. */
 export function stepsSince(
   gitDir: string,
-  start: { head: string | null; ts: string },
+  start: { head: string | null; ts: string; branch?: string | null },
   head: string | null,
 ): { steps: Step[]; whole: boolean } {
   const entries = readEntries(gitDir);
@@ -58,7 +60,7 @@ export function stepsSince(
   if (first < 0) return { steps: [], whole: false };
   const since = entries.slice(first);
   const linked = since.every(({ from }, at) => at === 0 || from === null || from === since[at - 1]?.to);
-  const steps = withoutExcursions(since).flatMap(({ kind, from, to }) =>
+  const steps = withoutExcursions(since, start.branch).flatMap(({ kind, from, to }) =>
     kind && from !== to ? [{ kind, from, to }] : [],
   );
   return { steps, whole: linked && since.at(-1)?.to === head };
