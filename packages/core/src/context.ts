@@ -6,7 +6,7 @@ import { parseInput } from "./input/parse.ts";
 import type { History } from "./ledger/history.ts";
 import { ROLES, type Role } from "./passport/schema.ts";
 import type { LedgerId, Store } from "./ports/store.ts";
-import type { Workspace } from "./ports/workspace.ts";
+import type { Progress, Workspace } from "./ports/workspace.ts";
 import { createRedactor, type Redact } from "./redaction/redactor.ts";
 
 /** Who is calling, and about which task. */
@@ -18,6 +18,8 @@ export interface Caller {
   chat?: string;
   /** Hears of things that stop nothing, such as a damaged ledger line. */
   onWarning?: (warning: Finding) => void;
+  /** Hears how far a snapshot, restore or collection has come. */
+  onProgress?: (progress: Progress) => void;
 }
 
 export interface PackOptions extends Caller {

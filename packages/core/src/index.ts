@@ -18,6 +18,8 @@ export { rolePrompt } from "./passport/role-prompts.ts";
 export { type Passport, passportSchema, ROLES, type Role } from "./passport/schema.ts";
 export { PLAN_FILE, type Plan, type PlanResult, type PlanStep } from "./plan/plan.ts";
 export type { Place } from "./ports/place.ts";
+export type * from "./ports/restorer.ts";
+export type * from "./ports/storage.ts";
 export type * from "./ports/store.ts";
 export type * from "./ports/workspace.ts";
 export type { ReplayedEvent, ShownRecord } from "./records/read.ts";

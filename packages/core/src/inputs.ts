@@ -4,8 +4,10 @@ import { evidenceInputs } from "./evidence/inputs.ts";
 import { passportInputs } from "./passport/inputs.ts";
 import { planInputs } from "./plan/inputs.ts";
 import { recordInputs } from "./records/inputs.ts";
+import { restoreInputs } from "./restore/inputs.ts";
 import { resumeInputs } from "./resume/inputs.ts";
 import { sourceInputs } from "./sources/inputs.ts";
+import { storageInputs } from "./storage/inputs.ts";
 
 /** The input schema of each `Pack` method. Tools in other systems derive from these. */
 export const inputs = {
@@ -15,6 +17,8 @@ export const inputs = {
   ...sourceInputs,
   ...evidenceInputs,
   ...checkpointInputs,
+  ...restoreInputs,
+  ...storageInputs,
   ...resumeInputs,
 };
 

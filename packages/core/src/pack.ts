@@ -6,8 +6,11 @@ import { inputs, type OperationName } from "./inputs.ts";
 import { type PassportMethods, passportUseCases } from "./passport/methods.ts";
 import { type PlanMethods, planUseCases } from "./plan/methods.ts";
 import { type RecordMethods, recordUseCases } from "./records/methods.ts";
+import { type RestoreMethods, restoreUseCases } from "./restore/methods.ts";
+import { unfinishedRestore } from "./restore/unfinished.ts";
 import { type ResumeMethods, resumeUseCases } from "./resume/methods.ts";
 import { type SourceMethods, sourceUseCases } from "./sources/methods.ts";
+import { type StorageMethods, storageUseCases } from "./storage/methods.ts";
 
 /** The use cases. Each checks its input, and fails with an `AgentpackError`. Paths are taken as a person types them. */
 export interface Pack
@@ -17,6 +20,8 @@ export interface Pack
     SourceMethods,
     EvidenceMethods,
     CheckpointMethods,
+    RestoreMethods,
+    StorageMethods,
     ResumeMethods {
   /** Where the pack is kept. The worktrees of one repository share it. */
   readonly location: string;
@@ -32,6 +37,8 @@ const useCases: Record<OperationName, () => Promise<(ctx: Context, input: never,
     ...sourceUseCases,
     ...evidenceUseCases,
     ...checkpointUseCases,
+    ...restoreUseCases,
+    ...storageUseCases,
     ...resumeUseCases,
   };
 
@@ -39,6 +46,8 @@ function assemble(options: PackOptions, histories: Context["histories"]): Pack {
   const method = (name: OperationName) => async (input: unknown, extra: never) => {
     const parsed = parseInput(inputs[name], input) as never;
     const ctx = await openContext(options, histories);
+    const unfinished = await unfinishedRestore(ctx);
+    if (unfinished) ctx.warn(unfinished);
     return (await useCases[name]())(ctx, parsed, extra);
   };
   const names = Object.keys(useCases) as OperationName[];

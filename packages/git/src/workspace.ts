@@ -1,5 +1,7 @@
 import { relative, sep } from "node:path";
 import type { Place, Workspace } from "@agentpack/core";
+import { restorer } from "./restore/part.ts";
+import { storage } from "./storage/part.ts";
 
 /** The worktree at `place`. Making one does no I/O, and each part is loaded when it is first used. */
 export function gitWorkspace(place: Place): Workspace {
@@ -25,6 +27,8 @@ export function gitWorkspace(place: Place): Workspace {
       take: async (options) => (await import("./snapshots/take.ts")).takeSnapshot(place, options),
       diff: async (from, to, options) => (await import("./snapshots/diff.ts")).diffSnapshots(place, from, to, options),
     },
+    restorer: restorer(place),
+    storage: storage(place),
     runner: {
       run: async (request) => (await import("./runner/run.ts")).run(place.cwd, request),
       environment: () => ({ ...process.env }),

@@ -9,7 +9,12 @@ import type { TaskState } from "./records.ts";
 
 export async function snapshotOptions(ctx: Context, includeIgnored?: boolean): Promise<SnapshotOptions> {
   const { maxFileBytes, exclude } = ctx.config.checkpoint;
-  return { maxFileBytes, includeIgnored, exclude: exclude.length > 0 ? await pathMatcher(exclude) : undefined };
+  return {
+    onProgress: ctx.onProgress,
+    maxFileBytes,
+    includeIgnored,
+    exclude: exclude.length > 0 ? await pathMatcher(exclude) : undefined,
+  };
 }
 
 /** The state that a checkpoint keeps beside the files. */

@@ -26,7 +26,16 @@ const configSchema = v.object({
   redactPatterns: v.optional(v.array(v.pipe(v.string(), v.check(compiles, "is not a regular expression"))), () => []),
   gateMode: v.optional(word(["warn", "block", "off"]), "warn"),
   evidence: v.optional(v.object({ ignore: list, families: v.optional(v.record(v.string(), word(FAMILIES)), {}) }), {}),
-  checkpoint: v.optional(v.object({ exclude: list, maxFileBytes: v.optional(count, 10 * 1024 * 1024) }), {}),
+  checkpoint: v.optional(
+    v.object({
+      exclude: list,
+      auto: v.optional(v.boolean(), true),
+      maxFileBytes: v.optional(count, 10 * 1024 * 1024),
+      maxStoreBytes: v.optional(count, 1024 ** 3),
+      keepAuto: v.optional(count, 50),
+    }),
+    {},
+  ),
 });
 
 export type Config = v.InferOutput<typeof configSchema>;

@@ -26,6 +26,8 @@ export const evidenceEvents = {
     fingerprintBefore: textOrNull,
     /** Taken after the command. Missing when the evidence cannot be bound to content. */
     fingerprint: textOrNull,
+    /** The checkpoint that holds the content after the command. */
+    checkpoint: maybeText,
     /** Files that were there before, and changed while the command ran. */
     changedDuring: maybeTexts,
     /** The first few files that appeared while it ran. */

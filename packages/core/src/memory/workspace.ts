@@ -195,6 +195,7 @@ export function memoryWorkspace(
         return changes.map((change) => ({ ...change, patch: patchOf(change, before.held, after.held) }));
       },
     },
+    restorer: {},
     runner: { ...noRunner, ...options.runner },
   };
 }

@@ -1,3 +1,6 @@
+import type { Restorer } from "./restorer.ts";
+import type { SnapshotStorage } from "./storage.ts";
+
 /** Paths in this port are relative to the worktree and use `/`. The top folder is `.`. */
 export interface FileChange {
   path: string;
@@ -110,7 +113,15 @@ export interface SkippedFile {
   reason: "too-large" | "unreadable" | "nested-repository" | "ignored-folder" | "excluded" | "special-file";
 }
 
+/** How far long work has come. `total` is null while it is not known. */
+export interface Progress {
+  phase: "scan" | "snapshot" | "restore" | "gc";
+  done: number;
+  total: number | null;
+}
+
 export interface SnapshotOptions {
+  onProgress?: (progress: Progress) => void;
   maxFileBytes: number;
   /** True for a path that the settings keep out of snapshots. */
   exclude?: (path: string) => boolean;
@@ -129,6 +140,8 @@ export interface Snapshot {
 export interface FileDiff extends FileChange {
   /** A unified diff with its headers, when asked for. Not redacted. One line for a binary file. */
   patch?: string;
+  /** Git ignores it, on either side. */
+  ignored?: true;
 }
 
 export interface DiffOptions extends SnapshotOptions {
@@ -179,5 +192,8 @@ export interface Workspace {
   readonly repository: Repository;
   readonly files: Files;
   readonly snapshots: Snapshots;
+  readonly restorer: Restorer;
+  /** Without it, snapshots are never collected. */
+  readonly storage?: SnapshotStorage;
   readonly runner: Runner;
 }

@@ -8,6 +8,8 @@ const OURS = new Set([
   "target",
   "supersedes",
   "parent",
+  "checkpoint",
+  "since",
   "hash",
   "textHash",
   "snapshot",

@@ -10,6 +10,8 @@ export const sourceFields = {
   hash: v.string(),
   textHash: maybeText,
   size: v.optional(v.number()),
+  /** A snapshot that holds the file as it was. */
+  snapshot: maybeText,
 };
 
 export const sourceEvents = {

@@ -1,0 +1,1 @@
+export type Restorer = Record<never, never>;

@@ -1,0 +1,1 @@
+export type SnapshotStorage = Record<never, never>;

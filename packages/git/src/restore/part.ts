@@ -1,0 +1,3 @@
+import type { Place, Restorer } from "@agentpack/core";
+
+export const restorer = (_place: Place): Restorer => ({});

@@ -1,0 +1,3 @@
+import type { Place, SnapshotStorage } from "@agentpack/core";
+
+export const storage = (_place: Place): SnapshotStorage => ({});
