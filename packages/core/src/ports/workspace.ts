@@ -135,6 +135,8 @@ export interface Snapshot {
   /** Of the same moment, with its manifest saved. */
   fingerprint: string;
   skipped: SkippedFile[];
+  /** The scan behind `fingerprint`, which spares the caller a second one. */
+  scan?: Scan;
 }
 
 export interface FileDiff extends FileChange {

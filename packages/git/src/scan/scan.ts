@@ -27,8 +27,9 @@ export function manifestOf({ entries, repositories, hidden }: Listing): Trees {
   return buildTrees(leaves);
 }
 
-export async function scan(place: Place): Promise<Scan> {
-  const manifest = manifestOf(await survey(place));
+export const scan = async (place: Place): Promise<Scan> => scanOf(place, manifestOf(await survey(place)));
+
+export function scanOf(place: Place, manifest: Trees): Scan {
   return {
     fingerprint: manifest.root,
     changedSince: changesUpTo(place, manifest),

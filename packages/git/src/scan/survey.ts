@@ -2,6 +2,7 @@ import { readlinkSync } from "node:fs";
 import type { Place } from "@agentpack/core";
 import { isMissing } from "../errno.ts";
 import { chunksOf, openRegular } from "../files/chunks.ts";
+import { meter, type OnProgress } from "../files/meter.ts";
 import { type Pace, pace } from "../files/pace.ts";
 import { onDisk } from "../files/raw-path.ts";
 import { objectHash, objectId } from "../objects/id.ts";
@@ -33,12 +34,15 @@ async function hashEntry(root: string, entry: Entry, work: Pace): Promise<void> 
 
 export interface SurveyOptions {
   includeIgnored?: boolean;
+  onProgress?: OnProgress;
   /** True for an entry that needs its hash although the fingerprint does not cover it. */
   alsoHash?: (entry: Entry) => boolean;
 }
 
 /** The worktree's listing with content hashes. It reads only the files that the stat cache cannot vouch for. */
 export async function survey(place: Place, options: SurveyOptions = {}): Promise<Listing> {
+  const report = meter("scan", options.onProgress);
+  report(0, null);
   // Git answers while the cache loads.
   const rules = ignoreRules(place.root, place.git);
   const cache = loadStatCache(place);
@@ -50,11 +54,17 @@ export async function survey(place: Place, options: SurveyOptions = {}): Promise
     if (entry.oid) known.push(entry);
     else if (entry.counts || options.alsoHash?.(entry)) unknown.push(entry);
   }
+  const total = listing.entries.length;
   if (unknown.length > 0) {
     const updateCache = beginCacheUpdate(place);
     const work = pace();
-    for (const entry of unknown) await hashEntry(place.root, entry, work).catch((error) => markFailed(entry, error));
+    let done = total - unknown.length;
+    for (const entry of unknown) {
+      report(done++, total);
+      await hashEntry(place.root, entry, work).catch((error) => markFailed(entry, error));
+    }
     updateCache(known, unknown);
   }
+  report(total, total);
   return listing;
 }

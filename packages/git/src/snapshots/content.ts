@@ -21,6 +21,7 @@ function reasonToSkip(entry: Entry, options: SnapshotOptions): SkippedFile["reas
 export const surveyForSnapshot = (place: Place, options: SnapshotOptions): Promise<Listing> =>
   survey(place, {
     includeIgnored: options.includeIgnored ?? false,
+    onProgress: options.onProgress,
     alsoHash: (entry) => !entry.nested && !reasonToSkip(entry, options),
   });
 

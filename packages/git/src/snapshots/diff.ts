@@ -1,14 +1,13 @@
-import { posix } from "node:path";
 import { AgentpackError, type DiffOptions, type FileDiff, type Place } from "@agentpack/core";
 import { errno, isMissing } from "../errno.ts";
 import { byPath, foldersAbove, type RawPath, toText } from "../files/raw-path.ts";
-import { type Difference, kindOf, treeComparer } from "../objects/compare.ts";
-import { objectId } from "../objects/id.ts";
-import { buildTrees, type Leaf, LINK } from "../objects/tree.ts";
+import { kindOf, treeComparer } from "../objects/compare.ts";
+import { buildTrees, type Leaf } from "../objects/tree.ts";
 import { contentOf, currentBytes, surveyForSnapshot } from "./content.ts";
 import { objectReader } from "./isomorphic.ts";
 import type { Layout } from "./layout.ts";
 import { insistOn, openSnapshot } from "./open.ts";
+import { pairRenames } from "./renames.ts";
 
 interface Side extends Layout {
   /** Trees that are in memory only. */
@@ -24,30 +23,6 @@ async function worktreeSide(place: Place, options: DiffOptions): Promise<Side> {
 function skippedBy(side: Side): (path: RawPath) => boolean {
   const skipped = new Set(side.skipped.map((file) => file.path));
   return (path) => skipped.has(path) || foldersAbove(path).some((folder) => skipped.has(folder));
-}
-
-/** Joins each removal with an addition of the same bytes, those that kept their name first. */
-function pairRenames(differences: Difference[]): Difference[] {
-  const empty = objectId("blob", new Uint8Array());
-  const content = (leaf: Leaf) => `${leaf.mode === LINK} ${leaf.oid}`;
-  const remaining = new Set(differences);
-  for (const keyOf of [(leaf: Leaf) => `${content(leaf)} ${posix.basename(leaf.path)}`, content]) {
-    const removed = new Map<string, Difference[]>();
-    for (const difference of remaining) {
-      const { before, after } = difference;
-      if (!before || after || before.oid === empty) continue;
-      const alike = removed.get(keyOf(before)) ?? [];
-      alike.push(difference);
-      removed.set(keyOf(before), alike);
-    }
-    for (const difference of remaining) {
-      const source = !difference.before && difference.after && removed.get(keyOf(difference.after))?.shift();
-      if (!source) continue;
-      difference.before = source.before;
-      remaining.delete(source);
-    }
-  }
-  return [...remaining];
 }
 
 function bytesInWorktree(place: Place, leaf: Leaf, maxBytes: number): Buffer {
@@ -82,16 +57,20 @@ export async function diffSnapshots(
   const laterBytes = async (leaf: Leaf) =>
     to === null ? bytesInWorktree(place, leaf, options.maxFileBytes) : read("blob", leaf.oid);
 
+  const earlierBytes = (leaf: Leaf) => read("blob", leaf.oid);
+  const ignored = new Set([...earlier.ignored, ...later.ignored]);
+
   const diffs: FileDiff[] = [];
-  for (const difference of pairRenames(differences)) {
+  for (const difference of await pairRenames(differences, earlierBytes, laterBytes)) {
     const { path, before, after } = difference;
     const diff: FileDiff =
       before && before.path !== path
         ? { path: toText(path), change: "renamed", from: toText(before.path) }
         : { path: toText(path), change: kindOf(difference) };
+    if (ignored.has(path) || (before && ignored.has(before.path))) diff.ignored = true;
     if (patchOf) {
       diff.patch = patchOf(
-        before && { ...before, bytes: await read("blob", before.oid) },
+        before && { ...before, bytes: await earlierBytes(before) },
         after && { ...after, bytes: await laterBytes(after) },
       );
     }

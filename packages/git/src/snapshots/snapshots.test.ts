@@ -28,7 +28,7 @@ test("a snapshot holds raw bytes, names what it skips, and satisfies git fsck", 
   expect(shadow(repo, "show", `${snapshot.id}:files/crlf`)).toBe("a\r\nb");
   expect(JSON.parse(shadow(repo, "show", `${snapshot.id}:meta.json`)).ignored).toEqual(["x.log"]);
   expect(snapshot.fingerprint).toBe((await files.scan()).fingerprint);
-  expect(await snapshots.take(options)).toEqual(snapshot);
+  expect(await snapshots.take(options)).toEqual({ ...snapshot, scan: expect.anything() });
 
   const whole = await snapshots.take({ ...options, includeIgnored: true });
   expect(shadow(repo, "show", `${whole.id}:files/deps/p/i.js`)).toBe("2");
@@ -107,4 +107,51 @@ test("snapshots taken side by side agree, and stay readable after git gc", async
   repo.write({ "d0/f0": "new" });
   const [diff] = await snapshots.diff(taken[0].id, null, { ...LIMITS, patch: true });
   expect(diff.patch).toContain("-0\n");
+});
+
+test("a file that moved and was edited is a rename from its closest source, with a patch that applies", async () => {
+  const text = (word, from, to) => Array.from({ length: to - from }, (_, n) => `${word} ${from + n}\n`).join("");
+  const files = { distant: text("line", 8, 28), near: text("line", 0, 20), rewritten: text("old", 0, 20) };
+  const repo = tempRepo(files);
+  const { snapshots } = open(repo);
+  const { id } = await snapshots.take(LIMITS);
+  for (const path of Object.keys(files)) repo.remove(path);
+  repo.write({ "src/moved": text("line", 1, 22), fresh: text("old", 0, 5) + text("new", 5, 20) });
+  const diffs = await snapshots.diff(id, null, { ...LIMITS, patch: true });
+  expect(diffs.map(({ patch, ...change }) => change)).toEqual([
+    { path: "distant", change: "removed" },
+    { path: "fresh", change: "added" },
+    { path: "rewritten", change: "removed" },
+    { path: "src/moved", change: "renamed", from: "near" },
+  ]);
+  const later = await snapshots.take(LIMITS);
+  expect(await snapshots.diff(id, later.id, { ...LIMITS, patch: true })).toEqual(diffs);
+  const copy = tempRepo(files);
+  copy.write({ "../patch": diffs.map(({ patch }) => patch).join("") });
+  copy.git("apply", "../patch");
+  expect((await open(copy).files.scan()).fingerprint).toBe(later.fingerprint);
+});
+
+test("a difference is marked when git ignores its path on either side", async () => {
+  const repo = tempRepo({ ".gitignore": "was\n.env\n", was: "1", ".env": "KEY=1", plain: "1" });
+  repo.write({ becomes: "1" });
+  const { snapshots } = open(repo);
+  const { id } = await snapshots.take(LIMITS);
+  repo.write({ ".gitignore": "becomes\n", was: "2", becomes: "2", plain: "2" });
+  renameSync(repo.path(".env"), repo.path("settings"));
+  const marked = (await snapshots.diff(id, null, LIMITS)).filter(({ ignored }) => ignored);
+  expect(marked.map(({ path }) => path)).toEqual(["becomes", "settings", "was"]);
+});
+
+test("a snapshot reports both phases to their end, and its scan names what changed", async () => {
+  const repo = tempRepo({ a: "1", b: "2" });
+  const { snapshots } = open(repo);
+  const events = [];
+  const first = await snapshots.take({ ...LIMITS, onProgress: (event) => events.push(event) });
+  expect(events[0]).toEqual({ phase: "scan", done: 0, total: null });
+  expect(events).toContainEqual({ phase: "scan", done: 2, total: 2 });
+  expect(events.at(-1)).toEqual({ phase: "snapshot", done: 2, total: 2 });
+  repo.write({ b: "3" });
+  const { scan } = await snapshots.take(LIMITS);
+  expect(await scan.changedSince(first.fingerprint)).toEqual([{ path: "b", change: "changed" }]);
 });

@@ -1,6 +1,7 @@
 import type { Place, Snapshot, SnapshotOptions } from "@agentpack/core";
 import { writeFailure } from "../errno.ts";
 import { CHUNK_BYTES } from "../files/chunks.ts";
+import { meter } from "../files/meter.ts";
 import { pace } from "../files/pace.ts";
 import { toText } from "../files/raw-path.ts";
 import { withBatch } from "../objects/batch.ts";
@@ -10,7 +11,7 @@ import { inParallel } from "../objects/parallel.ts";
 import { ensureShadow, objectsDir, shadowDir, writeSnapshotRef } from "../objects/shadow.ts";
 import { buildTrees } from "../objects/tree.ts";
 import { saveManifest } from "../scan/manifests.ts";
-import { manifestOf } from "../scan/scan.ts";
+import { manifestOf, scanOf } from "../scan/scan.ts";
 import { markFailed } from "../scan/survey.ts";
 import type { Entry, Listing } from "../scan/walk.ts";
 import { contentOf, currentBytes, surveyForSnapshot } from "./content.ts";
@@ -30,7 +31,11 @@ async function storeBlobs(place: Place, listing: Listing, options: SnapshotOptio
   }
   const written = new Set<string>();
 
+  const report = meter("snapshot", options.onProgress);
+  let done = 0;
+
   async function store(entry: Entry) {
+    report(done++, missing.length);
     if (written.has(entry.oid)) return;
     let bytes: Buffer | null;
     try {
@@ -52,6 +57,7 @@ async function storeBlobs(place: Place, listing: Listing, options: SnapshotOptio
     store,
   );
   await inParallel(missing.filter(isLarge), store, 2);
+  report(missing.length, missing.length);
 }
 
 /** Stores the trees and the commit. Every object is looked for, so that a new snapshot mends what the store has lost. */
@@ -83,7 +89,8 @@ export async function takeSnapshot(place: Place, options: SnapshotOptions): Prom
     const manifest = manifestOf(listing);
     await saveManifest(place, manifest);
     await writeSnapshotRef(place, id);
-    return { id, fingerprint: manifest.root, skipped: skipped.map((file) => ({ ...file, path: toText(file.path) })) };
+    const named = skipped.map((file) => ({ ...file, path: toText(file.path) }));
+    return { id, fingerprint: manifest.root, skipped: named, scan: scanOf(place, manifest) };
   } catch (error) {
     throw writeFailure(error, shadowDir(place));
   }
