@@ -28,6 +28,7 @@ export type ErrorCode =
   | "invalid-transition"
   | "unverified"
   | "no-plan"
+  | "head-moved"
   | "no-checkpoint"
   | "no-snapshot"
   | "damaged-snapshot"

@@ -1,6 +1,7 @@
 export type { CheckpointDiff } from "./checkpoints/diff.ts";
 export type { Checkpoint } from "./checkpoints/records.ts";
 export type { Caller, PackOptions } from "./context.ts";
+export type { RecordedDeadEnd } from "./dead-ends/record.ts";
 export { AgentpackError, type ErrorCode, type Finding } from "./error.ts";
 export type { Evidence } from "./evidence/records.ts";
 export type { RunOptions, RunResult } from "./evidence/run.ts";

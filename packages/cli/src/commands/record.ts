@@ -1,4 +1,6 @@
+import type { RecordedDeadEnd } from "@agentpack/core";
 import { command, type Flags, type Group } from "../args/command.ts";
+import { fields, some } from "../format/layout.ts";
 import { recorded } from "../format/recorded.ts";
 
 const FILE_FLAG = {
@@ -23,11 +25,28 @@ const deadEnd = command({
   description: "Record an approach that failed, so that nobody tries it again",
   examples: ['record dead-end "Retry inside the client" --reason "Sends the order twice"'],
   args: { text: { description: "What was tried", type: "text" } },
-  flags: { reason: { description: "Why it failed", type: "text" }, ...FILE_FLAG },
+  flags: {
+    reason: { description: "Why it failed", type: "text" },
+    ...FILE_FLAG,
+    since: { description: "Keep the diff since this, not the last named checkpoint", placeholder: "checkpoint" },
+    revert: { description: "Also take the diff back; needs --file or --since", type: "switch" },
+  },
   async run({ file, ...input }, { open, key }) {
-    return recorded(await (await open()).recordDeadEnd({ ...input, files: file, key }));
+    const json = await (await open()).recordDeadEnd({ ...input, files: file, key });
+    const { text } = recorded(json);
+    return { json, text: input.revert ? [text, ...revertLines(json)].join("\n") : text };
   },
 });
+
+function revertLines({ reverted, outsideScope = [] }: RecordedDeadEnd): string[] {
+  const paths = reverted?.files.map(({ path }) => path) ?? [];
+  const leftAlone = [...(reverted?.leftAlone ?? []), ...outsideScope];
+  return fields({
+    "Took back": paths.length > 0 ? some(paths, 10) : "nothing",
+    "Left alone": leftAlone.length > 0 && some(leftAlone, 10),
+    Undo: reverted?.undo,
+  });
+}
 
 export const record: Group = {
   description: "Record a decision or a dead end",

@@ -20,7 +20,7 @@ function block(label: string, value: unknown): string[] {
   return text.includes("\n") ? indent(label, text.split("\n")) : fields({ [label]: text });
 }
 
-function render({ event, evidence, output, source, checkpoint }: ShownRecord): string {
+function render({ event, evidence, output, patch, source, checkpoint }: ShownRecord): string {
   return [
     oneLine(`${event.type} ${event.id}, ${minute(event.ts)}${event.role ? `, by ${event.role}` : ""}`),
     ...block("Text", !evidence && event.text),
@@ -36,11 +36,16 @@ function render({ event, evidence, output, source, checkpoint }: ShownRecord): s
       Duration: evidence?.durationMs != null && `${(evidence.durationMs / 1000).toFixed(1)} s`,
       Status: source?.status ?? checkpoint?.status,
       Next: strings(checkpoint?.state?.nextActions),
+      Kind:
+        checkpoint &&
+        `${checkpoint.kind}, by ${[event.client, checkpoint.tool].filter(Boolean).join(" ") || "an unknown tool"}`,
+      Git: checkpoint?.git.head && `${checkpoint.git.branch ?? "detached"} at ${checkpoint.git.head.slice(0, 7)}`,
       Parent: checkpoint?.parent,
       Skipped: checkpoint?.skipped.map(({ path, reason }) => `${path} (${reason})`),
       "Changes since": checkpoint?.snapshot && `agentpack diff ${checkpoint.id}`,
     }),
     ...block("Snippet", source?.snippet),
+    ...block("Attempt", patch),
     ...block("Output", output),
   ].join("\n");
 }

@@ -11,7 +11,7 @@ import { type Checkpoint, checkpointFolder, readCheckpoint } from "./records.ts"
 import { recordCheckpoint } from "./take.ts";
 
 /** A sandbox that cannot write snapshots can often still record, and the task's state is worth keeping. */
-function withoutFiles(ctx: Context, error: unknown): { id: null; fingerprint: null; skipped: [] } {
+function withoutFiles(ctx: Context, error: unknown): { id: null; fingerprint: null; skipped: []; scan?: undefined } {
   if (!(error instanceof AgentpackError) || error.code !== "read-only") throw error;
   ctx.warn({ code: "no-snapshot", message: `This checkpoint holds no files. ${error.message}`, hint: error.hint });
   return { id: null, fingerprint: null, skipped: [] };
@@ -31,7 +31,9 @@ export async function createCheckpoint(ctx: Context, input: Input<"checkpoint">)
     .catch((error) => withoutFiles(ctx, error));
   const checkpoint = await recordCheckpoint(ctx, ledger, snapshot, { ...request, kind: "named", tool: "checkpoint" });
   // The checkpoint is saved, and must not look failed for want of this convenience.
-  const then = await resume({ ...ctx, task: ledger ?? undefined }, {}).catch(() => null);
+  const { files } = ctx.workspace;
+  const workspace = { ...ctx.workspace, files: { ...files, scan: async () => snapshot.scan ?? files.scan() } };
+  const then = await resume({ ...ctx, workspace, task: ledger ?? undefined }, {}).catch(() => null);
   if (then) await ctx.store.writeView(`${checkpointFolder(ledger, checkpoint)}/resume.md`, then.markdown);
   await holdCap(ctx);
   return { checkpoint };

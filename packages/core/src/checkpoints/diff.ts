@@ -6,15 +6,9 @@ import { same } from "../passport/difference.ts";
 import { selectLedger } from "../passport/select.ts";
 import type { FileDiff } from "../ports/workspace.ts";
 import { captureState, snapshotOptions } from "./capture.ts";
+import { resolveCheckpoint } from "./last-green.ts";
 import { withSafePatch } from "./patch.ts";
-import {
-  type Checkpoint,
-  checkpointsHere,
-  findCheckpoint,
-  isNamed,
-  readCheckpoint,
-  type TaskState,
-} from "./records.ts";
+import { type Checkpoint, latestNamed, type TaskState } from "./records.ts";
 
 export interface CheckpointDiff {
   from: string;
@@ -26,21 +20,19 @@ export interface CheckpointDiff {
   task: { field: string; from: TaskState[string]; to: TaskState[string] }[];
 }
 
-async function latestNamed(ctx: Context): Promise<Checkpoint> {
+async function defaultStart(ctx: Context): Promise<Checkpoint> {
   const ledger = await selectLedger(ctx);
-  const event = (await checkpointsHere(ctx, ledger)).findLast(isNamed);
-  if (event) return readCheckpoint(ctx, ledger, event);
+  const checkpoint = await latestNamed(ctx, ledger);
+  if (checkpoint) return checkpoint;
   const message = `This worktree has no named checkpoint${ledger ? " for this task" : ""} to compare with.`;
   throw new AgentpackError("no-checkpoint", message, "Take one with `agentpack checkpoint -m <summary>`.");
 }
 
+/** "No files differ" would be a false answer where one side holds none. */
 function snapshotOf({ id, snapshot }: Checkpoint): string {
   if (snapshot) return snapshot;
-  throw new AgentpackError(
-    "no-snapshot",
-    `Checkpoint ${id} holds no files.`,
-    "Pick another from `agentpack checkpoint list`.",
-  );
+  const hint = `Pick another from \`agentpack checkpoint list\`, or see its task state with \`agentpack show ${id}\`.`;
+  throw new AgentpackError("no-snapshot", `Checkpoint ${id} holds no files.`, hint);
 }
 
 function stateChanges(before: TaskState | null, after: TaskState | null): CheckpointDiff["task"] {
@@ -50,8 +42,8 @@ function stateChanges(before: TaskState | null, after: TaskState | null): Checkp
 }
 
 export async function diff(ctx: Context, input: Input<"diff">): Promise<CheckpointDiff> {
-  const from = input.from ? await findCheckpoint(ctx, input.from) : await latestNamed(ctx);
-  const to = input.to ? await findCheckpoint(ctx, input.to) : null;
+  const from = input.from ? await resolveCheckpoint(ctx, input.from) : await defaultStart(ctx);
+  const to = input.to ? await resolveCheckpoint(ctx, input.to) : null;
   const options = { ...(await snapshotOptions(ctx)), patch: input.patch };
   const files = await ctx.workspace.snapshots.diff(snapshotOf(from), to && snapshotOf(to), options);
   const state = to

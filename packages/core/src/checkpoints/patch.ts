@@ -3,10 +3,10 @@ import type { FileDiff } from "../ports/workspace.ts";
 
 const ENV_FILE = /(?:^|\/)\.env(?!\.(?:example|sample|template)$)[^/]*$/;
 
-/** Snapshots hold exact bytes, so text drawn from them is redacted. In an env file any value may be a secret. */
+/** Snapshots hold exact bytes, so text drawn from them is redacted. In an env or ignored file any value may be a secret. */
 export function withSafePatch(ctx: Context, file: FileDiff): FileDiff {
   if (!file.patch) return file;
-  const withheld = [file.path, file.from ?? ""].some((path) => ENV_FILE.test(path));
+  const withheld = file.ignored || [file.path, file.from ?? ""].some((path) => ENV_FILE.test(path));
   return {
     ...file,
     patch: withheld ? `The content of ${file.path} is withheld: it may hold secrets.\n` : ctx.redact(file.patch),

@@ -5,6 +5,7 @@ import type { Input } from "../inputs.ts";
 import { type EventOf, isEvent, type LedgerEvent } from "../ledger/events.ts";
 import { ledgerPath, readHistory, standing } from "../ledger/history.ts";
 import { findEvent } from "../ledger/lookup.ts";
+import { readOutline } from "../ledger/outline.ts";
 import { selectLedger } from "../passport/select.ts";
 import type { LedgerId } from "../ports/store.ts";
 import type { SkippedFile } from "../ports/workspace.ts";
@@ -90,10 +91,15 @@ export const checkpointsIn = (events: LedgerEvent[]): CheckpointEvent[] =>
 
 export const isNamed = ({ kind = "named" }: CheckpointEvent): boolean => kind === "named";
 
-/** The checkpoints that this worktree took for a task, oldest first. Another worktree's files are no default here. */
+/** The latest checkpoints of each kind that this worktree took for a task, oldest first. Another worktree's files are no default here. */
 export async function checkpointsHere(ctx: Context, ledger: LedgerId): Promise<CheckpointEvent[]> {
-  const { events } = await readHistory(ctx, ledger);
-  return checkpointsIn(standing(events)).filter(({ worktree = "." }) => worktree === ctx.store.worktree);
+  const { events } = await readOutline(ctx, ledger);
+  return checkpointsIn(events).filter(({ worktree = "." }) => worktree === ctx.store.worktree);
+}
+
+export async function latestNamed(ctx: Context, ledger: LedgerId): Promise<Checkpoint | null> {
+  const event = (await checkpointsHere(ctx, ledger)).findLast(isNamed);
+  return event ? readCheckpoint(ctx, ledger, event) : null;
 }
 
 export async function findCheckpoint(ctx: Context, typed: string): Promise<Checkpoint> {

@@ -22,7 +22,7 @@ export async function recordCheckpoint(
   { key, ...request }: CheckpointRequest,
 ): Promise<Checkpoint> {
   const git = await ctx.workspace.repository.head();
-  // Read ahead, so that under the lock only the newest events are left to read.
+  // Read ahead, so that under the lock only the outline's newest events are left to read.
   await checkpointsHere(ctx, ledger);
   const event = await write(ctx, { name: "checkpoint", ledger, key }, async (writer) => {
     const parent = (await checkpointsHere(ctx, ledger)).at(-1);

@@ -9,6 +9,7 @@ import type { LedgerId } from "../ports/store.ts";
 import type { RunRequest, Scan } from "../ports/workspace.ts";
 import { commandLine, familyOf, outcomeOf } from "./command.ts";
 import type { Family } from "./events.ts";
+import { binding, observeAfter, observeBefore } from "./observe.ts";
 import { keepOutput } from "./output.ts";
 import { type Evidence, evidenceIn, judgeEvidence } from "./records.ts";
 import { withOutput } from "./store.ts";
@@ -25,40 +26,6 @@ export interface RunResult {
   evidence: Evidence;
 }
 
-/** A worktree that cannot be scanned must not keep the command from running. Its evidence is then of unknown freshness. */
-async function tryScan(ctx: Context): Promise<Scan | null> {
-  try {
-    const scan = await ctx.workspace.files.scan();
-    await scan.save();
-    return scan;
-  } catch (error) {
-    if (!(error instanceof AgentpackError)) throw error;
-    ctx.warn({
-      code: "no-fingerprint",
-      message: `This run cannot be bound to the files. ${error.message}`,
-      hint: error.hint,
-    });
-    return null;
-  }
-}
-
-const MAX_NAMED = 20;
-
-/** Binds a run to the content after it. Files that it only added, such as reports, are named but do not count against it. */
-async function bind(before: Scan | null, after: Scan | null) {
-  if (!before || !after) return {};
-  const changes = before.fingerprint === after.fingerprint ? [] : await after.changedSince(before.fingerprint);
-  if (!changes) return {};
-  const during = changes.filter(({ change }) => change !== "added").map(({ path }) => path);
-  const added = changes.filter(({ change }) => change === "added").map(({ path }) => path);
-  return {
-    addedDuring: added.length > 0 ? added.slice(0, MAX_NAMED) : undefined,
-    fingerprintBefore: before.fingerprint,
-    fingerprint: after.fingerprint,
-    changedDuring: during.length > 0 ? during : undefined,
-  };
-}
-
 /** A command that the table does not know keeps the family that it was last given, or its failure would not count. */
 async function familyIn(ctx: Context, ledger: LedgerId, command: string): Promise<Family> {
   const family = familyOf(command);
@@ -68,7 +35,7 @@ async function familyIn(ctx: Context, ledger: LedgerId, command: string): Promis
   return earlier.findLast((run) => run.command === stored && run.dir === ctx.workspace.dir)?.family ?? "other";
 }
 
-async function resultOf(ctx: Context, event: LedgerEvent, scan: Scan | null): Promise<RunResult> {
+async function resultOf(ctx: Context, event: LedgerEvent, scan?: Scan): Promise<RunResult> {
   const [evidence] = (await judgeEvidence(ctx, evidenceIn([event]), scan ? Promise.resolve(scan) : undefined)) as [
     Evidence,
   ];
@@ -82,11 +49,12 @@ export async function run(ctx: Context, input: Input<"run">, options: RunOptions
   if (first) {
     const message = `This key already ran as ${first.id}, so the command was not run again.`;
     ctx.warn({ code: "repeated-key", message, hint: "Use a new key to run it again." });
-    return resultOf(ctx, first, null);
+    return resultOf(ctx, first);
   }
   if (task) refuseClosed(task);
 
-  const before = await tryScan(ctx);
+  const command = commandLine(input.command, ctx.redact);
+  const before = await observeBefore(ctx, operation.ledger, command);
   const output = keepOutput(ctx.redact);
   const started = ctx.now().getTime();
   const exit = await ctx.workspace.runner.run({
@@ -98,9 +66,8 @@ export async function run(ctx: Context, input: Input<"run">, options: RunOptions
     },
   });
   const durationMs = ctx.now().getTime() - started;
-  const after = await tryScan(ctx);
+  const after = await observeAfter(ctx, operation.ledger, command, before);
 
-  const command = commandLine(input.command, ctx.redact);
   // A program that never started has checked nothing, and must not stand as a failed check.
   const outcome = exit.startError || exit.exitCode === 127 ? "unknown" : outcomeOf(command, exit);
   const { text } = output.finish();
@@ -115,7 +82,7 @@ export async function run(ctx: Context, input: Input<"run">, options: RunOptions
     outcome,
     origin: "run" as const,
     summary: exit.startError ?? summarise(text, outcome !== "passed"),
-    ...(await bind(before, after)),
+    ...(await binding(before, after)),
   };
   try {
     const record = (key: string | undefined) =>
@@ -125,7 +92,7 @@ export async function run(ctx: Context, input: Input<"run">, options: RunOptions
     let event = await record(input.key);
     // Another run took this key meanwhile. Its result must not stand in for a different one.
     if (event.exitCode !== exit.exitCode || event.outcome !== outcome) event = await record(undefined);
-    return { ...(await resultOf(ctx, event, after)), ...(exit.startError && { startError: exit.startError }) };
+    return { ...(await resultOf(ctx, event, after?.scan)), ...(exit.startError && { startError: exit.startError }) };
   } catch (error) {
     if (!(error instanceof AgentpackError)) throw error;
     const message = `The command exited with ${exit.exitCode}, but that was not recorded. ${error.message}`;

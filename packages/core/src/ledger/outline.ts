@@ -1,6 +1,6 @@
 import type { Context } from "../context.ts";
 import type { DamagedLine, LedgerId } from "../ports/store.ts";
-import { compareEvents, known, type LedgerEvent } from "./events.ts";
+import { compareEvents, type EventOf, isEvent, known, type LedgerEvent } from "./events.ts";
 import { inOrder, outlinePath, readHistory, standing, WORTH_SAVING, withdrawals } from "./history.ts";
 
 /** A ledger's standing events without the bulk that a resume rarely reaches, so that its cost does not grow with age. */
@@ -9,6 +9,8 @@ export interface Outline {
   events: LedgerEvent[];
   /** How many standing decisions, dead ends and notes are older than those in `events`. */
   older: Record<string, number>;
+  /** The newest dead ends that can be recognised by their lines, also from among the older. */
+  attempts: EventOf<"dead-end">[];
   damaged: DamagedLine[];
 }
 
@@ -19,8 +21,9 @@ interface Saved extends Omit<Outline, "damaged"> {
 }
 
 /** Raise it whenever `groupOf` changes. */
-const VERSION = 2;
+const VERSION = 3;
 const RECORDS_KEPT = 120;
+const ATTEMPTS_KEPT = 200;
 const CHECKPOINTS_KEPT = 5;
 
 /** The events that compete for a place with this one, and how many of the newest get one. */
@@ -37,7 +40,7 @@ function groupOf(raw: LedgerEvent): [name: string, kept: number] | null {
         ? [[event.family, event.outcome, event.origin, event.dir, event.command].join("\0"), 1]
         : null;
     case "checkpoint":
-      return [`checkpoint ${event.kind ?? "named"} ${Boolean(event.status)}`, CHECKPOINTS_KEPT];
+      return [`checkpoint ${event.worktree} ${event.kind ?? "named"} ${Boolean(event.status)}`, CHECKPOINTS_KEPT];
     case "source":
     case "retract":
     case "task-changed":
@@ -47,19 +50,23 @@ function groupOf(raw: LedgerEvent): [name: string, kept: number] | null {
   }
 }
 
-function thin(events: LedgerEvent[], olderBefore: Outline["older"]): Omit<Outline, "damaged"> {
-  const older = { ...olderBefore };
+function thin(before: Omit<Outline, "damaged">, added: LedgerEvent[]): Omit<Outline, "damaged"> {
+  const older = { ...before.older };
+  const attempts = added.filter((event) => isEvent(event, "dead-end")).filter((event) => event.added);
   const seen = new Map<string, number>();
-  const kept = events.toReversed().filter((event) => {
-    const group = groupOf(event);
-    if (!group) return true;
-    const [name, places] = group;
-    const place = (seen.get(name) ?? 0) + 1;
-    seen.set(name, place);
-    if (place > places && places === RECORDS_KEPT) older[name] = (older[name] ?? 0) + 1;
-    return place <= places;
-  });
-  return { events: kept.reverse(), older };
+  const kept = before.events
+    .concat(added)
+    .reverse()
+    .filter((event) => {
+      const group = groupOf(event);
+      if (!group) return true;
+      const [name, places] = group;
+      const place = (seen.get(name) ?? 0) + 1;
+      seen.set(name, place);
+      if (place > places && places === RECORDS_KEPT) older[name] = (older[name] ?? 0) + 1;
+      return place <= places;
+    });
+  return { events: kept.reverse(), older, attempts: before.attempts.concat(attempts).slice(-ATTEMPTS_KEPT) };
 }
 
 async function readSaved(ctx: Context, ledger: LedgerId): Promise<Saved | null> {
@@ -90,7 +97,7 @@ async function extend(ctx: Context, ledger: LedgerId, saved: Saved): Promise<Out
   const added = inOrder(page.events);
   if (page.fromStart || page.damaged.length > 0 || withdrawals(added).size > 0) return null;
   if (added[0] && compareEvents(added[0], saved.last) <= 0) return null;
-  const outline = thin(saved.events.concat(added), saved.older);
+  const outline = thin(saved, added);
   await save(ctx, ledger, outline, page.cursor, added);
   return { ...outline, damaged: [] };
 }
@@ -100,7 +107,7 @@ export async function readOutline(ctx: Context, ledger: LedgerId): Promise<Outli
   const extended = saved && (await extend(ctx, ledger, saved));
   if (extended) return extended;
   const { events, cursor, damaged } = await readHistory(ctx, ledger);
-  const outline = thin(standing(events), {});
+  const outline = thin({ events: [], older: {}, attempts: [] }, standing(events));
   // Damage is reported for as long as it lasts, which takes a full read each time.
   if (damaged.length === 0) await save(ctx, ledger, outline, cursor, events);
   return { ...outline, damaged };

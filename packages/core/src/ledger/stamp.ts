@@ -7,8 +7,8 @@ export interface Stamp {
   hidden?: unknown;
 }
 
-/** Tells an edited view from one that we wrote. It guards against accidents only, so it can be quick. */
-function checksum(text: string): string {
+/** Guards against accidents only, so it can be quick. Stored views and dead ends depend on it: it can never change. */
+export function checksum(text: string): string {
   let a = 0x811c9dc5;
   let b = 0x9e3779b9;
   for (let i = 0; i < text.length; i++) {

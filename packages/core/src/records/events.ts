@@ -3,7 +3,16 @@ import { maybeText, maybeTexts } from "../ledger/fields.ts";
 
 export const recordEvents = {
   decision: v.object({ text: v.string(), files: maybeTexts, evidence: maybeTexts, supersedes: maybeText }),
-  "dead-end": v.object({ text: v.string(), reason: v.nullish(v.string()), files: maybeTexts }),
+  "dead-end": v.object({
+    text: v.string(),
+    reason: v.nullish(v.string()),
+    files: maybeTexts,
+    /** The checkpoint that the attempt began from, and its diff's path in the pack. */
+    since: maybeText,
+    patch: maybeText,
+    /** The lines that it added to each file, as `<hash>:<how often the file held it>` with spaces between. */
+    added: v.optional(v.array(v.object({ path: v.string(), hash: v.string() }))),
+  }),
   note: v.object({ text: v.string(), to: maybeText }),
   retract: v.object({ target: v.string(), reason: maybeText }),
 };

@@ -4,7 +4,8 @@ import { ROLES } from "../passport/schema.ts";
 
 export const recordInputs = {
   recordDecision: writeInput({ text, files: maybeTexts, evidence: maybeTexts, supersedes: maybeText }),
-  recordDeadEnd: writeInput({ text, reason: maybeText, files: maybeTexts }),
+  /** Keeps the diff since the last named checkpoint, or `since`. `revert` also takes it back. */
+  recordDeadEnd: writeInput({ text, reason: maybeText, files: maybeTexts, since: maybeText, revert: flag }),
   /** `to` puts it in that role's resume, until it is retracted or the lane is done. */
   note: writeInput({ text, to: v.optional(v.picklist(ROLES)) }),
   retract: writeInput({ id: text, reason: maybeText }),

@@ -1,11 +1,12 @@
+import type { RecordedDeadEnd } from "../dead-ends/record.ts";
 import type { Input } from "../inputs.ts";
 import type { UseCases } from "../use-case.ts";
 import type { ReplayedEvent, ShownRecord } from "./read.ts";
-import { note, type Recorded, recordDeadEnd, recordDecision, retract } from "./write.ts";
+import { note, type Recorded, recordDecision, retract } from "./write.ts";
 
 export interface RecordMethods {
   recordDecision(input: Input<"recordDecision">): Promise<Recorded>;
-  recordDeadEnd(input: Input<"recordDeadEnd">): Promise<Recorded>;
+  recordDeadEnd(input: Input<"recordDeadEnd">): Promise<RecordedDeadEnd>;
   note(input: Input<"note">): Promise<Recorded>;
   retract(input: Input<"retract">): Promise<Recorded>;
   show(input: Input<"show">): Promise<ShownRecord>;
@@ -15,7 +16,7 @@ export interface RecordMethods {
 
 export const recordUseCases: UseCases<RecordMethods> = {
   recordDecision: async () => recordDecision,
-  recordDeadEnd: async () => recordDeadEnd,
+  recordDeadEnd: async () => (await import("../dead-ends/record.ts")).recordDeadEnd,
   note: async () => note,
   retract: async () => retract,
   show: async () => (await import("./read.ts")).show,

@@ -28,6 +28,8 @@ export interface ShownRecord {
   evidence?: Evidence;
   /** All that was kept of evidence's output. */
   output?: string;
+  /** The diff of a dead end's attempt. */
+  patch?: string;
   source?: SourceStatus;
   checkpoint?: Checkpoint;
 }
@@ -45,18 +47,25 @@ async function readLedger(ctx: Context, ledger: LedgerId) {
   return { events, present };
 }
 
+async function readKept(ctx: Context, id: string, path: string): Promise<string | undefined> {
+  const text = await ctx.store.readFile(path);
+  if (text !== null) return text;
+  ctx.warn({
+    code: "missing-output",
+    message: `${path}, which ${id} kept, is missing from the pack.`,
+    hint: "The rest of the record is unaffected.",
+  });
+  return undefined;
+}
+
 export async function show(ctx: Context, { id }: Input<"show">): Promise<ShownRecord> {
   const { event, ledger } = await findEvent(ctx, id);
   const shown: ShownRecord = { event: (await readLedger(ctx, ledger)).present(event) };
   if (isEvent(event, "evidence")) {
     [shown.evidence] = await judgeEvidence(ctx, [event]);
-    const output = event.path ? await ctx.store.readFile(event.path) : "";
-    if (output !== null) shown.output = output;
-    else {
-      const message = `The output of ${event.id} is missing from the pack.`;
-      ctx.warn({ code: "missing-output", message, hint: "Run the command again to see it." });
-    }
+    shown.output = event.path ? await readKept(ctx, event.id, event.path) : "";
   }
+  if (isEvent(event, "dead-end") && event.patch) shown.patch = await readKept(ctx, event.id, event.patch);
   if (isEvent(event, "source")) [shown.source] = await checkSources(ctx, [conclusionOf(event)]);
   if (isEvent(event, "checkpoint")) shown.checkpoint = await readCheckpoint(ctx, ledger, event);
   return shown;

@@ -47,17 +47,6 @@ export async function recordDecision(ctx: Context, input: Input<"recordDecision"
   return { event };
 }
 
-export async function recordDeadEnd(
-  ctx: Context,
-  { key, text, reason, ...input }: Input<"recordDeadEnd">,
-): Promise<Recorded> {
-  const ledger = await selectLedger(ctx);
-  const files = await resolvePaths(ctx, input.files);
-  return {
-    event: await writeRecord(ctx, { name: "dead-end", ledger, key }, () => ({ type: "dead-end", text, reason, files })),
-  };
-}
-
 export async function note(ctx: Context, { key, text, to }: Input<"note">): Promise<Recorded> {
   const ledger = await selectLedger(ctx);
   return { event: await writeRecord(ctx, { name: "note", ledger, key }, () => ({ type: "note", text, to })) };

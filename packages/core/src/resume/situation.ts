@@ -1,5 +1,6 @@
 import { checkpointsIn } from "../checkpoints/records.ts";
 import type { Context } from "../context.ts";
+import { repeatedDeadEnds } from "../dead-ends/repeated.ts";
 import type { Finding } from "../error.ts";
 import { presentChecks } from "../evidence/checks.ts";
 import { type Evidence, evidenceIn, judgeEvidence } from "../evidence/records.ts";
@@ -110,6 +111,10 @@ export async function readSituation(ctx: Context, thorough = false): Promise<Sit
     ...damageFindings(ledgers.flatMap(({ damaged }) => damaged)),
     ...[task, state, cache].flatMap((view) => view?.edit?.problem?.finding ?? []),
     ...pointerFindings,
+    ...(await repeatedDeadEnds(
+      ctx,
+      ledgers.toReversed().flatMap(({ attempts }) => attempts),
+    )),
     ...(await taskFindings(ctx, situation, thorough)),
     ...staleEvidence(situation.checks),
     ...staleSources(situation.sources),

@@ -10,9 +10,10 @@ export const recordDecision: Tool = {
   }),
 };
 
+// No tool changes the user's files, so `revert` is for the command alone.
 export const recordDeadEnd: Tool = {
   description: "Record an approach that failed, so nobody retries it.",
-  operation: operation(inputs.recordDeadEnd, ["text", "reason", "files"], async (pack, input) => {
+  operation: operation(v.omit(inputs.recordDeadEnd, ["revert"]), ["text", "reason", "files"], async (pack, input) => {
     return `Recorded dead end ${(await pack.recordDeadEnd(input)).event.id}.`;
   }),
 };

@@ -1,0 +1,73 @@
+import { expect, test } from "vitest";
+import { project } from "./project.ts";
+
+const all = (repo) => repo.json("checkpoint", "list", "--all").checkpoints;
+const check = (repo) => repo.cli(["run", "--family", "test", "grep -q good a.txt"]);
+
+test("run saves the files before a command and after it, and unchanged content only once", () => {
+  const repo = project({ "a.txt": "one" });
+  const { passport } = repo.json("task", "start", "Work");
+  repo.ok("run", "true");
+  repo.ok("run", "true");
+  repo.ok("run", "echo ruined > a.txt");
+  const [first, second, ...others] = all(repo);
+  expect(others).toEqual([]);
+  expect(first).toMatchObject({
+    kind: "auto",
+    tool: "run",
+    task: passport.id,
+    parent: null,
+    git: { branch: "main" },
+    state: { title: "Work" },
+  });
+  expect(second.parent).toBe(first.id);
+  expect(repo.json("diff", first.id, second.id).files).toEqual([{ path: "a.txt", change: "changed" }]);
+  expect(repo.json("checkpoint", "list").checkpoints).toEqual([]);
+});
+
+test("checkpoint.auto turns automatic checkpoints off", () => {
+  const repo = project();
+  repo.write({ ".agentpack/config.json": '{"packFormat":1,"checkpoint":{"auto":false}}' });
+  expect(repo.json("run", "true").evidence.freshness).toBe("fresh");
+  expect(all(repo)).toEqual([]);
+});
+
+test("last-green is the newest content on which this worktree's tests passed", () => {
+  const repo = project({ "a.txt": "bad" });
+  expect(repo.json("restore", "last-green").error.code).toBe("no-checkpoint");
+  for (const content of ["good 1", "good 2", "bad again"]) {
+    repo.write({ "a.txt": content });
+    check(repo);
+  }
+  repo.ok("run", "--family", "lint", "true");
+  const side = repo.worktree("side");
+  side.write({ "a.txt": "good elsewhere" });
+  check(side);
+  repo.ok("restore", "last-green", "--write");
+  expect(repo.read("a.txt")).toBe("good 2");
+  expect(repo.json("diff", "last-green").files).toEqual([]);
+});
+
+test("content on which another test run failed is not green", () => {
+  const repo = project({ "a.txt": "good 1" });
+  check(repo);
+  repo.write({ "a.txt": "good 2" });
+  repo.cli(["run", "--family", "test", "false"]);
+  check(repo);
+  repo.ok("restore", "last-green", "--write");
+  expect(repo.read("a.txt")).toBe("good 1");
+});
+
+test("diff starts from this worktree's own latest checkpoint, and shows renames and the task's changes", () => {
+  const repo = project({ "a.txt": "some content\n" });
+  repo.ok("task", "start", "Work");
+  const { id } = repo.json("checkpoint", "-m", "Here").checkpoint;
+  repo.worktree("side").ok("checkpoint", "-m", "There", "--task", "work");
+  repo.git("mv", "a.txt", "b.txt");
+  repo.ok("task", "update", "--next", "Ship");
+  expect(repo.json("diff")).toMatchObject({
+    from: id,
+    files: [{ path: "b.txt", change: "renamed", from: "a.txt" }],
+    task: [{ field: "nextActions", from: [], to: ["Ship"] }],
+  });
+});

@@ -1,0 +1,40 @@
+import type { Context } from "../context.ts";
+import { AgentpackError } from "../error.ts";
+import type { LedgerId } from "../ports/store.ts";
+import type { Scan } from "../ports/workspace.ts";
+import { holdCap, roomForAutomatic } from "../storage/cap.ts";
+import { snapshotOptions } from "./capture.ts";
+import { checkpointsHere } from "./records.ts";
+import { recordCheckpoint } from "./take.ts";
+
+/** The worktree's content, and the checkpoint that holds it. */
+export interface Saved {
+  scan: Scan;
+  checkpoint: string;
+}
+
+/** Saves the worktree unless the latest checkpoint already holds it. Null if it cannot: that must stop no work. */
+export async function automaticCheckpoint(
+  ctx: Context,
+  ledger: LedgerId,
+  tool: string,
+  summary: string,
+): Promise<Saved | null> {
+  if (!ctx.config.checkpoint.auto || !(await roomForAutomatic(ctx))) return null;
+  try {
+    const snapshot = await ctx.workspace.snapshots.take(await snapshotOptions(ctx));
+    const scan = snapshot.scan ?? (await ctx.workspace.files.scan());
+    if (scan.fingerprint !== snapshot.fingerprint) return null;
+    const latest = (await checkpointsHere(ctx, ledger)).at(-1);
+    if (latest?.snapshot === snapshot.id) return { scan, checkpoint: latest.id };
+    const { id } = await recordCheckpoint(ctx, ledger, snapshot, { kind: "auto", tool, summary });
+    await holdCap(ctx);
+    return { scan, checkpoint: id };
+  } catch (error) {
+    if (!(error instanceof AgentpackError)) throw error;
+    // In a sandbox that is how things always are, and not worth a warning on each run.
+    if (error.code === "read-only") return null;
+    ctx.warn({ code: "no-snapshot", message: `No automatic checkpoint was taken. ${error.message}`, hint: error.hint });
+    return null;
+  }
+}

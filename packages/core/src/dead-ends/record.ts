@@ -1,0 +1,109 @@
+import { resolveCheckpoint } from "../checkpoints/last-green.ts";
+import { type Checkpoint, latestNamed } from "../checkpoints/records.ts";
+import type { Context } from "../context.ts";
+import { AgentpackError } from "../error.ts";
+import type { RestoreResult } from "../index.ts";
+import type { Input } from "../inputs.ts";
+import { ledgerPath } from "../ledger/history.ts";
+import { firstAttempt } from "../ledger/write.ts";
+import { pathMatcher } from "../passport/scope.ts";
+import { selectTask, writeRecord } from "../passport/select.ts";
+import { type Recorded, resolvePaths } from "../records/write.ts";
+import { type Attempt, attemptSince } from "./attempt.ts";
+
+export interface RecordedDeadEnd extends Recorded {
+  /** What `revert` did. Missing where there was nothing to take back. */
+  reverted?: RestoreResult;
+  /** Files of the attempt that `revert` left as they are, because they lie outside the write scope. */
+  outsideScope?: string[];
+}
+
+const NOTHING_DONE = "Nothing was recorded or changed.";
+
+async function refuseUnsafeRevert(ctx: Context, base: Checkpoint | null, named: boolean): Promise<void> {
+  if (!named) {
+    const message = `A revert has to be told what the attempt was. ${NOTHING_DONE}`;
+    throw new AgentpackError("invalid-input", message, "Add --file <path>, or --since <checkpoint>.");
+  }
+  if (!base) {
+    const hint = "Pick one with --since from `agentpack checkpoint list --all`, or leave out --revert.";
+    throw new AgentpackError("no-checkpoint", `There is no named checkpoint to go back to. ${NOTHING_DONE}`, hint);
+  }
+  if ((await ctx.workspace.repository.head()).head === base.git.head) return;
+  const message = `HEAD has moved since checkpoint ${base.id}, so a revert could undo committed work. ${NOTHING_DONE}`;
+  throw new AgentpackError(
+    "head-moved",
+    message,
+    `Leave out --revert, then preview \`agentpack restore ${base.id} --path <path>\`.`,
+  );
+}
+
+/** Where nobody asked for the diff, the dead end is worth recording without it. */
+async function readAttempt(
+  ctx: Context,
+  base: Checkpoint,
+  files: string[] | undefined,
+  asked: boolean,
+): Promise<Attempt | null> {
+  try {
+    return base.snapshot || asked ? await attemptSince(ctx, base, files) : null;
+  } catch (error) {
+    if (asked || !(error instanceof AgentpackError)) throw error;
+    ctx.warn({
+      code: error.code,
+      message: `The dead end is recorded without its diff. ${error.message}`,
+      hint: error.hint,
+    });
+    return null;
+  }
+}
+
+/** Without named files, edits outside the write scope may be someone else's. */
+async function takeBack(ctx: Context, base: Checkpoint, paths: string[], scope: string[]) {
+  const inScope = scope.length > 0 ? await pathMatcher(scope) : () => true;
+  const [ours, outside] = [new Set(paths.filter(inScope)), paths.filter((path) => !inScope(path))];
+  const { restoreFiles } = await import("../restore/files.ts");
+  const options = { write: true, ignoredToo: true, tool: "record dead-end" };
+  const reverted = ours.size > 0 ? await restoreFiles(ctx, base, (path) => ours.has(path), options) : undefined;
+  return { ...(reverted && { reverted }), ...(outside.length > 0 && { outsideScope: outside }) };
+}
+
+export async function recordDeadEnd(ctx: Context, input: Input<"recordDeadEnd">): Promise<RecordedDeadEnd> {
+  const { text, reason, since, revert } = input;
+  const passport = (await selectTask(ctx))?.passport;
+  const ledger = passport?.id ?? null;
+  const operation = { name: "dead-end", ledger, key: input.key };
+  const first = await firstAttempt(ctx, operation);
+  if (first) return { event: first };
+
+  const files = await resolvePaths(ctx, input.files);
+  const base = since ? await resolveCheckpoint(ctx, since) : await latestNamed(ctx, ledger);
+  if (revert) await refuseUnsafeRevert(ctx, base, Boolean(since || files?.length));
+  const attempt = base && (await readAttempt(ctx, base, files, Boolean(since || revert)));
+  const event = await writeRecord(ctx, operation, (writer) => {
+    if (!attempt?.patch) return { type: "dead-end", text, reason, files };
+    const patch = ledgerPath(ledger, `evidence/${writer.id}.patch`);
+    writer.file(patch, attempt.patch);
+    return {
+      type: "dead-end",
+      text,
+      reason,
+      files,
+      since: base?.id,
+      patch,
+      added: attempt.added.length > 0 ? attempt.added : undefined,
+    };
+  });
+  if (!revert || !base || !attempt) return { event };
+  try {
+    return { event, ...(await takeBack(ctx, base, attempt.paths, files?.length ? [] : (passport?.writeScope ?? []))) };
+  } catch (error) {
+    if (!(error instanceof AgentpackError)) throw error;
+    throw new AgentpackError(
+      error.code,
+      `Dead end ${event.id} is recorded, but its revert failed. ${error.message}`,
+      error.hint,
+      { cause: error },
+    );
+  }
+}
