@@ -15,8 +15,13 @@ function median(values) {
  *   Scenarios that export the same function share one project.
  * - `run(project, measure)`: calls `measure(sample)` once, with any set-up and clean-up around it.
  *   `sample(round)` does the work once, throws unless the result is right, and returns the milliseconds.
+ * - `beside`: the name of another program to compare with. `sample` then runs that too, and returns
+ *   `{ ours, theirs }`, each with `ms` and `cpu`, ours with `megabytes`. `target` is in multiples of theirs. Optional.
+ * - `maxRuns`, `warmUp`, `maxMegabytes`: for slow scenarios, and a target for peak memory. Optional.
  */
-export async function runScenario(scenario, project, runs) {
+export async function runScenario(scenario, project, asked) {
+  const runs = Math.min(asked, scenario.maxRuns ?? asked);
+  if (scenario.beside) return runBeside(scenario, project, runs);
   const times = [];
   const baselines = [];
   await scenario.run(project, async (sample) => {
@@ -32,4 +37,23 @@ export async function runScenario(scenario, project, runs) {
   });
   assert.equal(times.length, runs, "a scenario must await `measure` once");
   return { ms: median(times), fastest: Math.min(...times), slowest: Math.max(...times), baseline: median(baselines) };
+}
+
+async function runBeside(scenario, project, runs) {
+  const samples = [];
+  await scenario.run(project, async (sample) => {
+    for (let round = 0; round < (scenario.warmUp ?? WARM_UP) + runs; round++) samples.push(await sample(round));
+  });
+  assert.ok(samples.length >= runs, "a scenario must await `measure`");
+  const all = (side, figure) => samples.slice(-runs).map((sample) => sample[side][figure]);
+  const times = all("ours", "ms");
+  return {
+    runs,
+    ms: median(times),
+    fastest: Math.min(...times),
+    slowest: Math.max(...times),
+    baseline: median(all("theirs", "ms")),
+    cpuMultiple: median(all("ours", "cpu")) / median(all("theirs", "cpu")),
+    megabytes: Math.max(...all("ours", "megabytes")),
+  };
 }

@@ -1,4 +1,5 @@
-// Times the built command against `node -e 0`. Each file in scenarios/ is one row; harness.mjs says what it exports.
+// Times the built command against `node -e 0` or git. Each file in scenarios/ is one row;
+// harness.mjs says what it exports.
 import { mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
@@ -48,12 +49,12 @@ async function bench({ only, runs, keep }) {
   }
 
   console.log(describeMachine());
-  console.log(`Medians of ${runs} runs, each beside one of \`node -e 0\`, with only PATH and a scratch HOME set.`);
+  console.log(`Medians of up to ${runs} runs, each beside one of its baseline, with only PATH and a scratch HOME set.`);
   for (const [fixture, scenarios] of byFixture) {
     const sandbox = openSandbox(mkdtempSync(join(scratch, `${fixture.name}-`)));
     if (keep) console.log(`\nKept: ${sandbox.root}`);
     const project = { ...sandbox, ...(await fixture(sandbox)) };
-    console.log(`\n${project.description}\n\n${heading()}`);
+    console.log(`\n${project.description}\n\n${heading(scenarios[0])}`);
     for (const scenario of scenarios) {
       try {
         console.log(row(scenario, await runScenario(scenario, project, runs)));

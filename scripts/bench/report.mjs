@@ -9,13 +9,18 @@ export function describeMachine() {
   return `${processor}, ${memory}, load ${loadavg()[0].toFixed(1)}\n${system}`;
 }
 
-const line = (name, ...cells) => name.padEnd(20) + cells.map((cell) => cell.padStart(12)).join("");
+const line = (name, ...cells) => name.padEnd(20) + cells.map((cell) => cell.padStart(13)).join("");
 
-export const heading = () => line("scenario", "ms", "range", "node -e 0", "multiple", "target");
+export function heading({ beside }) {
+  const more = beside ? ["CPU multiple", "peak MB", "target MB", "runs"] : [];
+  return line("scenario", "ms", "range", beside ?? "node -e 0", "multiple", "target", ...more);
+}
 
-export function row({ name, target }, { ms, fastest, slowest, baseline }) {
+export function row({ name, target, beside, maxMegabytes }, result) {
+  const { ms, fastest, slowest, baseline, cpuMultiple, megabytes, runs } = result;
   const multiple = ms / baseline;
   const range = `${fastest.toFixed(0)}-${slowest.toFixed(0)}`;
   const cells = [ms.toFixed(1), range, baseline.toFixed(1), multiple.toFixed(2), String(target ?? "-")];
-  return line(name, ...cells) + (multiple > target ? "  MISSED" : "");
+  if (beside) cells.push(cpuMultiple.toFixed(2), megabytes.toFixed(0), String(maxMegabytes ?? "-"), String(runs));
+  return line(name, ...cells) + (multiple > target || megabytes >= maxMegabytes ? "  MISSED" : "");
 }

@@ -8,6 +8,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 
 const BIN = fileURLToPath(new URL("../../packages/cli/dist/bin.js", import.meta.url));
+const PEAK = fileURLToPath(new URL("peak.cjs", import.meta.url));
 const TIMEOUT_MS = 120_000;
 
 /** An empty folder, and ways to run things in it that inherit nothing from the caller's environment but PATH. */
@@ -21,9 +22,9 @@ export function openSandbox(dir) {
   const start = (args) => spawn(process.execPath, args, { cwd: root, env, timeout: TIMEOUT_MS });
 
   /** Times a process from its spawn to its end. It must succeed. */
-  async function node(args) {
+  async function timed(program, args) {
     const began = performance.now();
-    const child = start(args);
+    const child = spawn(program, args, { cwd: root, env, timeout: TIMEOUT_MS });
     child.stdin.end();
     const [[code, signal], stdout, stderr] = await Promise.all([
       once(child, "close"),
@@ -31,14 +32,33 @@ export function openSandbox(dir) {
       text(child.stderr),
     ]);
     const ms = performance.now() - began;
-    if (code !== 0) throw new Error(`node ${args.join(" ")} ended with ${signal ?? code}\n${stdout}${stderr}`);
-    return { ms, stdout };
+    if (code !== 0) throw new Error(`${program} ${args.join(" ")} ended with ${signal ?? code}\n${stdout}${stderr}`);
+    return { ms, stdout, stderr };
+  }
+
+  const node = (args) => timed(process.execPath, args);
+
+  /** The same under a limit of 256 open files, with the CPU time of the process and its children. */
+  async function limited(...command) {
+    const { ms, stdout, stderr } = await timed("sh", ["-c", 'ulimit -n 256 && "$@" && times >&2', "sh", ...command]);
+    const spent = [...stderr.matchAll(/(\d+)m([\d.]+)s/g)].slice(-2);
+    const cpu = spent.reduce((sum, [, minutes, seconds]) => sum + minutes * 60_000 + seconds * 1000, 0);
+    return { ms, cpu, stdout, stderr };
+  }
+
+  /** The command under that limit, with its JSON result and its peak memory. */
+  async function limitedAgentpack(...args) {
+    const { ms, cpu, stdout, stderr } = await limited(process.execPath, "--require", PEAK, BIN, "--json", ...args);
+    return { ms, cpu, megabytes: (/^peak (\d+)$/m.exec(stderr)[1] * 1024) / 1e6, json: JSON.parse(stdout) };
   }
 
   return {
     root,
     node,
-    git: (...args) => execFileSync("git", args, { cwd: root, env, encoding: "utf8", stdio: "pipe" }),
+    limited,
+    limitedAgentpack,
+    git: (...args) =>
+      execFileSync("git", args, { cwd: root, env, encoding: "utf8", stdio: "pipe", maxBuffer: 1 << 28 }),
     agentpack: (...args) => node([BIN, ...args]),
     json: async (...args) => JSON.parse((await node([BIN, "--json", ...args])).stdout),
     startAgentpack: (...args) => start([BIN, ...args]),

@@ -6,9 +6,12 @@ const SOURCE = /\.(?:[cm]?[jt]s|json|md)$/;
 /** Anything larger is a bundle or a data table, which few repositories track. */
 const MAX_BYTES = 256 * 1024;
 
+export const sourceFiles = (installed) =>
+  installed.filter(({ from }) => SOURCE.test(from) && statSync(from).size <= MAX_BYTES);
+
 /** Commits `count` installed files as a new repository. */
 export function commitTree({ root, git }, installed, count) {
-  const files = installed.filter(({ from }) => SOURCE.test(from) && statSync(from).size <= MAX_BYTES).slice(0, count);
+  const files = sourceFiles(installed).slice(0, count);
   let bytes = 0;
   for (const { from, path } of files) {
     const content = readFileSync(from);
@@ -16,11 +19,16 @@ export function commitTree({ root, git }, installed, count) {
     writeFileSync(join(root, path), content);
     bytes += content.length;
   }
+  return { paths: commitAll({ git }, count), bytes };
+}
+
+/** Makes a repository of the `count` files in the folder, and lists them. */
+export function commitAll({ git }, count) {
   git("init", "-b", "main");
   git("add", "-A");
   // No housekeeping in the background while we measure.
   git("-c", "gc.auto=0", "-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "commit", "-qm", "Import");
   const paths = git("ls-files", "-z").split("\0").filter(Boolean);
   assert.equal(paths.length, count, `the installed packages gave ${paths.length} of ${count} files`);
-  return { paths, bytes };
+  return paths;
 }
