@@ -30,6 +30,8 @@ export { createRedactor } from "./redaction/redactor.ts";
 export type { Resume } from "./resume/resume.ts";
 export type { Status } from "./resume/status.ts";
 export { isStale, type SourceStatus } from "./sources/status.ts";
+export type { Collection } from "./storage/collect.ts";
+export type { StorageReport } from "./storage/report.ts";
 export { decodeText, sniffUtf16 } from "./text/decode.ts";
 export { parseJson } from "./text/json.ts";
 export { nearest, suggest } from "./text/nearest.ts";

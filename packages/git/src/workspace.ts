@@ -5,6 +5,7 @@ import { storage } from "./storage/part.ts";
 
 /** The worktree at `place`. Making one does no I/O, and each part is loaded when it is first used. */
 export function gitWorkspace(place: Place): Workspace {
+  const leased = async <T>(work: () => Promise<T>) => (await import("./storage/lease.ts")).withLease(place, work);
   return {
     root: place.root,
     dir: relative(place.root, place.cwd).split(sep).join("/") || ".",
@@ -14,18 +15,25 @@ export function gitWorkspace(place: Place): Workspace {
       commitsSince: async (from) => (await import("./repository/commits.ts")).commitsSince(place, from),
       historySince: async (start) => (await import("./observe.ts")).historySince(place, start),
       staged: async () => (await import("./repository/staged.ts")).stagedPaths(place),
-      addWorktree: async (name) => (await import("./repository/worktree.ts")).addWorktree(place, name),
+      addWorktree: (name) => leased(async () => (await import("./repository/worktree.ts")).addWorktree(place, name)),
     },
     files: {
       resolve: async (typed) => (await import("./files/resolve.ts")).resolvePath(place, typed),
       read: async (path) => (await import("./files/read.ts")).readFile(place, path),
       digest: async (paths) => (await import("./observe.ts")).digestFiles(place, paths),
       touchedSince: async (paths, ts) => (await import("./files/touched.ts")).touchedSince(place, paths, ts),
-      scan: async () => (await import("./observe.ts")).scan(place),
+      async scan() {
+        const scan = await (await import("./observe.ts")).scan(place);
+        return { ...scan, save: () => leased(scan.save).catch(() => false) };
+      },
     },
     snapshots: {
-      take: async (options) => (await import("./snapshots/take.ts")).takeSnapshot(place, options),
-      diff: async (from, to, options) => (await import("./snapshots/diff.ts")).diffSnapshots(place, from, to, options),
+      take: async (options) =>
+        (await import("./storage/pins.ts")).takePinned(place, async () =>
+          (await import("./snapshots/take.ts")).takeSnapshot(place, options),
+        ),
+      diff: (from, to, options) =>
+        leased(async () => (await import("./snapshots/diff.ts")).diffSnapshots(place, from, to, options)),
     },
     restorer: restorer(place),
     storage: storage(place),

@@ -1,1 +1,65 @@
-export type SnapshotStorage = Record<never, never>;
+import type { Progress, Scan } from "./workspace.ts";
+
+/** The snapshot store's bytes. All of them count towards `checkpoint.maxStoreBytes`. */
+export interface StoreBytes {
+  snapshots: number;
+  manifests: number;
+  /** Of snapshots that are being written, or whose writer was killed. */
+  temporary: number;
+}
+
+/** The bytes of the rest of the pack. */
+export interface RecordBytes {
+  ledgers: number;
+  evidence: number;
+  cache: number;
+  other: number;
+}
+
+export interface SnapshotWeight {
+  /** What it adds to the snapshots that were weighed before it. */
+  bytes: number;
+  /** False if what it holds cannot be told in full. */
+  readable: boolean;
+}
+
+/** The snapshot store at one moment. Read the ledgers after it: a snapshot is pending until its event has landed. */
+export interface Inventory {
+  bytes: StoreBytes;
+  /** The bytes that no collection frees. */
+  fixedBytes: number;
+  /** Objects that someone else keeps in the store, and that cannot be read. */
+  unreadable: string[];
+  /** `pending`: taken by a process that may yet record it. `packed`: dropping it frees nothing. */
+  snapshots: { id: string; pending: boolean; packed: boolean }[];
+  /** Call it for one snapshot at a time, the most needed first. */
+  weigh(snapshot: string): Promise<SnapshotWeight>;
+}
+
+export interface Sweep<Plan> {
+  plan: Plan;
+  /** How many of the snapshots that were weighed first stay. With `all`, only temporary files go. */
+  keep: number | "all";
+}
+
+export interface SnapshotStorage {
+  /** The ids of the snapshots in the store. */
+  held(): Promise<string[]>;
+  /** Cheap: its cost follows what changed since the last call. */
+  storeBytes(): Promise<StoreBytes>;
+  recordBytes(): Promise<RecordBytes>;
+  /** Says that a ledger now names a snapshot which this workspace took, so that it is no longer pending. */
+  recorded(snapshot: string): Promise<void>;
+  /** Scans any worktree that shares the pack. */
+  scanWorktree(name: string, path: string): Promise<Scan>;
+  /** Needs no write access. */
+  inventory(onProgress?: (progress: Progress) => void): Promise<Inventory>;
+  /**
+   * Calls `decide` and removes what it does not keep, while no process takes or reads a snapshot. Throws `locked` if
+   * no such moment comes within `waitMs`.
+   */
+  collect<Plan>(
+    options: { waitMs: number; onProgress?: (progress: Progress) => void },
+    decide: (inventory: Inventory) => Promise<Sweep<Plan>>,
+  ): Promise<Plan>;
+}

@@ -1,1 +1,7 @@
-export const storageInputs = {};
+import * as v from "valibot";
+import { flag } from "../input/fields.ts";
+
+export const storageInputs = {
+  storage: v.strictObject({}),
+  collectStorage: v.strictObject({ write: flag }),
+};

@@ -15,7 +15,7 @@ export const objectsDir = (place: Place): string => join(shadowDir(place), "obje
 
 const refFile = (id: string) => `refs/snapshots/${id}`;
 
-async function writeDurably(place: Place, name: string, text: string): Promise<void> {
+export async function writeDurably(place: Place, name: string, text: string): Promise<void> {
   const scratch = join(shadowDir(place), scratchName());
   const target = join(shadowDir(place), name);
   try {

@@ -1,3 +1,20 @@
-import type { Place, SnapshotStorage } from "@agentpack/core";
+import { AgentpackError, type Place, type SnapshotStorage } from "@agentpack/core";
 
-export const storage = (_place: Place): SnapshotStorage => ({});
+function unreadable(error: unknown): never {
+  if (error instanceof AgentpackError) throw error;
+  const message = `The pack cannot be measured: ${error instanceof Error ? error.message : error}`;
+  throw new AgentpackError("io", message, "Make it readable and try again.", { cause: error });
+}
+
+export const storage = (place: Place): SnapshotStorage => ({
+  held: () => import("./refs.ts").then(({ readRefs }) => [...readRefs(place).snapshots]).catch(unreadable),
+  storeBytes: async () => (await import("./usage.ts")).storeBytes(place).catch(unreadable),
+  recordBytes: () => import("./usage.ts").then(({ recordBytes }) => recordBytes(place)).catch(unreadable),
+  recorded: async (snapshot) => (await import("./pins.ts")).unpin(place, snapshot),
+  inventory: async (onProgress) => (await import("./inventory.ts")).takeInventory(place, onProgress).catch(unreadable),
+  collect: async (options, decide) => (await import("./inventory.ts")).collect(place, options, decide),
+  async scanWorktree(worktree, root) {
+    const [{ scan }, { gitFoldersAt }] = await Promise.all([import("../observe.ts"), import("../repository/head.ts")]);
+    return scan(worktree === place.worktree ? place : { ...place, worktree, root, cwd: root, git: gitFoldersAt(root) });
+  },
+});
