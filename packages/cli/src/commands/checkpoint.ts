@@ -25,10 +25,10 @@ const list = command({
   flags: { all: { description: "Every checkpoint of every task", type: "switch" } },
   async run(input, { open }) {
     const json = await (await open()).listCheckpoints(input);
-    const rows = json.checkpoints.map(({ id, createdAt, kind, summary }) => [
+    const rows = json.checkpoints.map(({ id, createdAt, kind, summary, snapshot, collected }) => [
       oneLine(id),
       minute(createdAt),
-      (kind === "named" ? "" : `(${kind}) `) + oneLine(summary, 160),
+      (kind === "named" ? "" : `(${kind}) `) + oneLine(summary, 160) + (snapshot && !collected ? "" : " (no files)"),
     ]);
     return { json, text: orElse(columns(rows), "No checkpoints. Take one with `agentpack checkpoint -m <summary>`.") };
   },

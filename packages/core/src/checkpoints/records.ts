@@ -10,6 +10,7 @@ import { selectLedger } from "../passport/select.ts";
 import type { LedgerId } from "../ports/store.ts";
 import type { SkippedFile } from "../ports/workspace.ts";
 import { redactFields } from "../redaction/fields.ts";
+import { heldSnapshots } from "../storage/held.ts";
 import { parseJson } from "../text/json.ts";
 
 /** The task's state at a checkpoint, or the repository's where there was no task. */
@@ -27,6 +28,8 @@ export interface Checkpoint {
   status: string | null;
   git: { branch: string | null; head: string | null };
   snapshot: string | null;
+  /** In a list: retention has dropped its snapshot, so only its task state is left. */
+  collected?: true;
   skipped: SkippedFile[];
   state: TaskState | null;
 }
@@ -122,5 +125,8 @@ export async function listCheckpoints(
     }
   }
   if (all) checkpoints.sort((a, b) => Date.parse(a.createdAt) - Date.parse(b.createdAt));
+  const isHeld = await heldSnapshots(ctx);
+  for (const checkpoint of checkpoints)
+    if (checkpoint.snapshot && !isHeld(checkpoint.snapshot)) checkpoint.collected = true;
   return { checkpoints };
 }

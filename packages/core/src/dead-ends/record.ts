@@ -2,13 +2,13 @@ import { resolveCheckpoint } from "../checkpoints/last-green.ts";
 import { type Checkpoint, latestNamed } from "../checkpoints/records.ts";
 import type { Context } from "../context.ts";
 import { AgentpackError } from "../error.ts";
-import type { RestoreResult } from "../index.ts";
 import type { Input } from "../inputs.ts";
 import { ledgerPath } from "../ledger/history.ts";
 import { firstAttempt } from "../ledger/write.ts";
 import { pathMatcher } from "../passport/scope.ts";
 import { selectTask, writeRecord } from "../passport/select.ts";
 import { type Recorded, resolvePaths } from "../records/write.ts";
+import type { RestoreResult } from "../restore/result.ts";
 import { type Attempt, attemptSince } from "./attempt.ts";
 
 export interface RecordedDeadEnd extends Recorded {
