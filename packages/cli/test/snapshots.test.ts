@@ -151,12 +151,14 @@ test("a changing 200 MB file is skipped and named, and what a killed checkpoint 
     );
 
   // Once while it hashes, and once while it stores.
-  for (const dir of [".agentpack/cache", STORE]) {
+  const hashing = (path) => path.includes("/cache/");
+  const storing = (path) => fs.existsSync(`${path}/${blobId("1 0")}`);
+  for (const [round, busy] of [hashing, storing].entries()) {
     fs.appendFileSync(repo.path("big"), "more");
-    repo.write(Object.fromEntries(Array.from({ length: 200 }, (_, n) => [`many/${n}`, `${dir} ${n}`])));
+    repo.write(Object.fromEntries(Array.from({ length: 200 }, (_, n) => [`many/${n}`, `${round} ${n}`])));
     const child = repo.start(["checkpoint", "-m", "killed"], { stdio: "ignore" });
     const ended = once(child, "close");
-    while (child.exitCode === null && !leftovers().some((path) => path.startsWith(repo.path(dir)))) {
+    while (child.exitCode === null && !leftovers().some(busy)) {
       await setImmediate();
     }
     child.kill("SIGKILL");

@@ -1,4 +1,4 @@
-import { byPath, type RawPath } from "../files/raw-path.ts";
+import { byPath, foldersAbove, type RawPath } from "../files/raw-path.ts";
 import { idOfWhole, objectHeader } from "./id.ts";
 
 export const FILE = "100644";
@@ -60,31 +60,57 @@ export function decodeEntry(record: string): Leaf {
 
 export const decodeTree = (tree: Buffer): Leaf[] => splitTree(tree).map(decodeEntry);
 
-/** Hashes files into trees, in memory. Sorting whole paths by their bytes puts each tree in git's order. */
-export function buildTrees(leaves: Leaf[]): Trees {
+interface Tree {
+  oid: string;
+  bytes: Buffer;
+}
+
+function hashTree(entries: Leaf[]): Tree {
+  const text = treeText(entries);
+  const header = objectHeader("tree", text.length);
+  const object = Buffer.from(header + text, "latin1");
+  return { oid: idOfWhole(object), bytes: object.subarray(header.length) };
+}
+
+/** Sorting whole paths by their bytes puts each tree in git's order. `known` holds trees by prefix, and gains the rest. */
+function assemble(leaves: Leaf[], known?: Map<RawPath, Tree>): Trees {
   const sorted = leaves.toSorted(byPath);
   const objects = new Map<string, Buffer>();
   let next = 0;
 
   function build(prefix: RawPath): string {
+    let tree = known?.get(prefix);
     const entries: Leaf[] = [];
     for (let leaf = sorted[next]; leaf?.path.startsWith(prefix); leaf = sorted[next]) {
       const slash = leaf.path.indexOf("/", prefix.length);
       if (slash < 0) {
-        entries.push({ path: leaf.path.slice(prefix.length), mode: leaf.mode, oid: leaf.oid });
+        if (!tree) entries.push({ path: leaf.path.slice(prefix.length), mode: leaf.mode, oid: leaf.oid });
         next++;
       } else {
         const oid = build(leaf.path.slice(0, slash + 1));
-        entries.push({ path: leaf.path.slice(prefix.length, slash), mode: FOLDER, oid });
+        if (!tree) entries.push({ path: leaf.path.slice(prefix.length, slash), mode: FOLDER, oid });
       }
     }
-    const text = treeText(entries);
-    const header = objectHeader("tree", text.length);
-    const object = Buffer.from(header + text, "latin1");
-    const oid = idOfWhole(object);
-    objects.set(oid, object.subarray(header.length));
-    return oid;
+    tree ??= hashTree(entries);
+    known?.set(prefix, tree);
+    objects.set(tree.oid, tree.bytes);
+    return tree.oid;
   }
 
   return { root: build(""), objects };
+}
+
+/** Hashes files into trees, in memory. */
+export const buildTrees = (leaves: Leaf[]): Trees => assemble(leaves);
+
+/** The trees of two lists that share most of their leaves. A folder that is the same in both is hashed once. */
+export function buildTreePair(first: Leaf[], second: Leaf[]): [Trees, Trees] {
+  const known = new Map<RawPath, Tree>();
+  const trees = assemble(first, known);
+  if (first.length === second.length && first.every((leaf, index) => leaf === second[index])) return [trees, trees];
+  const unshared = new Set(first);
+  for (const leaf of second) if (!unshared.delete(leaf)) unshared.add(leaf);
+  known.delete("");
+  for (const { path } of unshared) for (const folder of foldersAbove(path)) known.delete(`${folder}/`);
+  return [trees, assemble(second, known)];
 }

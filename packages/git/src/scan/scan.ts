@@ -13,7 +13,9 @@ const standIn = (path: string, state: string | Buffer): Leaf => ({
 });
 
 /** The manifest: trees of all that the fingerprint covers. Its root's id is the fingerprint. */
-export function manifestOf({ entries, repositories, hidden }: Listing): Trees {
+export const manifestOf = (listing: Listing): Trees => buildTrees(manifestLeaves(listing));
+
+export function manifestLeaves({ entries, repositories, hidden }: Listing): Leaf[] {
   const leaves: Leaf[] = [];
   for (const entry of entries) {
     if (!entry.counts || entry.problem === "gone") continue;
@@ -24,7 +26,7 @@ export function manifestOf({ entries, repositories, hidden }: Listing): Trees {
   for (const { path, head } of repositories) leaves.push(standIn(`${path}/.git`, head ?? ""));
   // Nothing tells whether a file in a closed folder changed, so such a folder never looks the same twice.
   for (const path of hidden) leaves.push(standIn(path, randomBytes(16)));
-  return buildTrees(leaves);
+  return leaves;
 }
 
 export const scan = async (place: Place): Promise<Scan> => scanOf(place, manifestOf(await survey(place)));

@@ -11,6 +11,9 @@ const SUM = 20;
 const HEADER = SUM + 8;
 const STATS = 32;
 const OID = 20;
+// Both in bytes hashed.
+const OPEN_COST = 16_384;
+const ROW_COST = 16;
 
 const checksum = (file: Buffer) => createHash("sha1").update(file.subarray(SUM)).digest();
 
@@ -20,10 +23,12 @@ const cacheFile = (place: Place) =>
 export interface StatCache {
   /** The entry's object id, if the file is provably the one that was hashed. */
   lookUp(entry: Entry): string | undefined;
+  /** All the object ids that it has. */
+  oids: string[];
 }
 
 export function loadStatCache(place: Place): StatCache {
-  const empty: StatCache = { lookUp: () => undefined };
+  const empty: StatCache = { lookUp: () => undefined, oids: [] };
   let file: Buffer;
   try {
     file = readFileSync(cacheFile(place));
@@ -35,11 +40,16 @@ export function loadStatCache(place: Place): StatCache {
   const size = file.readUInt32LE(SUM + 4);
   const stats = new DataView(file.buffer, file.byteOffset + HEADER, size * STATS);
   const pathsAt = HEADER + size * (STATS + OID);
-  const oids = file.toString("hex", HEADER + size * STATS, pathsAt);
+  const hex = file.toString("hex", HEADER + size * STATS, pathsAt);
+  const oids: string[] = [];
   const paths = file.toString("latin1", pathsAt).split("\0");
   const rows = new Map<string | undefined, number>();
-  for (let row = 0; row < size; row++) rows.set(paths[row], row);
+  for (let row = 0; row < size; row++) {
+    rows.set(paths[row], row);
+    oids.push(hex.slice(row * OID * 2, (row + 1) * OID * 2));
+  }
   return {
+    oids,
     lookUp(entry) {
       const row = rows.get(entry.path);
       if (row === undefined) return undefined;
@@ -48,7 +58,7 @@ export function loadStatCache(place: Place): StatCache {
         stats.getFloat64(row * STATS + 8) === entry.ino &&
         stats.getFloat64(row * STATS + 16) === entry.mtimeMs &&
         stats.getFloat64(row * STATS + 24) === entry.ctimeMs;
-      return same ? oids.slice(row * OID * 2, (row + 1) * OID * 2) : undefined;
+      return same ? oids[row] : undefined;
     },
   };
 }
@@ -79,6 +89,10 @@ function encode(entries: Entry[]): Buffer {
 const settled = (entry: Entry, now: number) =>
   Math.max(entry.mtimeMs, entry.ctimeMs) < now - (entry.ctimeMs % 1000 === 0 || entry.mtimeMs % 1000 === 0 ? 2000 : 20);
 
+/** In a large worktree, hashing a few small files at every scan costs less than writing the whole cache anew. */
+const worthWriting = (known: Entry[], fresh: Entry[]) =>
+  fresh.reduce((cost, entry) => cost + OPEN_COST + entry.size, 0) > known.length * ROW_COST;
+
 /**
  * Call before reading any file, and call the result once they are hashed: `known` came from the cache, `hashed` did not.
  * Neither fails, since a pack that cannot be written still scans.
@@ -101,7 +115,7 @@ export function beginCacheUpdate(place: Place): (known: Entry[], hashed: Entry[]
     const fresh = hashed.filter((entry) => !entry.problem && settled(entry, now));
     try {
       try {
-        if (fresh.length === 0) return;
+        if (!worthWriting(known, fresh)) return;
         writeFileSync(scratch, encode(known.concat(fresh)), { mode: 0o600 });
         renameSync(scratch, file);
       } finally {

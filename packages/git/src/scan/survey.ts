@@ -35,6 +35,8 @@ async function hashEntry(root: string, entry: Entry, work: Pace): Promise<void> 
 export interface SurveyOptions {
   includeIgnored?: boolean;
   onProgress?: OnProgress;
+  /** Work to do while git is asked. It gets the hashes of an earlier survey, most of which will come up again. */
+  meanwhile?: (likely: string[]) => Promise<void>;
   /** True for an entry that needs its hash although the fingerprint does not cover it. */
   alsoHash?: (entry: Entry) => boolean;
 }
@@ -46,6 +48,7 @@ export async function survey(place: Place, options: SurveyOptions = {}): Promise
   // Git answers while the cache loads.
   const rules = ignoreRules(place.root, place.git);
   const cache = loadStatCache(place);
+  await options.meanwhile?.(cache.oids);
   const listing = await walk(place, await rules, options.includeIgnored ?? false);
   const known: Entry[] = [];
   const unknown: Entry[] = [];

@@ -3,7 +3,7 @@ import type { Place, SkippedFile, SnapshotOptions } from "@agentpack/core";
 import { chunksOf, openRegular } from "../files/chunks.ts";
 import { byPath, onDisk, toText } from "../files/raw-path.ts";
 import { type Leaf, LINK } from "../objects/tree.ts";
-import { survey } from "../scan/survey.ts";
+import { type SurveyOptions, survey } from "../scan/survey.ts";
 import type { Entry, Listing } from "../scan/walk.ts";
 import type { Meta } from "./layout.ts";
 
@@ -18,10 +18,15 @@ function reasonToSkip(entry: Entry, options: SnapshotOptions): SkippedFile["reas
   return entry.problem ? "unreadable" : null;
 }
 
-export const surveyForSnapshot = (place: Place, options: SnapshotOptions): Promise<Listing> =>
+export const surveyForSnapshot = (
+  place: Place,
+  options: SnapshotOptions,
+  meanwhile?: SurveyOptions["meanwhile"],
+): Promise<Listing> =>
   survey(place, {
     includeIgnored: options.includeIgnored ?? false,
     onProgress: options.onProgress,
+    meanwhile,
     alsoHash: (entry) => !entry.nested && !reasonToSkip(entry, options),
   });
 

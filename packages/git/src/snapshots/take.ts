@@ -9,9 +9,9 @@ import { objectId } from "../objects/id.ts";
 import { hasObject } from "../objects/loose.ts";
 import { inParallel } from "../objects/parallel.ts";
 import { ensureShadow, objectsDir, shadowDir, writeSnapshotRef } from "../objects/shadow.ts";
-import { buildTrees } from "../objects/tree.ts";
+import { buildTreePair } from "../objects/tree.ts";
 import { saveManifest } from "../scan/manifests.ts";
-import { manifestOf, scanOf } from "../scan/scan.ts";
+import { manifestLeaves, scanOf } from "../scan/scan.ts";
 import { markFailed } from "../scan/survey.ts";
 import type { Entry, Listing } from "../scan/walk.ts";
 import { contentOf, currentBytes, surveyForSnapshot } from "./content.ts";
@@ -20,23 +20,37 @@ import { encodeSnapshot } from "./layout.ts";
 
 type Writer = () => Promise<ObjectWriter>;
 
-/** Stores the content that is not there yet. An entry whose file changed since the walk is brought up to date. */
-async function storeBlobs(place: Place, listing: Listing, options: SnapshotOptions, writer: Writer): Promise<void> {
+/** Adds to `sound` those of the objects that the store holds whole. */
+async function lookFor(place: Place, oids: string[], sound: Set<string>): Promise<void> {
   const dir = objectsDir(place);
-  const missing: Entry[] = [];
   const work = pace();
-  for (const entry of contentOf(listing, options).held) {
-    if (!hasObject(dir, entry.oid)) missing.push(entry);
+  for (const oid of oids) {
+    if (!sound.has(oid) && hasObject(dir, oid)) sound.add(oid);
     if (work.due()) await work.rest();
   }
-  const written = new Set<string>();
+}
 
+/** Stores the content that is not there yet. An entry whose file changed since the walk is brought up to date. */
+async function storeBlobs(
+  place: Place,
+  listing: Listing,
+  options: SnapshotOptions,
+  writer: Writer,
+  sound: Set<string>,
+): Promise<void> {
+  const unsure = contentOf(listing, options).held.filter((entry) => !sound.has(entry.oid));
+  await lookFor(
+    place,
+    unsure.map((entry) => entry.oid),
+    sound,
+  );
+  const missing = unsure.filter((entry) => !sound.has(entry.oid));
   const report = meter("snapshot", options.onProgress);
   let done = 0;
 
   async function store(entry: Entry) {
     report(done++, missing.length);
-    if (written.has(entry.oid)) return;
+    if (sound.has(entry.oid)) return;
     let bytes: Buffer | null;
     try {
       bytes = currentBytes(place.root, entry, options.maxFileBytes);
@@ -45,7 +59,7 @@ async function storeBlobs(place: Place, listing: Listing, options: SnapshotOptio
     }
     if (bytes) {
       entry.oid = await (await writer()).blob(bytes);
-      written.add(entry.oid);
+      sound.add(entry.oid);
     } else {
       entry.size = Number.POSITIVE_INFINITY;
     }
@@ -62,31 +76,32 @@ async function storeBlobs(place: Place, listing: Listing, options: SnapshotOptio
 
 /** Stores the trees and the commit. Every object is looked for, so that a new snapshot mends what the store has lost. */
 async function storeCommit(place: Place, listing: Listing, options: SnapshotOptions, writer: Writer) {
-  const lacks = (oid: string) => !hasObject(objectsDir(place), oid);
+  const dir = objectsDir(place);
+  const lacks = (oid: string) => !hasObject(dir, oid);
   const { held, skipped, ignored } = contentOf(listing, options);
-  const trees = buildTrees(held);
+  const [trees, manifest] = buildTreePair(held, manifestLeaves(listing));
   const { id, meta, top, commit } = encodeSnapshot({ files: trees.root, skipped, ignored });
   for (const [oid, tree] of trees.objects) if (lacks(oid)) await (await writer()).tree(tree);
   if (lacks(objectId("blob", meta))) await (await writer()).blob(meta);
   if (lacks(commit.tree)) await (await writer()).tree(top);
-  return { id: lacks(id) ? await (await writer()).commit(commit) : id, skipped };
+  return { id: lacks(id) ? await (await writer()).commit(commit) : id, skipped, manifest };
 }
 
 export async function takeSnapshot(place: Place, options: SnapshotOptions): Promise<Snapshot> {
-  const listing = await surveyForSnapshot(place, options);
   try {
     await ensureShadow(place);
-    const { id, skipped } = await withBatch(objectsDir(place), async (batch) => {
+    const { id, skipped, manifest } = await withBatch(objectsDir(place), async (batch) => {
       // Unchanged content never loads the writer.
       let loading: Promise<ObjectWriter> | undefined;
       const writer = () => {
         loading ??= objectWriter(batch);
         return loading;
       };
-      await storeBlobs(place, listing, options, writer);
+      const sound = new Set<string>();
+      const listing = await surveyForSnapshot(place, options, (likely) => lookFor(place, likely, sound));
+      await storeBlobs(place, listing, options, writer, sound);
       return storeCommit(place, listing, options, writer);
     });
-    const manifest = manifestOf(listing);
     await saveManifest(place, manifest);
     await writeSnapshotRef(place, id);
     const named = skipped.map((file) => ({ ...file, path: toText(file.path) }));
