@@ -27,6 +27,7 @@ export type { ReplayedEvent, ShownRecord } from "./records/read.ts";
 export type { Recorded } from "./records/write.ts";
 export { redactFields } from "./redaction/fields.ts";
 export { createRedactor } from "./redaction/redactor.ts";
+export type { RestoreResult } from "./restore/result.ts";
 export type { Resume } from "./resume/resume.ts";
 export type { Status } from "./resume/status.ts";
 export { isStale, type SourceStatus } from "./sources/status.ts";

@@ -3,6 +3,7 @@ import { bytesToHex } from "@noble/hashes/utils.js";
 import { AgentpackError } from "../error.ts";
 import type { FileChange, FileDigest, Runner, SkippedFile, SnapshotOptions, Workspace } from "../ports/workspace.ts";
 import { decodeText } from "../text/decode.ts";
+import { memoryRestorer } from "./restorer.ts";
 
 export interface MemoryWorkspace extends Workspace {
   /** Creates or replaces a file. */
@@ -195,7 +196,7 @@ export function memoryWorkspace(
         return changes.map((change) => ({ ...change, patch: patchOf(change, before.held, after.held) }));
       },
     },
-    restorer: {},
+    restorer: memoryRestorer(tree, capture, stored),
     runner: { ...noRunner, ...options.runner },
   };
 }

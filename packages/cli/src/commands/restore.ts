@@ -1,0 +1,67 @@
+import { oneLine, type RestoreResult } from "@agentpack/core";
+import { type Command, command } from "../args/command.ts";
+import { columns, count, indent } from "../format/layout.ts";
+
+export const restore: Command = command({
+  description: "Bring back a checkpoint's files or task state; previews unless --write",
+  examples: ["restore last-green", "restore <checkpoint> --path src --write"],
+  args: { checkpoint: { description: "A checkpoint, or last-green for the newest content that passed the tests" } },
+  flags: {
+    mode: { description: "What to bring back; files by default", values: ["files", "task", "both"] },
+    path: { description: "Only this file, folder or glob", repeats: true },
+    all: { description: "Also ignored files, and those outside the write scope", type: "switch" },
+    undo: { description: "Take back just the restore that made this safety checkpoint", type: "switch" },
+    write: { description: "Apply it, after a safety checkpoint", type: "switch" },
+  },
+  async run({ path, ...input }, { open, key, cwd }) {
+    const json = await (await open()).restore({ ...input, paths: path, key });
+    // The command has to work from where this one was typed.
+    if (json.undo && cwd !== process.cwd()) json.undo += ` --root ${quoted(cwd)}`;
+    return { json, text: render(json) };
+  },
+});
+
+const quoted = (word: string): string =>
+  process.platform === "win32" ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`;
+
+const MOST_LEFT_ALONE = 20;
+
+const REASONS: Record<RestoreResult["reasons"][string], string> = {
+  "not-selected": "outside --path",
+  "out-of-scope": "outside the write scope",
+  ignored: "ignored by git",
+  "ignored-folder": "an ignored folder",
+  "not-in-checkpoint": "the checkpoint skipped it",
+  "too-large": "too large to save",
+  unreadable: "cannot be read",
+  excluded: "excluded from checkpoints",
+  "nested-repository": "a nested repository",
+  "special-file": "not a regular file",
+  blocked: "something that stays is in its way",
+  reserved: "not one of the project's files",
+};
+
+const stateValue = (value: string | string[] | null): string => oneLine([value].flat().join("; "), 200) || "none";
+
+function leftAloneLines({ leftAlone, reasons }: RestoreResult): string[] {
+  const rows = leftAlone.slice(0, MOST_LEFT_ALONE).map((path) => [oneLine(path), REASONS[reasons[path] ?? "blocked"]]);
+  const more = leftAlone.length - rows.length;
+  return [...columns(rows), ...(more > 0 ? [`and ${more} more; --json lists them all`] : [])];
+}
+
+function render(result: RestoreResult): string {
+  const { written, files, task, notes, undo } = result;
+  const id = oneLine(result.checkpoint);
+  const parts = [files.length > 0 && count(files.length, "file"), task.length > 0 && "the task state"].filter(Boolean);
+  const changes = parts.length > 0;
+  return [
+    changes
+      ? `${written ? "Restored" : "Would restore"} ${parts.join(" and ")} from ${id}`
+      : `Nothing to restore from ${id}.`,
+    ...columns(files.map(({ action, path }) => [`  ${action}`, oneLine(path)])),
+    ...task.map(({ field, from, to }) => `  ${oneLine(field)}: ${stateValue(from)} -> ${stateValue(to)}`),
+    ...indent("Left alone", leftAloneLines(result)),
+    ...notes.map(({ message, hint }) => oneLine(`${message} ${hint}`)),
+    ...(undo ? [`Undo with: ${oneLine(undo)}`] : changes ? ["Nothing was changed. Add --write to apply it."] : []),
+  ].join("\n");
+}

@@ -1,0 +1,46 @@
+import { type Checkpoint, checkpointsHere } from "../checkpoints/records.ts";
+import type { Context } from "../context.ts";
+import type { Finding } from "../error.ts";
+import { loadTask, selectLedger } from "../passport/select.ts";
+import { oneLine } from "../text/safe.ts";
+
+const position = ({ branch, head }: Checkpoint["git"]) =>
+  oneLine(`${head?.slice(0, 7) ?? "no commit"}${branch ? ` on ${branch}` : ""}`, 120);
+
+/** What sets the checkpoint's circumstances apart from today's. */
+export async function notesOn(
+  ctx: Context,
+  checkpoint: Checkpoint,
+  restores: { files: boolean; state: boolean },
+): Promise<Finding[]> {
+  const notes: Finding[] = [];
+  const note = (code: string, message: string, hint: string) => notes.push({ code, message, hint });
+  const { id, git, task, state } = checkpoint;
+  if (!checkpoint.snapshot) note("no-snapshot", `Checkpoint ${id} holds no files.`, "It restores task state only.");
+  const now = await ctx.workspace.repository.head();
+  if (restores.files && (now.head !== git.head || now.branch !== git.branch)) {
+    const message = `HEAD moved since the checkpoint, from ${position(git)} to ${position(now)}.`;
+    note("head-moved", message, "Commits, branches and the index stay as they are.");
+  }
+  if (task !== (await selectLedger(ctx))) {
+    const message = task
+      ? `The checkpoint belongs to another task, ${task}.`
+      : "The checkpoint was taken outside any task.";
+    const whose = task ? "That task's" : "The repository's";
+    note("other-task", message, restores.state ? `${whose} state is the one restored.` : "Only files are restored.");
+  }
+  const here = (await checkpointsHere(ctx, task)).some((event) => (event.checkpointId ?? event.id) === id);
+  if (restores.files && !here) {
+    note(
+      "other-worktree",
+      "The checkpoint was taken in another worktree, or retracted.",
+      "Only this worktree changes.",
+    );
+  }
+  const status = restores.state && task && state?.status ? (await loadTask(ctx, task)).passport.status : null;
+  if (status && status !== state?.status) {
+    const message = `The task was ${oneLine(String(state?.status), 40)} then, and stays ${status}.`;
+    note("status-kept", message, "Change that with `agentpack task`.");
+  }
+  return notes;
+}
