@@ -1,15 +1,17 @@
-import { checkpointsHere } from "../checkpoints/records.ts";
+import { checkpointsHere, checkpointsIn } from "../checkpoints/records.ts";
 import type { Context } from "../context.ts";
 import { AgentpackError } from "../error.ts";
+import { readHistory } from "../ledger/history.ts";
 import { readSealed, seal } from "../ledger/stamp.ts";
 import { selectLedger } from "../passport/select.ts";
 import type { SnapshotStorage } from "../ports/storage.ts";
+import type { LedgerId } from "../ports/store.ts";
 import { storeFull, totalOf } from "./store.ts";
 
 /** What the last collections found. Losing it costs one more collection. */
 interface Tally {
-  /** How many automatic checkpoints each task and worktree had then. */
-  automatic: Record<string, number>;
+  /** For each task and worktree, the automatic checkpoints since `keepAuto` was last applied. */
+  unchecked: Record<string, number>;
   /** Set while kept data alone is over the cap. */
   full: { cap: number; at: number } | null;
 }
@@ -24,28 +26,49 @@ const SLACK = 0.2;
 
 async function readTally(ctx: Context): Promise<Tally> {
   const text = await ctx.store.readFile(TALLY).catch(() => null);
-  return (readSealed(text ?? "", KIND) as Tally | null) ?? { automatic: {}, full: null };
+  return (readSealed(text ?? "", KIND) as Tally | null) ?? { unchecked: {}, full: null };
 }
 
-/** Collects if the store is over its cap, or `counted` are too many. False if it stays over the cap. */
-async function makeRoom(ctx: Context, storage: SnapshotStorage, counted?: [key: string, count: number]) {
-  const { maxStoreBytes: cap, keepAuto } = ctx.config.checkpoint;
-  const over = totalOf(await storage.storeBytes()) > cap;
-  const [key, count] = counted ?? ["", 0];
-  if (!over && count <= keepAuto) return true;
-  const tally = await readTally(ctx);
-  const now = ctx.now().getTime();
-  if (!over && count - Math.max(keepAuto, tally.automatic[key] ?? 0) < Math.max(1, keepAuto * SLACK)) return true;
+const saveTally = (ctx: Context, tally: Tally) => ctx.store.writeView(TALLY, seal(tally, KIND));
 
-  if (!over || tally.full?.cap !== cap || Math.abs(now - tally.full.at) > RETRY_MS) {
-    const plan = await (await import("./collect.ts")).collectNow(ctx, WAIT_MS);
-    plan.findings.forEach(ctx.warn);
-    if (counted) tally.automatic[key] = count;
-    tally.full = plan.full ? { cap, at: now } : null;
-    await ctx.store.writeView(TALLY, seal(tally, KIND));
+async function collect(ctx: Context, tally: Tally): Promise<boolean> {
+  const plan = await (await import("./collect.ts")).collectNow(ctx, WAIT_MS);
+  plan.findings.forEach(ctx.warn);
+  // A pending snapshot is kept for a moment only, so it does not show that the store stays full.
+  const lasting = plan.full && !plan.kept.pending;
+  tally.full = lasting ? { cap: ctx.config.checkpoint.maxStoreBytes, at: ctx.now().getTime() } : null;
+  await saveTally(ctx, tally);
+  return !plan.full;
+}
+
+/** Collects if the store is over its cap. False if it stays over. */
+async function makeRoom(ctx: Context, storage: SnapshotStorage): Promise<boolean> {
+  const cap = ctx.config.checkpoint.maxStoreBytes;
+  const tally = await readTally(ctx);
+  if (totalOf(await storage.storeBytes()) <= cap) {
+    if (tally.full) await saveTally(ctx, { ...tally, full: null });
+    return true;
   }
-  if (tally.full) ctx.warn(storeFull(ctx));
-  return !tally.full;
+  const knownFull = tally.full?.cap === cap && Math.abs(ctx.now().getTime() - tally.full.at) <= RETRY_MS;
+  if (!knownFull && (await collect(ctx, tally))) return true;
+  ctx.warn(storeFull(ctx));
+  return false;
+}
+
+/** Counts one automatic checkpoint. Now and then it reads the ledger, and collects if that has too many. */
+async function holdKeepAuto(ctx: Context, ledger: LedgerId): Promise<void> {
+  const { keepAuto } = ctx.config.checkpoint;
+  const tally = await readTally(ctx);
+  const key = `${ledger ?? ""}/${ctx.store.worktree}`;
+  const unchecked = (tally.unchecked[key] ?? Number.POSITIVE_INFINITY) + 1;
+  const due = unchecked >= keepAuto * SLACK;
+  tally.unchecked[key] = due ? 0 : unchecked;
+  const checkpoints = due ? checkpointsIn((await readHistory(ctx, ledger)).events) : [];
+  const automatic = checkpoints.filter(
+    ({ kind, worktree = "." }) => kind === "auto" && worktree === ctx.store.worktree,
+  );
+  if (automatic.length > keepAuto) await collect(ctx, tally);
+  else await saveTally(ctx, tally);
 }
 
 /** A store that is busy or read-only is left to a later call. */
@@ -71,11 +94,10 @@ export async function holdCap(ctx: Context): Promise<void> {
   if (!storage) return;
   try {
     const ledger = await selectLedger(ctx);
-    const checkpoints = await checkpointsHere(ctx, ledger);
-    const latest = checkpoints.at(-1)?.snapshot;
-    if (latest) await storage.recorded(latest);
-    const automatic = checkpoints.filter(({ kind }) => kind === "auto").length;
-    await makeRoom(ctx, storage, [`${ledger ?? ""}/${ctx.store.worktree}`, automatic]);
+    const latest = (await checkpointsHere(ctx, ledger)).at(-1);
+    if (latest?.snapshot) await storage.recorded(latest.snapshot);
+    if (latest?.kind === "auto") await holdKeepAuto(ctx, ledger);
+    await makeRoom(ctx, storage);
   } catch (error) {
     report(ctx, error);
   }

@@ -12,6 +12,8 @@ export const takePinned = (place: Place, take: () => Promise<Snapshot>): Promise
     const pins = own.get(place) ?? new Map<string, string[]>();
     own.set(place, pins);
     try {
+      // Looking clears the pins of ended processes, which would otherwise pile up between collections.
+      pinned(place);
       pins.set(snapshot.id, [...(pins.get(snapshot.id) ?? []), addMark(place, "pin", snapshot.id)]);
     } catch (error) {
       throw writeFailure(error, place.packDir);
