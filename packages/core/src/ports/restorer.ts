@@ -28,6 +28,8 @@ export interface RestoreOptions extends SnapshotOptions {
   ignoredToo: boolean;
   /** A safety checkpoint's id. Only the paths that its restore changed are planned, and ignored files that it made go. */
   undoes?: string;
+  /** Snapshots from before earlier restores. What they saw ignored is not deleted, although its rule may have gone. */
+  ignoredIn?: string[];
 }
 
 export interface RestorePlan {

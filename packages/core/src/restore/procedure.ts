@@ -1,5 +1,5 @@
 import { snapshotOptions } from "../checkpoints/capture.ts";
-import type { Checkpoint } from "../checkpoints/records.ts";
+import { type Checkpoint, checkpointsHere } from "../checkpoints/records.ts";
 import { recordCheckpoint } from "../checkpoints/take.ts";
 import type { Context } from "../context.ts";
 import { selectLedger } from "../passport/select.ts";
@@ -20,12 +20,23 @@ export interface RestoreRequest {
 
 const NO_SNAPSHOT = { id: null, fingerprint: null, skipped: [] };
 
+/** An earlier restore may have brought back an older .gitignore. Running it again must not delete what that uncovered. */
+async function savedSince(ctx: Context, checkpoint: Checkpoint): Promise<string[]> {
+  const snapshots = new Set<string>();
+  for (const ledger of new Set([checkpoint.task, await selectLedger(ctx)])) {
+    for (const { kind, ts, snapshot } of await checkpointsHere(ctx, ledger)) {
+      if (kind === "safety" && snapshot && ts >= checkpoint.createdAt) snapshots.add(snapshot);
+    }
+  }
+  return [...snapshots];
+}
+
 async function planFiles(ctx: Context, checkpoint: Checkpoint, request: RestoreRequest): Promise<RestorePlan | null> {
   if (!request.files || !checkpoint.snapshot) return null;
   const options = {
     ...(await snapshotOptions(ctx)),
     ...request.files,
-    undoes: request.undo ? checkpoint.id : undefined,
+    ...(request.undo ? { undoes: checkpoint.id } : { ignoredIn: await savedSince(ctx, checkpoint) }),
   };
   return ctx.workspace.restorer.plan(checkpoint.snapshot, options);
 }

@@ -10,6 +10,8 @@ export interface Rules {
   reserved(path: RawPath): boolean;
   excluded(path: RawPath): boolean;
   ignoredToo: boolean;
+  /** Files and folders that were ignored before an earlier restore. */
+  onceIgnored: Set<RawPath>;
   /** In an undo: the paths that the restore changed, and the content that it wrote. */
   undoes: Map<RawPath, string | null> | null;
 }
@@ -40,6 +42,7 @@ export function decide(now: Side, then: Side, rules: Rules): Decisions {
     if (rules.reserved(path)) return "reserved";
     if (rules.excluded(path)) return "excluded";
     if (after) return !rules.ignoredToo && (ignoredNow.has(path) || ignoredThen.has(path)) ? "ignored" : null;
+    if ([...foldersAbove(path), path].some((part) => rules.onceIgnored.has(part))) return "ignored";
     // The one ignored file that may go is one that the undone restore made, and that nobody has changed since.
     return ignoredNow.has(path) && rules.undoes?.get(path) !== before?.oid ? "ignored" : null;
   }

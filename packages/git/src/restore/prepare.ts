@@ -4,7 +4,8 @@ import type { Difference } from "../objects/compare.ts";
 import { hasObject } from "../objects/loose.ts";
 import { objectsDir } from "../objects/shadow.ts";
 import { contentOf, surveyForSnapshot } from "../snapshots/content.ts";
-import { objectReader } from "../snapshots/isomorphic.ts";
+import { type ObjectReader, objectReader } from "../snapshots/isomorphic.ts";
+import { openSnapshot } from "../snapshots/open.ts";
 import { reservedIn, roomAfter } from "./guard.ts";
 import { type Journal, readJournal } from "./journal.ts";
 import { decide, type Rules } from "./plan.ts";
@@ -21,6 +22,17 @@ async function worktreeSide(place: Place, options: RestoreOptions): Promise<Side
   return { ...meta, leaves: new Map(held.map(({ path, mode, oid }) => [path, { path, mode, oid }])) };
 }
 
+async function ignoredIn(place: Place, snapshots: string[], reader: ObjectReader): Promise<Set<RawPath>> {
+  const paths = new Set<RawPath>();
+  for (const id of snapshots) {
+    // Retention may have dropped it. What is then deleted is still saved first.
+    const meta = await openSnapshot(place, id, reader).catch(() => null);
+    for (const path of meta?.ignored ?? []) paths.add(path);
+    for (const { path, reason } of meta?.skipped ?? []) if (reason === "ignored-folder") paths.add(path);
+  }
+  return paths;
+}
+
 export async function prepare(place: Place, snapshot: string, options: RestoreOptions): Promise<RestorePlan> {
   const reader = await objectReader(place);
   const then = await readSide(place, snapshot, reader);
@@ -30,6 +42,7 @@ export async function prepare(place: Place, snapshot: string, options: RestoreOp
     reserved: reservedIn(place),
     excluded: (path) => options.exclude?.(toText(path)) ?? false,
     ignoredToo: options.ignoredToo,
+    onceIgnored: await ignoredIn(place, options.ignoredIn ?? [], reader),
     undoes: journal && new Map(journal.written),
   };
   const look = async (includeIgnored: boolean) =>
