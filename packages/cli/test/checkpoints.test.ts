@@ -71,3 +71,11 @@ test("diff starts from this worktree's own latest checkpoint, and shows renames 
     task: [{ field: "nextActions", from: [], to: ["Ship"] }],
   });
 });
+
+test("diff names a changed file that is too large to compare", () => {
+  const repo = project({ "a.txt": "small" });
+  repo.write({ ".agentpack/config.json": '{"packFormat":1,"checkpoint":{"maxFileBytes":100}}' });
+  repo.ok("checkpoint", "-m", "Before");
+  repo.write({ "a.txt": "large".repeat(100) });
+  expect(repo.json("diff")).toMatchObject({ files: [], notCompared: ["a.txt"] });
+});

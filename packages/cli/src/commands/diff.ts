@@ -23,9 +23,9 @@ function patchLine(line: string): string {
   return line.startsWith("+") ? paint("green", line) : line.startsWith("-") ? paint("red", line) : line;
 }
 
-function render({ from, to, files, task }: CheckpointDiff): string {
+function render({ from, to, files, notCompared, task }: CheckpointDiff): string {
   const span = oneLine(to ? `from ${from} to ${to}` : `since ${from}`);
-  if (files.length + task.length === 0) return `No changes ${span}.`;
+  if (files.length + notCompared.length + task.length === 0) return `No changes ${span}.`;
   const rows = files.map((file) => [file.change, oneLine(file.from ? `${file.from} -> ${file.path}` : file.path)]);
   const states = task.map(
     (change) => `${oneLine(change.field)}: ${stateValue(change.from)} -> ${stateValue(change.to)}`,
@@ -33,6 +33,10 @@ function render({ from, to, files, task }: CheckpointDiff): string {
   const patches = files.flatMap(({ patch }) => (patch ? plainText(patch).replace(/\n$/, "").split("\n") : []));
   return [
     ...indent(`Files ${span}`, columns(rows)),
+    ...indent(
+      "May differ too, but not in both snapshots",
+      notCompared.map((path) => oneLine(path)),
+    ),
     ...indent(`Task ${span}`, states),
     ...(patches.length > 0 ? ["", ...patches.map(patchLine)] : []),
   ].join("\n");

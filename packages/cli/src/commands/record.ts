@@ -33,14 +33,17 @@ const deadEnd = command({
   },
   async run({ file, ...input }, { open, key }) {
     const json = await (await open()).recordDeadEnd({ ...input, files: file, key });
-    const { text } = recorded(json);
+    const text = recorded(json).text + (json.event.patch ? ", with its diff" : "");
     return { json, text: input.revert ? [text, ...revertLines(json)].join("\n") : text };
   },
 });
 
 function revertLines({ reverted, outsideScope = [] }: RecordedDeadEnd): string[] {
   const paths = reverted?.files.map(({ path }) => path) ?? [];
-  const leftAlone = [...(reverted?.leftAlone ?? []), ...outsideScope];
+  const leftAlone = [
+    ...(reverted?.leftAlone.map((path) => `${path} (${reverted.reasons[path]})`) ?? []),
+    ...outsideScope.map((path) => `${path} (out-of-scope)`),
+  ];
   return fields({
     "Took back": paths.length > 0 ? some(paths, 10) : "nothing",
     "Left alone": leftAlone.length > 0 && some(leftAlone, 10),

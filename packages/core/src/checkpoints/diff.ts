@@ -9,6 +9,7 @@ import { captureState, snapshotOptions } from "./capture.ts";
 import { resolveCheckpoint } from "./last-green.ts";
 import { withSafePatch } from "./patch.ts";
 import { type Checkpoint, latestNamed, type TaskState } from "./records.ts";
+import { uncompared } from "./uncompared.ts";
 
 export interface CheckpointDiff {
   from: string;
@@ -16,6 +17,8 @@ export interface CheckpointDiff {
   to: string | null;
   /** Patches are redacted. */
   files: FileDiff[];
+  /** Files that may differ too, but that a snapshot skipped or git began or ceased to ignore. */
+  notCompared: string[];
   /** The fields of the task's state that differ. */
   task: { field: string; from: TaskState[string]; to: TaskState[string] }[];
 }
@@ -53,6 +56,7 @@ export async function diff(ctx: Context, input: Input<"diff">): Promise<Checkpoi
     from: from.id,
     to: to?.id ?? null,
     files: files.map((file) => withSafePatch(ctx, file)),
+    notCompared: await uncompared(ctx, from, to, files),
     task: stateChanges(from.state, state),
   };
 }

@@ -28,6 +28,7 @@ export interface Checkpoint {
   status: string | null;
   git: { branch: string | null; head: string | null };
   snapshot: string | null;
+  fingerprint: string | null;
   /** In a list: retention has dropped its snapshot, so only its task state is left. */
   collected?: true;
   skipped: SkippedFile[];
@@ -67,6 +68,7 @@ export function checkpointOf(
     status: event.status ?? null,
     git: { branch: event.branch ?? null, head: event.head ?? null },
     snapshot: event.snapshot ?? null,
+    fingerprint: event.fingerprint ?? null,
     ...details,
   };
 }

@@ -1,11 +1,13 @@
 import { snapshotOptions } from "../checkpoints/capture.ts";
 import { withSafePatch } from "../checkpoints/patch.ts";
 import type { Checkpoint } from "../checkpoints/records.ts";
+import { uncompared } from "../checkpoints/uncompared.ts";
 import type { Context } from "../context.ts";
 import { AgentpackError } from "../error.ts";
 import type { Payload } from "../ledger/events.ts";
 import { isWithin, pathMatcher } from "../passport/scope.ts";
 import type { FileDiff } from "../ports/workspace.ts";
+import { listSome } from "../text/list.ts";
 import { clip } from "../text/safe.ts";
 import { countLines, linesAddedBy } from "./lines.ts";
 
@@ -36,11 +38,8 @@ async function signatureOf(ctx: Context, diffs: FileDiff[]): Promise<Signature> 
   return signature;
 }
 
-export async function attemptSince(
-  ctx: Context,
-  { id, snapshot }: Checkpoint,
-  files: string[] | undefined,
-): Promise<Attempt> {
+export async function attemptSince(ctx: Context, base: Checkpoint, files: string[] | undefined): Promise<Attempt> {
+  const { id, snapshot } = base;
   if (!snapshot) {
     throw new AgentpackError(
       "no-snapshot",
@@ -56,6 +55,11 @@ export async function attemptSince(
   });
   // Logs and local settings change by themselves. They are part of an attempt only where they are named.
   const diffs = all.filter(({ ignored, path }) => !ignored || files?.some((file) => isWithin(file, path)));
+  const unseen = (await uncompared(ctx, base, null, all)).filter((path) => only?.(path) ?? true);
+  if (unseen.length > 0) {
+    const message = `These changed too, but no snapshot holds both sides, so they are not part of the attempt: ${listSome(unseen, 5)}.`;
+    ctx.warn({ code: "not-compared", message, hint: "They stay as they are." });
+  }
   const patch = diffs.map((diff) => withSafePatch(ctx, diff).patch ?? "").join("");
   return {
     paths: diffs.flatMap(({ path, from }) => (from ? [from, path] : [path])),

@@ -16,9 +16,15 @@ function isTelling(line: string): boolean {
   return (line.replace(BOILERPLATE, "").match(/[\p{L}\p{N}]/gu)?.length ?? 0) >= MIN_SUBSTANCE;
 }
 
-/** Formatters change spacing, quotes and closing punctuation, and the attempt is still the same. */
+/** Spacing, quotes, closing punctuation and a closing comment may change, and the attempt is still the same. */
 const hashOf = (line: string): string =>
-  checksum(line.replace(/\s+/g, "").replaceAll("'", '"').replace(/[;,]$/, "")).slice(0, 10);
+  checksum(
+    line
+      .replace(/\s(?:\/\/|#) .*/s, "")
+      .replace(/\s+/g, "")
+      .replaceAll("'", '"')
+      .replace(/[;,]$/, ""),
+  ).slice(0, 10);
 
 /** The hashes of the telling lines that a patch adds more often than it removes. */
 export function linesAddedBy(patch: string): string[] {

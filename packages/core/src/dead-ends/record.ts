@@ -80,6 +80,10 @@ export async function recordDeadEnd(ctx: Context, input: Input<"recordDeadEnd">)
   const base = since ? await resolveCheckpoint(ctx, since) : await latestNamed(ctx, ledger);
   if (revert) await refuseUnsafeRevert(ctx, base, Boolean(since || files?.length));
   const attempt = base && (await readAttempt(ctx, base, files, Boolean(since || revert)));
+  if ((revert || since) && !attempt?.patch) {
+    const message = `No ${files?.length ? "named " : ""}file differs from checkpoint ${base?.id}, so the dead end has no diff.`;
+    ctx.warn({ code: "no-attempt", message, hint: `See what does differ with \`agentpack diff ${base?.id}\`.` });
+  }
   const event = await writeRecord(ctx, operation, (writer) => {
     if (!attempt?.patch) return { type: "dead-end", text, reason, files };
     const patch = ledgerPath(ledger, `evidence/${writer.id}.patch`);

@@ -32,13 +32,13 @@ export async function repeatedDeadEnds(ctx: Context, attempts: EventOf<"dead-end
   for (const attempt of attempts.toReversed()) {
     if (findings.length === MAX_FINDINGS || !(await isBack(attempt))) continue;
     const { id, text, reason, added = [] } = attempt;
-    const why = reason ? ` It failed because: ${oneLine(reason, 200)}` : "";
+    const why = reason ? ` It failed because: "${oneLine(reason, 200)}".` : "";
     findings.push({
       code: "dead-end-repeated",
       message: `The lines of dead end ${id} ("${oneLine(text, 120)}") are in ${listSome(
         added.map(({ path }) => path),
         3,
-      )} again.${why}`,
+      )}.${why}`,
       hint: `See \`agentpack show ${id}\`. If it works now, run \`agentpack retract ${id}\`.`,
     });
   }

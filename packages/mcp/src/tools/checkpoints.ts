@@ -26,9 +26,13 @@ export const diff: Tool = {
   description: "What changed between checkpoints. Default: the latest against the worktree.",
   readOnly: true,
   operation: operation(inputs.diff, ["from", "to", "patch"], async (pack, input) => {
-    const { from, to, files, task } = await pack.diff(input);
+    const { from, to, files, notCompared, task } = await pack.diff(input);
     const range = `from checkpoint ${from} to ${to ?? "the worktree"}`;
-    const lines = [...task.map(stateRow), ...files.flatMap(fileRows)];
+    const lines = [
+      ...task.map(stateRow),
+      ...notCompared.map((path) => oneLine(`not compared ${path}`)),
+      ...files.flatMap(fileRows),
+    ];
     if (lines.length === 0) return `No changes ${range}.`;
     return [`Changes ${range}:`, ...rows(lines, "`agentpack diff` prints every line.")].join("\n");
   }),
