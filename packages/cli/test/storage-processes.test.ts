@@ -1,13 +1,18 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { readdirSync, rmSync, truncateSync } from "node:fs";
+import { text } from "node:stream/consumers";
 import { setImmediate, setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { fsck, held, project, shadow } from "./storage-kit.ts";
 
 const inStore = (repo, folder = "") => readdirSync(repo.path(".agentpack/shadow.git", folder));
 const scratch = (repo) => inStore(repo).filter((name) => name.startsWith("tmp_"));
-const exitOf = async (repo, ...args) => (await once(repo.start(args, { stdio: "ignore" }), "exit"))[0];
+async function outcomeOf(repo, ...args) {
+  const child = repo.start(args, { stdio: ["ignore", "ignore", "pipe"] });
+  const [stderr, [code]] = await Promise.all([text(child.stderr), once(child, "exit")]);
+  return code === 0 ? "done" : `exited ${code}: ${stderr}`;
+}
 const files = (count, bytes) =>
   Object.fromEntries(Array.from({ length: count }, (_, n) => [`d/${n}`, randomBytes(bytes)]));
 
@@ -36,9 +41,9 @@ test("checkpoints that reuse expired content stay whole while gc runs beside the
   repo.write(files(30, 100));
   let running = true;
   const collectors = [1, 2].map(async () => {
-    const codes = [];
-    while (running) codes.push(await exitOf(repo, "storage", "gc", "--write"));
-    return codes;
+    const outcomes = [];
+    while (running) outcomes.push(await outcomeOf(repo, "storage", "gc", "--write"));
+    return outcomes;
   });
   try {
     for (let n = 0; n < 8; n++) {
@@ -47,12 +52,12 @@ test("checkpoints that reuse expired content stay whole while gc runs beside the
         await pack.run({ command: ["true"] });
       }
       repo.write({ f: `content ${n}` });
-      expect(await exitOf(repo, "checkpoint", "-m", `content ${n}`)).toBe(0);
+      expect(await outcomeOf(repo, "checkpoint", "-m", `content ${n}`)).toBe("done");
     }
   } finally {
     running = false;
   }
-  expect(new Set((await Promise.all(collectors)).flat())).toEqual(new Set([0]));
+  expect(new Set((await Promise.all(collectors)).flat())).toEqual(new Set(["done"]));
   const { checkpoints } = await pack.listCheckpoints();
   expect(checkpoints).toHaveLength(8);
   for (const { snapshot, summary } of checkpoints) {
