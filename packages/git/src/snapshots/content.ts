@@ -49,7 +49,10 @@ export function currentBytes(root: string, leaf: Leaf, maxBytes: number): Buffer
   if (leaf.mode === LINK) return readlinkSync(path, "buffer");
   const file = openRegular(path);
   if (!file) throw new Error("no longer a regular file");
-  if (file.size <= maxBytes) return Buffer.concat([...chunksOf(file)]);
+  if (file.size <= maxBytes) {
+    const chunks = [...chunksOf(file)];
+    return chunks.length === 1 && chunks[0] ? chunks[0] : Buffer.concat(chunks);
+  }
   closeSync(file.fd);
   return null;
 }

@@ -18,6 +18,9 @@ import { contentOf, currentBytes, surveyForSnapshot } from "./content.ts";
 import { type ObjectWriter, objectWriter } from "./isomorphic.ts";
 import { encodeSnapshot } from "./layout.ts";
 
+// Node compresses on four threads. More files under way would only wait, and take memory.
+const WIDTH = 4;
+
 type Writer = () => Promise<ObjectWriter>;
 
 /** Adds to `sound` those of the objects that the store holds whole. */
@@ -69,6 +72,7 @@ async function storeBlobs(
   await inParallel(
     missing.filter((entry) => !isLarge(entry)),
     store,
+    WIDTH,
   );
   await inParallel(missing.filter(isLarge), store, 2);
   report(missing.length, missing.length);
