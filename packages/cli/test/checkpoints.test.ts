@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { expect, test } from "vitest";
 import { project } from "./project.ts";
 
@@ -78,4 +79,27 @@ test("diff names a changed file that is too large to compare", () => {
   repo.ok("checkpoint", "-m", "Before");
   repo.write({ "a.txt": "large".repeat(100) });
   expect(repo.json("diff")).toMatchObject({ files: [], notCompared: ["a.txt"] });
+});
+
+test("a checkpoint whose files were collected restores task state only, and says why", () => {
+  const repo = project({ "a.txt": "0" });
+  repo.write({ ".agentpack/config.json": '{"packFormat":1,"checkpoint":{"keepAuto":1}}' });
+  repo.ok("task", "start", "Work", "--next", "First");
+  for (const step of ["1", "2", "3"]) {
+    repo.write({ "a.txt": step });
+    repo.ok("run", "true");
+  }
+  repo.ok("task", "update", "--next", "Later");
+  repo.ok("storage", "gc", "--write");
+  expect(all(repo)[0].collected).toBe(true);
+  expect(repo.ok("restore", all(repo)[0].id, "--write")).toContain("retention dropped them");
+  expect([repo.read("a.txt"), repo.json("task", "passport").passport.nextActions]).toEqual(["3", ["First"]]);
+});
+
+test("a deleted env file comes back readable by its owner alone", () => {
+  const repo = project({ ".gitignore": ".env\n", ".env": "KEY=1\n" });
+  const { id } = repo.json("checkpoint", "-m", "Before").checkpoint;
+  repo.remove(".env");
+  repo.ok("restore", id, "--all", "--write");
+  expect(statSync(repo.path(".env")).mode & 0o777).toBe(0o600);
 });

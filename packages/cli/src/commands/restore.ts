@@ -28,7 +28,7 @@ const MOST_LEFT_ALONE = 20;
 
 const REASONS: Record<RestoreResult["reasons"][string], string> = {
   "not-selected": "outside --path",
-  "out-of-scope": "outside the write scope",
+  "out-of-scope": "outside the write scope; --all includes it",
   ignored: "ignored by git",
   "ignored-folder": "an ignored folder",
   "not-in-checkpoint": "the checkpoint skipped it",

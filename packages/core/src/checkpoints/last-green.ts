@@ -5,6 +5,7 @@ import { evidenceIn } from "../evidence/records.ts";
 import type { EventOf, LedgerEvent } from "../ledger/events.ts";
 import { readHistory, standing } from "../ledger/history.ts";
 import { selectLedger } from "../passport/select.ts";
+import { heldSnapshots } from "../storage/held.ts";
 import { type Checkpoint, findCheckpoint } from "./records.ts";
 
 export const LAST_GREEN = "last-green";
@@ -47,5 +48,11 @@ async function lastGreen(ctx: Context): Promise<Checkpoint> {
 }
 
 /** The checkpoint that an id, its start or `last-green` names. */
-export const resolveCheckpoint = (ctx: Context, typed: string): Promise<Checkpoint> =>
-  typed === LAST_GREEN ? lastGreen(ctx) : findCheckpoint(ctx, typed);
+export async function resolveCheckpoint(ctx: Context, typed: string): Promise<Checkpoint> {
+  const checkpoint = await (typed === LAST_GREEN ? lastGreen(ctx) : findCheckpoint(ctx, typed));
+  // Retention never takes these, so if their snapshot is missing that is damage, and has to be refused as such.
+  if (!checkpoint.snapshot || checkpoint.kind === "named" || typed === LAST_GREEN) return checkpoint;
+  return (await heldSnapshots(ctx))(checkpoint.snapshot)
+    ? checkpoint
+    : { ...checkpoint, snapshot: null, collected: true };
+}

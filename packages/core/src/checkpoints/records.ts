@@ -20,6 +20,8 @@ export type TaskState = Record<string, string | string[] | null>;
 export interface Checkpoint {
   id: string;
   task: string | null;
+  /** The name of the worktree that took it; `.` is the main one. */
+  worktree: string;
   parent: string | null;
   createdAt: string;
   kind: "named" | "auto" | "safety";
@@ -29,7 +31,7 @@ export interface Checkpoint {
   git: { branch: string | null; head: string | null };
   snapshot: string | null;
   fingerprint: string | null;
-  /** In a list: retention has dropped its snapshot, so only its task state is left. */
+  /** Retention has dropped its snapshot, so only its task state is left. */
   collected?: true;
   skipped: SkippedFile[];
   state: TaskState | null;
@@ -60,6 +62,7 @@ export function checkpointOf(
   return {
     id: event.checkpointId ?? event.id,
     task,
+    worktree: event.worktree ?? ".",
     parent: event.parent ?? null,
     createdAt: event.ts,
     kind: event.kind ?? "named",

@@ -1,4 +1,4 @@
-import { type Checkpoint, checkpointsHere } from "../checkpoints/records.ts";
+import type { Checkpoint } from "../checkpoints/records.ts";
 import type { Context } from "../context.ts";
 import type { Finding } from "../error.ts";
 import { loadTask, selectLedger } from "../passport/select.ts";
@@ -16,7 +16,12 @@ export async function notesOn(
   const notes: Finding[] = [];
   const note = (code: string, message: string, hint: string) => notes.push({ code, message, hint });
   const { id, git, task, state } = checkpoint;
-  if (!checkpoint.snapshot) note("no-snapshot", `Checkpoint ${id} holds no files.`, "It restores task state only.");
+  if (!checkpoint.snapshot)
+    note(
+      "no-snapshot",
+      `Checkpoint ${id} holds no files${checkpoint.collected ? " any more: retention dropped them" : ""}.`,
+      "It restores task state only.",
+    );
   const now = await ctx.workspace.repository.head();
   if (restores.files && (now.head !== git.head || now.branch !== git.branch)) {
     const message = `HEAD moved since the checkpoint, from ${position(git)} to ${position(now)}.`;
@@ -29,13 +34,8 @@ export async function notesOn(
     const whose = task ? "That task's" : "The repository's";
     note("other-task", message, restores.state ? `${whose} state is the one restored.` : "Only files are restored.");
   }
-  const here = (await checkpointsHere(ctx, task)).some((event) => (event.checkpointId ?? event.id) === id);
-  if (restores.files && !here) {
-    note(
-      "other-worktree",
-      "The checkpoint was taken in another worktree, or retracted.",
-      "Only this worktree changes.",
-    );
+  if (restores.files && checkpoint.worktree !== ctx.store.worktree) {
+    note("other-worktree", "The checkpoint was taken in another worktree.", "Only this worktree changes.");
   }
   const status = restores.state && task && state?.status ? (await loadTask(ctx, task)).passport.status : null;
   if (status && status !== state?.status) {

@@ -21,6 +21,10 @@ async function restoreOnce(ctx: Context, input: Input<"restore">): Promise<Resto
     throw new AgentpackError("invalid-input", "--path picks files, and --mode task restores none.", hint);
   }
   const checkpoint = await resolveCheckpoint(ctx, input.checkpoint);
+  if (undo && checkpoint.collected) {
+    const message = `Retention has dropped the files of checkpoint ${checkpoint.id}, so its restore cannot be undone.`;
+    throw new AgentpackError("no-snapshot", message, "Pick another from `agentpack checkpoint list --all`.");
+  }
   if (undo && checkpoint.kind !== "safety") {
     const hint = "Take a safety checkpoint's id from `agentpack checkpoint list --all`, or leave out --undo.";
     throw new AgentpackError("no-checkpoint", `Checkpoint ${checkpoint.id} was not taken before a restore.`, hint);
@@ -37,6 +41,10 @@ async function restoreOnce(ctx: Context, input: Input<"restore">): Promise<Resto
   });
   for (const path of result.leftAlone) {
     if (result.reasons[path] === "not-selected" && picked(path)) result.reasons[path] = "out-of-scope";
+  }
+  if (input.paths?.length && checkpoint.snapshot && result.files.length === 0 && !result.leftAlone.some(picked)) {
+    const hint = `See what does with \`agentpack diff ${checkpoint.id}\`.`;
+    result.notes.push({ code: "no-match", message: "No file that matches --path differs from the checkpoint.", hint });
   }
   return result;
 }

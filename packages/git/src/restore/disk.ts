@@ -26,6 +26,8 @@ import { EXECUTABLE, type Leaf, LINK } from "../objects/tree.ts";
 import { attempt } from "./attempt.ts";
 
 const TEMPORARY = /^\.agentpack-restore-[0-9a-f]{16}$/;
+/** A snapshot does not say who may read a file, and these usually hold secrets. */
+const PRIVATE = /(?:^|\/)(?:\.env[^/]*|id_(?:rsa|ecdsa|ed25519)|[^/]+\.(?:pem|key))$/;
 const CHANGED = "it changed while the restore ran";
 
 const flush = promisify(fsync);
@@ -122,7 +124,8 @@ export async function putFile(
   const old = statOf(root, leaf.path);
   const temporary = onDisk(root, `${folderOf(leaf.path)}.agentpack-restore-${randomBytes(8).toString("hex")}`);
   try {
-    await writeTemporary(temporary, bytes, leaf.mode, old?.isFile() ? old : undefined, permissions.get(leaf.path));
+    const bits = permissions.get(leaf.path) ?? (!old?.isFile() && PRIVATE.test(leaf.path) ? 0o600 : undefined);
+    await writeTemporary(temporary, bytes, leaf.mode, old?.isFile() ? old : undefined, bits);
     if (!saved && isDirect(root, leaf.path)) removeHollow(root, leaf.path);
     insistOnSaved(root, leaf.path, saved);
     renameSync(temporary, onDisk(root, leaf.path));
