@@ -16,7 +16,7 @@ export const status: Command = command({
 function gitLine({ available, branch, head, changes }: Status["git"]): string | false {
   const changed = changes && (changes.length > 0 ? `${count(changes.length, "file")} changed` : "clean");
   const position = `${branch ?? "detached"} ${head ? `at ${head.slice(0, 7)}` : "without commits"}`;
-  return available && `${position}, ${changed ?? "changes unknown"}`;
+  return available && `${branch || head ? position : "HEAD unknown"}, ${changed ?? "changes unknown"}`;
 }
 
 function render({ passport, state, progress, git, checks, sources, otherOpenTasks, findings }: Status): string {

@@ -24,9 +24,11 @@ export async function automaticCheckpoint(
   try {
     const snapshot = await ctx.workspace.snapshots.take(await snapshotOptions(ctx));
     const scan = snapshot.scan ?? (await ctx.workspace.files.scan());
-    if (scan.fingerprint !== snapshot.fingerprint) return null;
     const latest = (await checkpointsHere(ctx, ledger)).at(-1);
-    if (latest?.snapshot === snapshot.id) return { scan, checkpoint: latest.id };
+    if (latest?.snapshot === snapshot.id || scan.fingerprint !== snapshot.fingerprint) {
+      await ctx.workspace.storage?.recorded(snapshot.id);
+      return latest && scan.fingerprint === snapshot.fingerprint ? { scan, checkpoint: latest.id } : null;
+    }
     const { id } = await recordCheckpoint(ctx, ledger, snapshot, { kind: "auto", tool, summary });
     await holdCap(ctx);
     return { scan, checkpoint: id };

@@ -30,9 +30,16 @@ export async function createCheckpoint(ctx: Context, input: Input<"checkpoint">)
     .take(await snapshotOptions(ctx, includeIgnored))
     .catch((error) => withoutFiles(ctx, error));
   const checkpoint = await recordCheckpoint(ctx, ledger, snapshot, { ...request, kind: "named", tool: "checkpoint" });
+  // The snapshot says what the files are, so the worktree is not walked again, by us or by git.
+  const { files, repository } = ctx.workspace;
+  const state = async () => ({
+    available: Boolean(checkpoint.git.head ?? checkpoint.git.branch),
+    ...checkpoint.git,
+    changes: null,
+  });
+  const scan = async () => snapshot.scan ?? files.scan();
+  const workspace = { ...ctx.workspace, files: { ...files, scan }, repository: { ...repository, state } };
   // The checkpoint is saved, and must not look failed for want of this convenience.
-  const { files } = ctx.workspace;
-  const workspace = { ...ctx.workspace, files: { ...files, scan: async () => snapshot.scan ?? files.scan() } };
   const then = await resume({ ...ctx, workspace, task: ledger ?? undefined }, {}).catch(() => null);
   if (then) await ctx.store.writeView(`${checkpointFolder(ledger, checkpoint)}/resume.md`, then.markdown);
   await holdCap(ctx);

@@ -36,5 +36,6 @@ export async function recordCheckpoint(
     writer.file(`${checkpointFolder(ledger, added)}/checkpoint.json`, checkpoint);
     return added;
   });
+  if (snapshot.id) await ctx.workspace.storage?.recorded(snapshot.id);
   return readCheckpoint(ctx, ledger, event as EventOf<"checkpoint">);
 }

@@ -21,7 +21,7 @@ interface Saved extends Omit<Outline, "damaged"> {
 }
 
 /** Raise it whenever `groupOf` changes. */
-const VERSION = 3;
+const VERSION = 4;
 const RECORDS_KEPT = 120;
 const ATTEMPTS_KEPT = 200;
 const CHECKPOINTS_KEPT = 5;
@@ -40,6 +40,8 @@ function groupOf(raw: LedgerEvent): [name: string, kept: number] | null {
         ? [[event.family, event.outcome, event.origin, event.dir, event.command].join("\0"), 1]
         : null;
     case "checkpoint":
+      // A restore consults every earlier safety checkpoint, to spare what an older .gitignore uncovered.
+      if (event.kind === "safety") return null;
       return [`checkpoint ${event.worktree} ${event.kind ?? "named"} ${Boolean(event.status)}`, CHECKPOINTS_KEPT];
     case "source":
     case "retract":

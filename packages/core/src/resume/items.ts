@@ -52,6 +52,7 @@ export function evidenceItem(evidence: Evidence): Item {
 
 export function gitItem({ available, branch, head, changes }: GitState): Item {
   if (!available) return { full: "- Git: not a repository", short: "- Git: not a repository" };
+  if (!branch && !head) return { full: "- Git: HEAD unknown", short: "- Git: HEAD unknown" };
   const at = `- Git: ${branch ? oneLine(branch, 80) : "detached HEAD"} ${head ? `at ${head.slice(0, 7)}` : "with no commit yet"}`;
   const state = !changes
     ? "changes unknown"

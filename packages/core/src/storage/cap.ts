@@ -95,7 +95,6 @@ export async function holdCap(ctx: Context): Promise<void> {
   try {
     const ledger = await selectLedger(ctx);
     const latest = (await checkpointsHere(ctx, ledger)).at(-1);
-    if (latest?.snapshot) await storage.recorded(latest.snapshot);
     if (latest?.kind === "auto") await holdKeepAuto(ctx, ledger);
     await makeRoom(ctx, storage);
   } catch (error) {
