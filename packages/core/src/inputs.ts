@@ -6,6 +6,7 @@ import { planInputs } from "./plan/inputs.ts";
 import { recordInputs } from "./records/inputs.ts";
 import { restoreInputs } from "./restore/inputs.ts";
 import { resumeInputs } from "./resume/inputs.ts";
+import { secretsInputs } from "./secrets/inputs.ts";
 import { sourceInputs } from "./sources/inputs.ts";
 import { storageInputs } from "./storage/inputs.ts";
 
@@ -19,6 +20,7 @@ export const inputs = {
   ...checkpointInputs,
   ...restoreInputs,
   ...storageInputs,
+  ...secretsInputs,
   ...resumeInputs,
 };
 

@@ -9,6 +9,7 @@ import { type RecordMethods, recordUseCases } from "./records/methods.ts";
 import { type RestoreMethods, restoreUseCases } from "./restore/methods.ts";
 import { unfinishedRestore } from "./restore/unfinished.ts";
 import { type ResumeMethods, resumeUseCases } from "./resume/methods.ts";
+import { type SecretsMethods, secretsUseCases } from "./secrets/methods.ts";
 import { type SourceMethods, sourceUseCases } from "./sources/methods.ts";
 import { type StorageMethods, storageUseCases } from "./storage/methods.ts";
 
@@ -22,6 +23,7 @@ export interface Pack
     CheckpointMethods,
     RestoreMethods,
     StorageMethods,
+    SecretsMethods,
     ResumeMethods {
   /** Where the pack is kept. The worktrees of one repository share it. */
   readonly location: string;
@@ -39,7 +41,8 @@ const useCases: Record<OperationName, () => Promise<(ctx: Context, input: never,
     ...checkpointUseCases,
     ...restoreUseCases,
     ...storageUseCases,
-    ...resumeUseCases,
+    ...secretsUseCases,
+  ...resumeUseCases,
   };
 
 function assemble(options: PackOptions, histories: Context["histories"]): Pack {

@@ -1,0 +1,5 @@
+import type { UseCases } from "../use-case.ts";
+
+export type SecretsMethods = Record<never, never>;
+
+export const secretsUseCases: UseCases<SecretsMethods> = {};
