@@ -8,7 +8,7 @@ const END = "(?![wE]|a[w#]|t|a$)";
 const GAP = "[^PFEW]{0,8}";
 const READINGS: [string, Said | null][] = [
   // "not run", "no tests ran", "a test that fails"
-  ["N[^PF]{0,3}R(?!h?[PF])|^[^PFEW]*K[^PF]*$|^ZS:?h?R$|t[PF]", null],
+  ["wp[PF]$|N[^PF]{0,3}R(?!h?[PF])|^[^PFEW]*K[^PF]*$|^ZS:?h?R$|t[PF]", null],
   // "41 passed 1 failed"
   ["P:?#F|#F#P|F:#", "failed"],
   ["F:Z", "passed"],

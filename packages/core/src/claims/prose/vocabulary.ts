@@ -9,7 +9,7 @@ export const SUBJECTS: [Family, string][] = [
   ["lint", `(?:lint(?:s|ers?|ing)?|eslint|biome|ruff|clippy|rubocop|flake8|pylint|golangci-lint|go vet)${NOUN}`],
   ["build", `(?:builds?|compilation|compiler?)${NOUN}`],
   ["test", `(?:tests?|testing|specs?|suites?|e2e|doctests?)${NOUN}`],
-  ["test", "vitest|jest|pytest|mocha|rspec|phpunit|ctest|nextest|unittest"],
+  ["test", "vitest|jest|pytest|mocha|rspec|phpunit|ctest|nextest|unittest|(?<=\\d )examples(?= , \\d{1,9} failure)"],
   ["doctor", "doctor"],
   ["release", "release (?:checks?|dry[- ]run)|publish dry[- ]run"],
 ];
@@ -17,6 +17,8 @@ export const SUBJECTS: [Family, string][] = [
 /** Verbs that name their own family: "it compiles". */
 const HOW = "(?= (?:clean(?:ly)?|success\\w{0,5}|fine|ok|again|now|without|with no|and|[,;])| ?$)";
 export const VERBS: [Family, string][] = [
+  ["typecheck", `(?:typescript|tsc) compile[sd]${HOW}`],
+  ["build", "builds? to work"],
   ["build", `(?:compiles|compiled|built|(?<=(?:it|project|code|app|everything|package|crate|still|now) )builds)${HOW}`],
   ["build", "(?<=(?:not|no longer|to) )(?:compiles?|builds?)"],
   ["typecheck", `type-?checked${HOW}|(?<=(?:it|project|code|everything) )type[- ]?checks|(?<=not )type[- ]?check`],
@@ -33,6 +35,13 @@ export const ROLES: [string, string][] = [
   ["", "(?:i )?can confirm(?: that)?|(?:confirmed|verified|note) that|(?:happy|glad) to (?:report|say)(?: that)?"],
   ["P", "exit(?:s|ed)?(?: with)?(?: code| status)? 0|(?:error|warning)-free|looks? good"],
   ["F", "exit(?:s|ed)?(?: with)?(?: code| status)? (?:[1-9]\\d{0,2}|non-?zero)|(?:errors|errored|times|timed) out"],
+  ["N", "(?:could not|not able to|unable to|cannot|failed to) get"],
+  [
+    "V",
+    "not (?:yet |been )?(?:confirmed|verified|checked|seen|know|true|say(?:ing)?|claim(?:ing)?|mean|shown?|proven?)",
+  ],
+  ["w", "(?<=(?:did|do|ran|run) a )clean"],
+  ["", "(?<=(?:tests|build|suite|lint) )to(?= pass)"],
   ["N", "no longer|not|never|neither"],
   // A condition: nothing around it is asserted.
   ["C", "if|unless|once|until|when|whenever|whether|assuming|provided|as long as|in case|as soon as"],
@@ -57,15 +66,19 @@ export const ROLES: [string, string][] = [
   ["T", "now|again"],
   ["L", "still|remain(?:s|ing)?|left|there (?:is|are)"],
   ["P", "pass(?:es|ed|ing)?|succeed(?:s|ed)?|success(?:ful(?:ly)?)?|green|clean(?:ly)?|ok|okay|fine|happy"],
-  ["F", "fail(?:s|ed|ing)?(?! to (?:compile|build))|broken?|breaks|red|crash(?:es|ed)|errored|unsuccessful"],
+  [
+    "F",
+    "fail(?:s|ed|ing)?(?! to (?:compile|build))|broken?|breaks|red|crash(?:es|ed)|complains(?: about [^,;]{1,60}?(?= [,;]|$))?|errored|unsuccessful",
+  ],
   ["N", "fail(?:s|ed|ing)? to"],
-  ["E", "errors?|failures?|issues?|problems?|violations?|offen[cs]es?"],
+  ["E", "errors?|failures?|issues?|problems?|violations?|complaints?|offen[cs]es?"],
   ["W", "warnings?|regressions?"],
   ["Z", "no|zero|0|none|nothing|without"],
   ["#", "\\d[\\d,.]{0,12}%?|one|two|three|four|five|six|seven|eight|nine|ten|some|several|few|many|couple"],
   ["M", "most(?:ly)?|almost|nearly|partially"],
   ["Y", "✓"],
   ["U", "✗"],
+  ["L", "unrelated|(?<=(?:is|are) )pre-?existing"],
   ["D", "fix(?:ed|es|ing)|resolved|addressed|corrected|repaired|cleared|gone"],
   ["A", "add(?:ed|s)?|wrote|written|created|updated?|removed|deleted|changed|refactored|moved|renamed|implemented"],
   ["R", "(?:re-?)?(?:ran|runs?|running)|executed|checked"],

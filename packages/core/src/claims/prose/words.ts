@@ -51,6 +51,8 @@ const SPELLINGS: [RegExp, string][] = [
   [/['’]ll\b/g, " will"],
   [/\blet['’]s\b/g, "let us"],
   [/['’](?:s|re|ve|m|d)\b/g, ""],
+  // What Gradle and Maven print after any task.
+  [/(?<=: {1,3})build (?=success|fail)/g, ""],
   [/[—–→]|\s--?>?\s|=>/g, " : "],
   [/(?<=[a-z]{3})\/(?=(?:lint|tests?|build|typecheck)(?![\w/.]))/g, " and "],
 ];
