@@ -1,0 +1,85 @@
+import { among } from "./flags.ts";
+import { movesContent } from "./moves.ts";
+import { insideRoot, moveTo, normalPath } from "./paths.ts";
+import type { Check, Reading, ReadingOptions } from "./reading.ts";
+import { recognise } from "./recognise.ts";
+import type { Run } from "./run.ts";
+import { outputOf } from "./shell/output.ts";
+import { Unreadable } from "./shell/syntax.ts";
+import { type Step, stepsOf } from "./shell/walk.ts";
+
+const INCIDENTAL = "cd pushd popd export unset source . set echo printf true : exit wait trap sleep";
+const NOTHING = { provesPass: false, provesFailure: false };
+
+interface Ran {
+  step: Step;
+  runs: Run[];
+}
+
+function checkOf({ step, runs }: Ran, run: Run, root: string): Check {
+  const { family, runner, args, filtered, dry } = run;
+  const dir = run.dirs.reduce((from, to) => moveTo(from, to, root), step.dir);
+  const variables = new Map(step.env.map((entry) => [entry.slice(0, entry.indexOf("=")), entry]));
+  const alone = runs.every((other) => other === run || / clean$/.test(other.runner));
+  return {
+    family,
+    runner,
+    args,
+    env: [...variables.values()],
+    dir: insideRoot(dir, root),
+    filtered,
+    narrowed: run.narrowed || step.narrowed,
+    dry,
+    exit: { provesPass: step.place.pass && !run.lenient, provesFailure: step.place.failure && alone },
+    output: outputOf(step.place),
+    detached: step.place.detached,
+  };
+}
+
+/** The check that stands for a whole line in which no family was found. */
+function wholeLine(ran: Ran[], root: string): Check | undefined {
+  const named = ran.filter(({ step }) => step.program !== "");
+  const active = named.filter(({ step }) => !among(INCIDENTAL, step.program));
+  const own = active.filter(({ step }) => !step.place.substituted);
+  const main = own.findLast(({ step }) => !step.place.piped) ?? own[0] ?? named.at(-1) ?? ran[0];
+  const run = main?.runs.at(-1);
+  if (!main || !run) return undefined;
+  const check = checkOf(main, run, root);
+  const plain = ran.every(({ step }) => step.place.plain || step.place.substituted) && !main.step.place.substituted;
+  return { ...check, exit: plain ? { provesPass: check.exit.provesPass, provesFailure: true } : NOTHING };
+}
+
+function unread(line: string, dir: string | null): Reading {
+  const [runner = "", ...args] = line.trim().split(/\s+/);
+  const traits = { filtered: false, narrowed: false, dry: false, detached: false };
+  const check: Check = { family: "other", runner, args, env: [], dir, ...traits, exit: NOTHING, output: "filtered" };
+  return { checks: [check], movesContent: line.trim() !== "", formatter: null };
+}
+
+function formatterOf(ran: Ran[]): string | null {
+  const run = ran.flatMap(({ runs }) => runs).find(({ formats, dry }) => formats && !dry);
+  return run
+    ? [run.runner, ...run.args.filter((arg) => among("--write --fix --apply -w -i -a -A", arg))].join(" ")
+    : null;
+}
+
+/** What a shell line runs, and what its exit code and output can prove. What cannot be followed proves nothing. */
+export function readCommand(line: string, options: ReadingOptions): Reading {
+  const root = normalPath(options.root);
+  const start = normalPath(`${root}/${options.dir}`);
+  let steps: Step[] = [];
+  try {
+    steps = stepsOf(line.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n"), start, root);
+  } catch (error) {
+    if (!(error instanceof Unreadable)) throw error;
+  }
+  const ran = steps.map((step) => ({ step, runs: recognise(step, options.families) }));
+  const known = ran.flatMap((each) =>
+    each.runs.filter(({ family }) => family !== "other").map((run) => checkOf(each, run, root)),
+  );
+  const first = known[0] ?? wholeLine(ran, root);
+  if (!first) return unread(line, insideRoot(start, root));
+  const checks = [first, ...known.slice(1)];
+  const leaves = checks.some(({ dir }) => dir === null) || steps.some(({ dir }) => insideRoot(dir, root) === null);
+  return { checks, movesContent: leaves || steps.some(movesContent), formatter: formatterOf(ran) };
+}
