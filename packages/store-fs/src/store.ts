@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Change, Place, Store, WorktreeEntry } from "@agentpack/core";
+import type { Change, Place, Store, StoredTexts, WorktreeEntry } from "@agentpack/core";
 import { readJournal } from "./commit/journal.ts";
 import { pendingEvents, pendingFile, pendingPointers, pendingTasks } from "./commit/overlay.ts";
 import { transact } from "./commit/transact.ts";
@@ -41,7 +41,10 @@ function writeView(packDir: string, path: string, text: string): void {
 }
 
 /** The `Store` on plain files. It holds nothing open, and the pack need not exist yet. */
-export function fsStore(place: Place, { lockTimeoutMs = LOCK_TIMEOUT_MS }: FsStoreOptions = {}): Store {
+export function fsStore(
+  place: Place,
+  { lockTimeoutMs = LOCK_TIMEOUT_MS }: FsStoreOptions = {},
+): Store & { texts: StoredTexts } {
   const { packDir, worktree } = place;
   const spools = watchSpools(place);
   const pending = (): Change[] => {
@@ -52,10 +55,21 @@ export function fsStore(place: Place, { lockTimeoutMs = LOCK_TIMEOUT_MS }: FsSto
   };
   // Pending changes are looked at before the files: one that is gone by then has reached them.
   const reading = async <T>(look: (changes: Change[]) => T) => explained("read", packDir, () => look(pending()));
+  const target = { place, spools, lockTimeoutMs, current: () => currentTask(packDir, worktree, pending()) };
 
   return {
     location: packDir,
     worktree,
+    texts: {
+      async *list() {
+        await readConfig(packDir);
+        yield* (await import("./texts/texts.ts")).listTexts(target);
+      },
+      async rewrite(edit) {
+        await readConfig(packDir);
+        await (await import("./texts/texts.ts")).rewriteTexts(target, edit);
+      },
+    },
     config() {
       spools.refresh();
       return readConfig(packDir);
@@ -89,7 +103,7 @@ export function fsStore(place: Place, { lockTimeoutMs = LOCK_TIMEOUT_MS }: FsSto
 
     async transact(work) {
       await readConfig(packDir);
-      return transact({ place, spools, lockTimeoutMs, current: () => currentTask(packDir, worktree, pending()) }, work);
+      return transact(target, work);
     },
   };
 }

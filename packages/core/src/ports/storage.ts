@@ -42,6 +42,24 @@ export interface Sweep<Plan> {
   keep: number | "all";
 }
 
+/** Tells what kind of match a file in a snapshot is, or null for none. */
+export interface SnapshotSearch<Kind> {
+  byName(path: string): Kind | null;
+  /** Asked once for each distinct content whose name did not match. */
+  byContent(bytes: Uint8Array): Kind | null;
+  /** A larger file is not looked into. */
+  maxFileBytes: number;
+  /** Once this much has been read, only names are judged. */
+  maxBytes: number;
+}
+
+export interface SnapshotMatches<Kind> {
+  snapshot: string;
+  files: { path: string; kind: Kind }[];
+  /** How many files or folders were not looked into. */
+  unread: number;
+}
+
 export interface SnapshotStorage {
   /** The ids of the snapshots in the store. */
   held(): Promise<string[]>;
@@ -52,6 +70,8 @@ export interface SnapshotStorage {
   recorded(snapshot: string): Promise<void>;
   /** Scans any worktree that shares the pack. */
   scanWorktree(name: string, path: string): Promise<Scan>;
+  /** Goes through the snapshots in the given order. Needs no write access. */
+  search?<Kind>(snapshots: string[], search: SnapshotSearch<Kind>): Promise<SnapshotMatches<Kind>[]>;
   /** Needs no write access. */
   inventory(onProgress?: (progress: Progress) => void): Promise<Inventory>;
   /**

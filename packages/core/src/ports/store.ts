@@ -43,12 +43,37 @@ export interface Transaction {
   commit(change: Change): Promise<void>;
 }
 
+/** A stored file as it is, not redacted on the way out. */
+export interface StoredText {
+  /** Relative to the pack, or absolute for what is kept outside it. */
+  path: string;
+  /** A `ledger` holds one JSON event a line. What is `derived`, such as a cache, may be removed at any time. */
+  role: "ledger" | "view" | "derived" | "file";
+  text: string;
+  /** The id of the event in a ledger's line, counted from 1. */
+  eventAt?(line: number): string | null;
+}
+
+/** All the text that a store keeps, apart from the settings. */
+export interface StoredTexts {
+  /** Needs no write access. A file that cannot be read has only its path. */
+  list(): AsyncIterable<StoredText | { path: string }>;
+  /**
+   * Replaces each text with what `edit` returns, or removes it for null, while no transaction runs. Each replacement
+   * is atomic and durable. A ledger must keep its number of lines; its events keep their ids, and no earlier cursor
+   * that is past a changed line fits any more.
+   */
+  rewrite(edit: (stored: StoredText) => string | null): Promise<void>;
+}
+
 /** Where a pack is kept. Reads need no lock and no write access, and see every commit that has resolved. */
 export interface Store {
   /** Where the pack is, for people to read. */
   readonly location: string;
   /** The name of the worktree that this store was opened from. */
   readonly worktree: string;
+  /** Without it, stored secrets can be neither found nor removed. */
+  readonly texts?: StoredTexts;
 
   /** The parsed settings. Core calls it before each use case: it throws if the pack is missing or not ours to read. */
   config(): Promise<unknown>;

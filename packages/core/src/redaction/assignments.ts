@@ -14,12 +14,20 @@ const MEMBER = /^[&*!]{0,2}[A-Za-z_$][A-Za-z_$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$
 const IDENTIFIER = /^[&*!@]{0,2}[A-Za-z_$][A-Za-z_$-]*(?:8|16|32|64|256)?[?!.:]?$/;
 const TYPE_OR_PROSE =
   /^(?:str|string|text|bytes|number|int|bool|boolean|any|unknown|required|optional|missing|invalid|expired|empty|yes|no|not|flags?|options?|arguments?|values?|instead|when|which|with|without|from|then|must|should|does|takes|works|because|before|after)[.:]?$/i;
+const TYPE_WORD =
+  /^(?:object|never|void|symbol|bigint|buffer|integer|float|double|long|usize|char|varchar|bytea|blob|uuid|option|maybe|data|hash|array|list|dict|record|field|column|input|redacted|hidden|masked)$/i;
+/** `Uint8Array`, `OAuth2Token`, `bytes32`: a name whose digits belong to a technical term. */
+const NUMBERED_TYPE =
+  /^[&*]?(?:[A-Z][a-z]+){0,4}?(?:[Uu]?[Ii]nt|[Ff]loat|[Bb]ytes?|Base|O?Auth|S(?:ha|HA)|U(?:tf|TF)|A(?:es|ES)|R(?:sa|SA)|Ed|Secp|Argon|Pbkdf|Pkcs|Vec|[HUVX]|[uif])\d{1,5}(?:[A-Z][a-z]+){0,4}[?!]?$/;
+const DECLARED = /(?:\b(?:const|let|var|val|final|mut|local|[Ss]tring|auto) |\b(?:self|this|cls)\.|[$@>])$/;
 
 interface Assignment {
   name: string;
   strong: boolean;
   /** The sign with the spaces around it. Undefined for a flag and its value. */
   sign: string | undefined;
+  /** What stands just before the name. */
+  before: string;
 }
 
 /** Where a quoted value ends: at its closing quote, or else with its line. */
@@ -36,17 +44,22 @@ function quotedIsSecret(value: string, { strong }: Assignment): boolean {
 }
 
 /** Unquoted, only its setting tells a secret from a variable, a type or the next word of a sentence. */
-function bareIsSecret(value: string, after: string, { name, strong, sign }: Assignment): boolean {
+function bareIsSecret(value: string, after: string, { name, strong, sign, before }: Assignment): boolean {
   if (isPlaceholder(value) || value.startsWith(MARKER) || TYPE_OR_PROSE.test(value)) return false;
   const shell = sign === "=" && (name.startsWith("-") || name === name.toUpperCase());
   if (shell && strong) return !/^(?:\d{1,3}$|process\.env|os\.|\w+\((?:\w*$|\)))/.test(value);
   if (CODE.test(value) || MEMBER.test(value) || /^\d{1,3}$/.test(value)) return false;
   if (sign === undefined) return !/^[-<>|&]/.test(value) && (value.length > 4 || !IDENTIFIER.test(value));
+  if (sign.trim() === ":" && NUMBERED_TYPE.test(value)) return false;
   if (!strong) return looksSecret(value) || (shell && value.length >= 6);
+  if (sign.trim() === ":" && /^[A-Za-z]+\|[A-Za-z|]+$/.test(value)) return false;
   if (!IDENTIFIER.test(value) || looksSecret(value)) return value.length > 2;
   if (sign === "=") return !/^[,)]/.test(after) && value !== name;
-  // YAML, where the value is all that is left of the line.
-  return sign.trim() === ":" && /^(?:\r?\n|$)/.test(after) && /^[a-z-]{5,}$/.test(value) && value !== name;
+  // YAML or INI, where one plain word is all that is left of the line. Variables and types are named for what they hold.
+  if (!/^[:=]$/.test(sign.trim()) || DECLARED.test(before) || !/^(?:[ \t]*(?:\r?\n|\\n|$)|[ \t]+[#;])/.test(after))
+    return false;
+  const named = /^(?:pass(?:word|wd|phrase)|secret|token|credentials?)$/i.test(value) || value === name;
+  return /^[A-Za-z][a-z-]{4,}$/.test(value) && !named && !TYPE_WORD.test(value);
 }
 
 /** The end of the secret that starts at `from`, with its start; or null if what stands there is none. */
@@ -64,7 +77,7 @@ function secretAt(text: string, from: number, assignment: Assignment): [number, 
   const head = BARE.exec(text)?.[0] ?? "";
   const value = head.slice(0, head.search(stop));
   const end = from + value.length;
-  if (!value || !bareIsSecret(value, text.slice(end, end + 2), assignment)) return null;
+  if (!value || !bareIsSecret(value, text.slice(end, end + 16), assignment)) return null;
   stop.lastIndex = end;
   return [from, stop.exec(text)?.index ?? end];
 }
@@ -83,7 +96,9 @@ export const assignments: Rule = {
       // `src/token:12` and `/etc/passwd: denied` are paths.
       if (text[start - 1] === "/" && sign?.startsWith(":")) continue;
       const secrecy = secrecyOf(name);
-      const span = secrecy && secretAt(text, NAME_END.lastIndex, { name, strong: secrecy === "strong", sign });
+      if (!secrecy) continue;
+      const before = text.slice(Math.max(0, start - 8), start);
+      const span = secretAt(text, NAME_END.lastIndex, { name, strong: secrecy === "strong", sign, before });
       if (!span) continue;
       found(...span);
       NAME_END.lastIndex = span[1];

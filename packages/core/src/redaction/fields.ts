@@ -1,7 +1,7 @@
 import type { Redact } from "./redactor.ts";
 
 // We make these values ourselves. A user's pattern for hex secrets must not break the links between records.
-const OURS = new Set([
+export const OURS: ReadonlySet<string> = new Set([
   "type",
   "id",
   "task",

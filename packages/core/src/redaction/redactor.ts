@@ -1,5 +1,6 @@
 import { AgentpackError } from "../error.ts";
 import { assignments } from "./assignments.ts";
+import { mayExplode } from "./backtracking.ts";
 import { credentialRules } from "./credentials.ts";
 import { secretValues } from "./environment.ts";
 import { privateKeys } from "./private-keys.ts";
@@ -13,17 +14,37 @@ export interface RedactorOptions {
   environment: Record<string, string | undefined>;
   /** Variables whose values are secret, whatever their names suggest. */
   names: string[];
-  /** Regular expressions; a leading `(?i)` ignores case. They take as long as their authors made them take. */
+  /** Regular expressions; a leading `(?i)` ignores case. */
   patterns: string[];
 }
 
-const RULES: Rule[] = [privateKeys, ...vendorRules, ...credentialRules, assignments];
+export type SecretKind = "private-key" | "vendor-key" | "credential" | "assignment" | "environment" | "pattern";
+
+interface Span {
+  start: number;
+  end: number;
+  kind: SecretKind;
+}
+
+export interface Detector {
+  redact: Redact;
+  /** Where the secrets are, in order. */
+  locate(text: string): Span[];
+}
+
+const RULES: [SecretKind, Rule[]][] = [
+  ["private-key", [privateKeys]],
+  ["vendor-key", vendorRules],
+  ["credential", credentialRules],
+  ["assignment", [assignments]],
+];
 /** A marker changes what stands beside its neighbours, which can reveal one more secret. */
 const MAX_PASSES = 6;
 
-function compile(pattern: string): RegExp {
+function compile(pattern: string, index: number): RegExp {
+  let compiled: RegExp;
   try {
-    return pattern.startsWith("(?i)") ? new RegExp(pattern.slice(4), "gim") : new RegExp(pattern, "gm");
+    compiled = pattern.startsWith("(?i)") ? new RegExp(pattern.slice(4), "gim") : new RegExp(pattern, "gm");
   } catch (cause) {
     throw new AgentpackError(
       "invalid-config",
@@ -32,6 +53,12 @@ function compile(pattern: string): RegExp {
       { cause },
     );
   }
+  if (!/\)[*+{]/.test(pattern) || !mayExplode(compiled)) return compiled;
+  throw new AgentpackError(
+    "invalid-config",
+    `"redactPatterns.${index}" repeats a group that can match the same text in several ways, which can take exponential time.`,
+    "In .agentpack/config.json, repeat a character class instead, as in [a-z-]+, or end the group with a separator, as in ([a-z]+-)+.",
+  );
 }
 
 function findLiteral(text: string, value: string, found: Found): void {
@@ -49,36 +76,65 @@ function replace(text: string, spans: [number, number][]): string {
   return result + text.slice(done);
 }
 
-/** Throws `invalid-config` for a pattern that is no regular expression. */
-export function createRedactor({ environment, names, patterns }: RedactorOptions): Redact {
+/** Throws `invalid-config` for a pattern that is no regular expression, or could take exponential time. */
+export function createDetector({ environment, names, patterns }: RedactorOptions): Detector {
   const values = secretValues(environment, names);
   const custom = patterns.map(compile);
 
   // Every rule sees the same text, so none can break up a secret that another would have found whole.
-  function pass(text: string): string {
-    const spans: [number, number][] = [];
+  function search(text: string): Span[] {
+    const spans: Span[] = [];
+    let kind: SecretKind;
     const found: Found = (start, end) => {
-      if (end > start) spans.push([start, end]);
+      if (end > start) spans.push({ start, end, kind });
     };
     const lower = text.toLowerCase();
-    for (const rule of RULES) if (rule.hints.some((hint) => lower.includes(hint))) rule.find(text, found);
+    for (const [ofRules, rules] of RULES) {
+      kind = ofRules;
+      for (const rule of rules) if (rule.hints.some((hint) => lower.includes(hint))) rule.find(text, found);
+    }
+    kind = "environment";
     for (const value of values) findLiteral(text, value, found);
+    kind = "pattern";
     for (const pattern of custom) {
       for (const match of text.matchAll(pattern)) found(match.index, match.index + match[0].length);
     }
+    return spans;
+  }
+
+  function pass(text: string): string {
+    const spans = search(text).map(({ start, end }): [number, number] => [start, end]);
     if (spans.length === 0) return text;
     // A match inside an earlier marker then merges with it and changes nothing.
-    findLiteral(text, MARKER, found);
+    findLiteral(text, MARKER, (start, end) => spans.push([start, end]));
     return replace(text, spans);
   }
 
-  return (text) => {
-    let current = text;
-    for (let passes = 0; passes < MAX_PASSES; passes++) {
-      const next = pass(current);
-      if (next === current) break;
-      current = next;
-    }
-    return current;
+  return {
+    redact(text) {
+      let current = text;
+      for (let passes = 0; passes < MAX_PASSES; passes++) {
+        const next = pass(current);
+        if (next === current) break;
+        current = next;
+      }
+      return current;
+    },
+    locate(text) {
+      const inMarker = ({ start, end }: Span) =>
+        text.slice(Math.max(0, end - MARKER.length), start + MARKER.length).includes(MARKER);
+      let done = 0;
+      // Of two rules that see the same secret, the more specific comes first.
+      return search(text)
+        .sort((a, b) => a.start - b.start)
+        .filter((span) => {
+          if (span.end <= done || (span.end - span.start <= MARKER.length && inMarker(span))) return false;
+          done = span.end;
+          return true;
+        });
+    },
   };
 }
+
+/** Throws `invalid-config` for a pattern that is no regular expression, or could take exponential time. */
+export const createRedactor = (options: RedactorOptions): Redact => createDetector(options).redact;

@@ -8,7 +8,7 @@ import type { Spools } from "../spool/watch.ts";
 import { commitChange } from "./commit.ts";
 import { recover } from "./journal.ts";
 
-interface Target {
+export interface Target {
   place: Place;
   spools: Spools;
   lockTimeoutMs: number;
@@ -41,20 +41,25 @@ async function inSpool<T>({ place, spools, lockTimeoutMs, current }: Target, wor
   });
 }
 
+/** Completes what others left: temporary files, the journal and the spools. The caller holds the lock. */
+export function settle({ place: { packDir }, spools }: Target, confirmLock: () => void): void {
+  explained("write", packDir, () => {
+    sweep(packDir);
+    recover(packDir);
+    spools.refresh();
+    for (const spool of spools.all()) takeIn(packDir, spool, confirmLock);
+  });
+}
+
 /** Runs `work` on the pack, after taking in the spools. A linked worktree that may not write it uses its own spool. */
 export async function transact<T>(target: Target, work: Work<T>): Promise<T> {
-  const { place, spools, lockTimeoutMs } = target;
+  const { place, lockTimeoutMs } = target;
   const { packDir } = place;
   const canSpool = (error: unknown) => ownSpool(place) && error instanceof AgentpackError && error.code === "read-only";
   let begun = false;
   try {
     return await withLock(packDir, lockTimeoutMs, async (confirmLock) => {
-      explained("write", packDir, () => {
-        sweep(packDir);
-        recover(packDir);
-        spools.refresh();
-        for (const spool of spools.all()) takeIn(packDir, spool, confirmLock);
-      });
+      settle(target, confirmLock);
       begun = true;
       return runOnce(work, async (change) => {
         try {

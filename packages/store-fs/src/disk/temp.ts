@@ -21,11 +21,11 @@ export function inTemp(packDir: string, name: string, create: (path: string) => 
 }
 
 /** Writes a temporary file, ready to be renamed into place. */
-export function stage(packDir: string, text: string, durable: boolean): string {
+export function stage(packDir: string, text: string | Buffer, durable: boolean): string {
   return inTemp(packDir, uniqueName(), (path) => {
     try {
       withFile(path, "wx", (fd) => {
-        writeAll(fd, Buffer.from(text));
+        writeAll(fd, typeof text === "string" ? Buffer.from(text) : text);
         if (durable) fsyncSync(fd);
       });
     } catch (error) {
@@ -36,7 +36,7 @@ export function stage(packDir: string, text: string, durable: boolean): string {
 }
 
 /** Creates or replaces a file in a folder that exists. Readers see the old text or the new. */
-export function replaceFile(packDir: string, path: string, text: string, durable: boolean): void {
+export function replaceFile(packDir: string, path: string, text: string | Buffer, durable: boolean): void {
   const staged = stage(packDir, text, durable);
   try {
     renameOver(staged, path);

@@ -16,30 +16,36 @@ export interface Position {
   changed: number;
   /** The mark of the last event that came from a pending change, or 0. */
   pending: number;
+  /** Which file it was. Like `changed`, it only decides how much to check. */
+  file: number;
 }
 
-const FIELDS = ["offset", "lines", "sum", "recent", "changed", "pending"] as const;
+const FIELDS = ["offset", "lines", "sum", "recent", "changed", "pending", "file"] as const;
 const RECENT_BYTES = 4096;
 
 export function beginning(): Position {
   const empty = checksum(new Uint8Array());
-  return { offset: 0, lines: 0, sum: empty, recent: empty, changed: 0, pending: 0 };
+  return { offset: 0, lines: 0, sum: empty, recent: empty, changed: 0, pending: 0, file: 0 };
 }
 
 export const formatCursor = (position: Position): string =>
   FIELDS.map((field) => position[field].toString(36)).join(".");
 
 export function parseCursor(cursor: string | undefined): Position | null {
-  if (!cursor || !/^[0-9a-z]{1,10}(\.[0-9a-z]{1,10}){5}$/.test(cursor)) return null;
+  if (!cursor || !/^[0-9a-z]{1,10}(\.[0-9a-z]{1,10}){5,6}$/.test(cursor)) return null;
   const parts = cursor.split(".");
   const position = beginning();
-  for (const [index, field] of FIELDS.entries()) position[field] = Number.parseInt(parts[index] ?? "", 36);
+  for (const [index, field] of FIELDS.entries()) position[field] = Number.parseInt(parts[index] ?? "0", 36);
   return position;
 }
 
 export const markOf = (id: string): number => checksum(Buffer.from(id)) + 1;
 
 export const changeTime = (stat: Stats): number => Math.floor(stat.ctimeMs * 1000) % 2 ** 32;
+
+/** Inode numbers are used again, so the time of birth counts too, where the system has one of its own. */
+export const identity = ({ ino, birthtimeMs, ctimeMs }: Stats): number =>
+  checksum(Buffer.from(`${ino} ${birthtimeMs === ctimeMs ? "" : birthtimeMs}`));
 
 export const bytesBefore = (fd: number, offset: number): Buffer =>
   readAt(fd, Math.max(0, offset - RECENT_BYTES), Math.min(offset, RECENT_BYTES));
@@ -56,10 +62,15 @@ function wholeSum(fd: number, end: number): number {
 /** Whether the ledger has only been appended to since `position`. */
 export function stillFits(fd: number, stat: Stats, position: Position, recent: Buffer): boolean {
   const { offset } = position;
+  const replaced = identity(stat) !== position.file;
+  // An event that was pending may have been rewritten since it landed.
+  if (replaced && position.pending) return false;
   if (offset === 0) return true;
   if (offset > stat.size || checksum(recent) !== position.recent) return false;
-  // Touched without growing: an edit of the same length, or a copy. Only the whole file can tell which.
-  if (offset === stat.size) return changeTime(stat) === position.changed || wholeSum(fd, offset) === position.sum;
+  // Replaced, or touched without growing: an edit of the same length, or a copy. Only the whole file can tell which.
+  const inDoubt = replaced || (offset === stat.size && changeTime(stat) !== position.changed);
+  if (inDoubt && wholeSum(fd, offset) !== position.sum) return false;
+  if (offset === stat.size) return true;
   // A line that had no newline must have gained nothing else.
   const { newline } = ledgerCodec(fd);
   return recent.subarray(-newline.length).equals(newline) || readAt(fd, offset, newline.length).equals(newline);

@@ -10,6 +10,7 @@ import {
   bytesBefore,
   changeTime,
   formatCursor,
+  identity,
   markOf,
   type Position,
   parseCursor,
@@ -68,6 +69,7 @@ function readOpen(packDir: string, fd: number, reading: Reading, pending: () => 
   }
   for (let round = 0; round < CATCH_UPS; round++) {
     reading.position.changed = changeTime(stat);
+    reading.position.file = identity(stat);
     const codec = ledgerCodec(fd);
     const tail = takeLines(reading, fd, stat.size, codec);
     const busy = tail !== null && othersMayBeWriting(packDir);

@@ -1,4 +1,4 @@
-import type { LedgerEvent, LedgerId, Place, Store } from "@agentpack/core";
+import type { LedgerEvent, LedgerId, Place, Store, StoredTexts } from "@agentpack/core";
 import { isOlderLayout } from "../format.ts";
 import { isOlder } from "../ledger/older-line.ts";
 import { notAmong } from "../ledger/read.ts";
@@ -9,7 +9,7 @@ const VIEW = /^(state|sources|tasks\/[^/]+\/passport)\.json$/;
 const NO_CURSOR = "older";
 
 /** Shows a pack in the older layout as one of today's, and makes it one before its first write. */
-export function withOlderPacks(store: Store, place: Place): Store {
+export function withOlderPacks(store: Store & { texts: StoredTexts }, place: Place): Store {
   let settings: unknown;
   let state: Promise<OlderState | null> | undefined;
   const olderOutput = new Set<unknown>();
@@ -44,9 +44,22 @@ export function withOlderPacks(store: Store, place: Place): Store {
     });
   }
 
+  async function beforeWrite(): Promise<void> {
+    if (!(await isOld())) return;
+    await (await import("./take-in.ts")).takeIn(store, place);
+    await config();
+  }
+
   return {
     ...store,
     config,
+    texts: {
+      list: store.texts.list,
+      async rewrite(edit) {
+        await beforeWrite();
+        await store.texts.rewrite(edit);
+      },
+    },
     async read(ledger, cursor) {
       const more = await added(ledger);
       const page = await store.read(ledger, more ? undefined : cursor);
@@ -68,10 +81,7 @@ export function withOlderPacks(store: Store, place: Place): Store {
       if (!(await isOld())) await store.writeView(path, text);
     },
     async transact(work) {
-      if (await isOld()) {
-        await (await import("./take-in.ts")).takeIn(store, place);
-        await config();
-      }
+      await beforeWrite();
       return store.transact(work);
     },
   };
