@@ -19,8 +19,19 @@ const below =
   (line, lines, index) => {
     if (!heading.test(line)) return undefined;
     const body = lines.slice(index + 1, index + 1 + most).map((next) => next.trim());
-    const end = body.findIndex((next) => next === "" || /^(?:note: |stack backtrace|code: )/.test(next));
+    const end = body.findIndex((next) => next === "" || /^(?:note: |stack backtrace|code: |\[ {2}FAILED)/.test(next));
     return body.slice(0, end < 0 ? most : end).join(" ") || undefined;
+  };
+
+/** A heading, a blank line, then the message. What the two patterns capture is kept. */
+const spaced =
+  (heading: RegExp, message: RegExp): Finder =>
+  (line, lines, index) => {
+    const place = heading.exec(line)?.[1];
+    const text = place === undefined ? undefined : message.exec(lines[index + 2]?.trim() ?? "")?.[1];
+    if (!text) return undefined;
+    const next = lines[index + 3]?.trim() ?? "";
+    return `${place} ${text} ${next.startsWith("got: ") ? next : ""}`;
   };
 
 /** A message that ends in a colon goes on below. */
@@ -50,9 +61,11 @@ const TIERS: Finder[][] = [
     matching(/^\d+:\d+ +error +\S/),
     matching(/^\[ERROR\] (\S+:\[\d+,\d+\] .+)/),
     matching(/^\S+:\d+:\d+: (?:[A-Z]+\d{3,4}|[CWEF]:) /),
-    matching(/^\S+:\d+:\d+ (?:lint\/\S+|parse)(?= )/),
+    spaced(/^(\S+:\d+:\d+ (?:lint\/\S+|parse)) /, /^× (.+)/),
+    spaced(/^● Test suite failed to run()$/, /^(.+)/),
     matching(/\bundefined reference to /),
     matching(/^panic: /),
+    spaced(/^Failure\/Error: .+()/, /^(expected\b.*)/),
     matching(/^Failure\/Error: ./),
     (line, lines, index) => (/^[A-Z]+\d{3,4} /.test(line) && /^ *--> /.test(lines[index + 1] ?? "") ? line : undefined),
     goFailure,
@@ -65,6 +78,9 @@ const TIERS: Finder[][] = [
   [thrown, matching(/^error: '(.+)'$/), matching(/^(?:[✘X] )?\[ERROR\] (?!Tests run|Failures:|Errors:)(\S.*)/)],
   [
     matching(/^(?:error|fatal|ERROR|CMake Error)\b.*: ?\S/),
+    matching(/^\[[A-Z]+_[A-Z_]+\] (\S.*)/),
+    matching(/^'(test timed out after .+)'$/),
+    matching(/^ESLint found too many warnings/),
     matching(/^Jest: .*threshold/),
     matching(/^FAIL (Required test coverage .*)/),
     matching(/^(?:FAILED|ERROR) \S+ - (.+)/),

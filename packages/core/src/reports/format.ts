@@ -6,10 +6,15 @@ export type Counts = RunnerReport["counts"];
 export interface Summary extends Counts {
   /** Set where the counts do not tell the verdict. */
   verdict?: RunnerReport["verdict"];
+  /** False where lines of the summary may have been cut off. */
+  whole?: boolean;
 }
 
-/** The line at an offset from the current one, or "" outside the text. */
+/** The line at an offset from the current one, or `OUTSIDE`. */
 export type Near = (offset: number) => string;
+
+/** Stands for what was cut off, which is not the same as a blank line. */
+export const OUTSIDE = "\0";
 
 /** How one tool prints a run. Each pattern is tried on single lines of bounded length. */
 export interface Format {

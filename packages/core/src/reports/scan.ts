@@ -1,4 +1,4 @@
-import type { Counts, Format, Summary } from "./format.ts";
+import { type Counts, type Format, OUTSIDE, type Summary } from "./format.ts";
 import type { RunnerReport } from "./report.ts";
 
 type Verdict = RunnerReport["verdict"];
@@ -24,14 +24,18 @@ function addName(names: string[], match: RegExpExecArray | null | undefined): vo
   if (name && names.length < MAX_NAMES && !names.includes(name)) names.push(name);
 }
 
-function conclude({ tool, family }: Format, { verdict: stated, ...given }: Summary, seen: Pending): RunnerReport {
+function conclude(
+  { tool, family }: Format,
+  { verdict: stated, whole = true, ...given }: Summary,
+  seen: Pending,
+): RunnerReport {
   const counts = { ...seen.ran, ...given };
   if (counts.passed) counts.passed = Math.max(0, counts.passed - seen.hollow);
   let verdict: Verdict = stated ?? (counts.passed ? "passed" : "none-ran");
   if (verdict === "passed" && seen.ran.skipped && !seen.ran.passed) verdict = "none-ran";
   if (seen.interrupted && verdict !== "failed") verdict = "incomplete";
   if (counts.failed || seen.failed) verdict = "failed";
-  return { tool, family, verdict, whole: true, counts, failing: verdict === "failed" ? seen.names : [] };
+  return { tool, family, verdict, whole, counts, failing: verdict === "failed" ? seen.names : [] };
 }
 
 function addUp(pieces: RunnerReport[]): RunnerReport[] {
@@ -95,7 +99,7 @@ export function scan(format: Format, lines: string[]): RunnerReport[] {
       else if (closed.verdict !== "failed") closed.verdict = "incomplete";
     }
 
-    const summary = format.summary?.(line, (offset) => lines[index + offset] ?? "");
+    const summary = format.summary?.(line, (offset) => lines[index + offset] ?? OUTSIDE);
     if (!summary) return;
     // A run has one banner and one summary, so an earlier pass under the same banner was printed by a test.
     if (sawBanner && last?.verdict === "passed" && !format.piecewise) reports.pop();

@@ -1,4 +1,4 @@
-import { type Format, fromTotal, sum } from "../format.ts";
+import { type Format, fromTotal, OUTSIDE, sum } from "../format.ts";
 
 export const C: Format[] = [
   {
@@ -9,13 +9,20 @@ export const C: Format[] = [
       /^ *\d+\/\d+ Test +#\d+: (\S+) \.* *\*\*\*(?:Failed|Exception|Timeout)|^\s+\d+ - (\S+) \((?:Failed|SEGFAULT|Timeout|Subprocess aborted|Not Run)\)/,
     namesFollow: true,
     veto: /^Errors while running CTest/,
-    hollow: /^ *\d+\/\d+ Test +#\d+: .*\*\*\*Skipped/,
-    summary(line) {
+    summary(line, near) {
       if (line === "No tests were found!!!") return { verdict: "none-ran" };
       const run = /^\d+% tests passed(?:, (\d+) tests? failed)? out of (\d+)$/.exec(line);
       if (!run) return undefined;
-      const { passed, failed } = fromTotal(Number(run[2]), Number(run[1] ?? 0), 0);
-      return { passed, failed };
+      // Skipped tests are counted as passed, and named below.
+      let skipped = 0;
+      for (
+        let offset = 1;
+        !/^(?:\d+% tests passed|Test project )/.test(near(offset)) && near(offset) !== OUTSIDE;
+        offset++
+      ) {
+        if (/^\s+\d+ - .+ \(Skipped\)/.test(near(offset))) skipped++;
+      }
+      return fromTotal(Number(run[2]), Number(run[1] ?? 0), skipped);
     },
   },
   {

@@ -85,9 +85,14 @@ export const JAVASCRIPT: Format[] = [
       if (/^Error: No tests found\.?$/.test(line)) return { verdict: "none-ran" };
       const isLast = /^ {2}\d+ skipped$/.test(line) && !/^ {2}\d+ (?:passed|did not run)/.test(near(1));
       if (!isLast && !/^ {2}\d+ passed \([\d.]+\w+\)$/.test(line)) return undefined;
-      return tally(
-        (around(near, -40, 0).match(/^ {2}\d+ (?:failed|skipped)$|^ {2}\d+ passed.*$(?!\n)/gm) ?? []).join(),
-      );
+      // Failures are listed above the passes, so the block counts only when the blank line that opens it is there.
+      let top = 0;
+      while (top > -200 && /^ {2}\d+ (?:failed|interrupted|flaky|skipped|did not run)$|^ {4}\S/.test(near(top - 1))) {
+        top--;
+        if (isLast && near(top).endsWith("skipped")) break;
+      }
+      const counts = around(near, top, 0).match(/^ {2}\d+ \w+/gm) ?? [];
+      return { ...tally(counts.join()), whole: near(top - 1) === "" };
     },
   },
   {

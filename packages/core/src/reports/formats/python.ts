@@ -12,7 +12,8 @@ export const PYTHON: Format[] = [
     failure:
       /^(?:FAILED|ERROR) (\S+\.py(?:::.+?)?)(?: - .*)?$|^(\S+\.py::.+) (?:FAILED|ERROR)(?: +\[ *\d+%\])?$|^=+ (?:FAILURES|ERRORS) =+$/,
     veto: /^(?:FAIL Required test coverage|ERROR: Coverage failure|INTERNALERROR>)/,
-    interrupted: /^!+ (?:KeyboardInterrupt|Interrupted|_pytest\.outcomes\.Exit)/,
+    interrupted:
+      /^!+ (?:KeyboardInterrupt|Interrupted|_pytest\.outcomes\.Exit)|^\S+:\d+: KeyboardInterrupt$|^\(to show a full traceback on KeyboardInterrupt/,
     summary(line) {
       if (!PYTEST_SUMMARY.test(line)) return undefined;
       return line.includes("subtests failed") ? { ...tally(line), verdict: "failed" } : tally(line);
