@@ -17,7 +17,7 @@ export interface Arguments {
   operands: number[];
 }
 
-/** `valued` names the flags that take a value: `--name value`, `--name=value` or, for one letter, `-nvalue`. */
+/** `valued` names the flags that take a value: `--name value`, `--name=value` or, for one letter, `-nvalue` and `-vk value`. */
 export function readArguments(args: string[], valued: Names, maxOperands = Number.POSITIVE_INFINITY): Arguments {
   const read: Arguments = { flags: [], operands: [] };
   for (let i = 0; i < args.length && read.operands.length < maxOperands; i++) {
@@ -27,7 +27,9 @@ export function readArguments(args: string[], valued: Names, maxOperands = Numbe
     if (!/^[-+]./.test(arg)) read.operands.push(i);
     else if (equals >= 0) read.flags.push({ name, value: arg.slice(equals + 1) });
     else if (among(valued, arg) && !args[i + 1]?.startsWith("-")) read.flags.push({ name, value: args[++i] });
-    else {
+    else if (/^-[qsvx]{1,6}[km]$/.test(arg) && among(valued, `-${arg.at(-1)}`)) {
+      read.flags.push({ name: `-${arg.at(-1)}`, value: args[++i] });
+    } else {
       read.flags.push({ name, value: undefined });
       const short = arg.slice(0, 2);
       if (arg.length > 2 && among(valued, short)) read.flags.push({ name: short, value: arg.slice(2) });

@@ -33,7 +33,10 @@ export function valuedFlags({ values, dirs, narrows, filters }: Flags): string {
 export function traitsOf(flags: Flag[], meaning: Flags): Traits {
   return {
     filtered: hasFlag(flags, meaning.filters),
-    narrowed: hasFlag(flags, meaning.narrows),
+    narrowed: hasFlag(
+      flags.filter(({ value }) => value !== "." && value !== "tsconfig.json"),
+      meaning.narrows,
+    ),
     dry: hasFlag(flags, union(COMMON.dry, meaning.dry)),
     lenient: hasFlag(flags, union(COMMON.lenient, meaning.lenient)),
     formats: hasFlag(flags, union(COMMON.fixes, meaning.fixes)),
@@ -51,10 +54,10 @@ export function anyOf(...all: Partial<Traits>[]): Traits {
   };
 }
 
-/** `file.py::name` and `file.rb:12` pick single tests. */
+/** `file.py::name` and `file.rb:12` pick single tests, and `$ARGS` may. */
 export function operandTraits(operands: string[]): Partial<Traits> {
   return {
     narrowed: operands.some((operand) => ![".", "./", "./..."].includes(operand)),
-    filtered: operands.some((operand) => /::|\.\w{1,4}:\d/.test(operand)),
+    filtered: operands.some((operand) => /::|\.\w{1,4}:\d|^\$\{?[\w@*]+\}?$/.test(operand)),
   };
 }

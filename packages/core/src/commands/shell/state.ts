@@ -47,6 +47,8 @@ export function newShell(dir: string | null, exported: string[]): Shell {
 
 /** Keeps only what holds whether or not the commands since `before` ran. */
 export function keepCertain(shell: Shell, before: Shell): void {
+  // An option that may be on lets other commands fail the line.
+  shell.mayHaveFailed ||= shell.errexit !== before.errexit || shell.pipefail !== before.pipefail;
   shell.errexit &&= before.errexit;
   shell.pipefail &&= before.pipefail;
   if (shell.dir !== before.dir) shell.dir = null;

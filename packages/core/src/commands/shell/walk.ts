@@ -37,9 +37,10 @@ class Walk {
         continue;
       }
       const { pipelines } = chain;
+      const errexit = shell.errexit;
       const guarded = isGuard(pipelines.at(-1));
-      // `set -e` lets an `&&` chain fail, and a group that ends in one.
-      const strict = shell.errexit && !place.tested;
+      // `set -e` lets an `&&` chain fail, and a group that ends in one; `eval` may turn it off.
+      const strict = errexit && !place.tested && !plainWords(pipelines[0]).includes("eval");
       const stops = guarded || (strict && pipelines.length === 1 && pipelines[0]?.commands[0]?.kind !== "group");
       const [pass, failure] = forwards ? [place.reached, place.shellFailure] : [place.pass, place.failure];
       this.chain(chain, shell, {
@@ -49,7 +50,7 @@ class Walk {
         plain: place.plain && list.length === 1,
       });
       const active = pipelines.some((pipeline) => !isIncidental(pipeline) && !isGuard(pipeline));
-      if (active && (guarded || shell.errexit)) shell.mayHaveFailed = true;
+      if (active && (guarded || errexit || shell.errexit)) shell.mayHaveFailed = true;
     }
   }
 
@@ -105,11 +106,7 @@ class Walk {
     else if (command.kind === "group") this.list(command.body, shell, place);
     else {
       const before = { ...shell };
-      for (const chain of command.body) {
-        this.list([chain], shell, { ...place, ...PROVES_NOTHING });
-        shell.errexit &&= before.errexit;
-        shell.pipefail &&= before.pipefail;
-      }
+      this.list(command.body, shell, { ...place, ...PROVES_NOTHING });
       keepCertain(shell, before);
     }
   }

@@ -27,7 +27,7 @@ const maven: TaskRunner = {
 const gradle: TaskRunner = {
   name: "gradle",
   several: true,
-  values: "--console --max-workers --warning-mode",
+  values: "--console --max-workers --warning-mode --configuration --dependency --task --args",
   dirs: "-p --project-dir",
   filters: "--tests",
   dry: "-m -v --test-dry-run",
