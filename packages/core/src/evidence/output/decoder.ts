@@ -1,4 +1,6 @@
 import { sniffUtf16 } from "../../text/decode.ts";
+import { thinBinary } from "./binary.ts";
+import { colourDropper } from "./colour.ts";
 
 export interface StreamDecoder {
   /** The text that is complete so far. With `last`, all that is left. */
@@ -50,9 +52,19 @@ function decodeMixed(bytes: Uint8Array): string {
   return text;
 }
 
+/** Read as UTF-16, noise looks like Chinese, but one unit in 32 is half of a pair. Any noise holds a BOM at last. */
+function isNoise(text: string): boolean {
+  const allowed = Math.max(1, text.length / 200);
+  let broken = 0;
+  for (let at = text.indexOf("\ufffd"); at >= 0; at = text.indexOf("\ufffd", at + 1))
+    if (++broken > allowed) return true;
+  return false;
+}
+
 /** Decodes one stream, wherever its chunks happen to end. A later program may change to UTF-16 or back. */
 export function streamDecoder(): StreamDecoder {
   const strict = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+  const withoutColour = colourDropper();
   let wide: InstanceType<typeof TextDecoder> | null = null;
   let carry = new Uint8Array(0);
   let started = false;
@@ -86,14 +98,18 @@ export function streamDecoder(): StreamDecoder {
       } else if (bytes.length >= 4 && bytes.at(-1) === 0x0a && !bytes.includes(0) && utf8(bytes) !== null) {
         wide = null;
       }
-      if (wide) return wide.decode(bytes, { stream: !last });
+      if (wide) {
+        const text = wide.decode(bytes, { stream: !last });
+        if (!isNoise(text)) return text;
+        wide = null;
+      }
       const end = last ? bytes.length : completeLength(bytes);
       // Copied, because the caller may reuse its buffer.
       if (end < bytes.length) carry = Uint8Array.from(bytes.subarray(end));
-      const text = utf8(bytes.subarray(0, end));
+      const text = utf8(withoutColour(bytes.subarray(0, end)));
       if (text !== null) return text;
       self.guessed = true;
-      return decodeMixed(bytes.subarray(0, end));
+      return decodeMixed(thinBinary(bytes.subarray(0, end)));
     },
   };
   return self;

@@ -46,6 +46,14 @@ function lastDrawn(line: string): string {
   return shown.join("");
 }
 
+/** Whether carriage returns end lines here, as in old Mac files. The frames of a progress bar repeat their words. */
+function endsLinesWithReturns(text: string): boolean {
+  if (text.includes("\x1b") || !text.includes("\r")) return false;
+  const lines = text.slice(0, 4096).split("\r").filter(Boolean);
+  const wordings = new Set(lines.map((line) => line.replace(/\P{L}+/gu, "")));
+  return wordings.size > Math.max(2, lines.length / 2);
+}
+
 /** Where to part an overlong line: at a space if there is one, and never inside an escape or a character. */
 function partingPoint(line: string): number {
   const from = line.length - 4096;
@@ -59,6 +67,11 @@ function partingPoint(line: string): number {
 export function lineReader(sink: LineSink): { write(text: string): void; end(): void } {
   let pending = "";
   let binary = false;
+  let sawNewline = false;
+
+  function mendLineEnds(): void {
+    if (!sawNewline && endsLinesWithReturns(pending)) pending = pending.replaceAll("\r", "\n");
+  }
 
   function cleanLines(text: string): string {
     const lines = text.split("\n");
@@ -91,11 +104,13 @@ export function lineReader(sink: LineSink): { write(text: string): void; end(): 
     write(text) {
       const end = text.lastIndexOf("\n") + 1;
       if (end > 0) {
+        sawNewline = true;
         emit(pending + text.slice(0, end));
         pending = "";
       }
       pending += text.slice(end);
       if (pending.length <= LONGEST_LINE) return;
+      mendLineEnds();
       if (pending.includes("\r") || pending.includes("\x1b")) {
         // A progress bar can redraw for hours without ending its line. Its last whole frame is enough.
         const frames = pending.replace(TO_LINE_START, "\r").split("\r");
@@ -108,6 +123,7 @@ export function lineReader(sink: LineSink): { write(text: string): void; end(): 
       pending = pending.slice(at);
     },
     end() {
+      mendLineEnds();
       emit(pending);
       pending = "";
     },
