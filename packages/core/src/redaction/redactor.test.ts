@@ -46,6 +46,10 @@ const PLACED = [
   "SECRET_KEY_BASE=«abcdef»",
   "aws_secret_access_key = «wJalr/K7MDENG/bPxRfi»",
   "password = «hunter2»",
+  "[db]\r\npassword = «swordfish»\r\nuser = me",
+  "db.password = «Swordfish» ; the old one",
+  "password: «Swordfish» # rotate",
+  "password: «Summer2024»",
   "  password: «swordfish»\n  user: me",
   '{"apiKey": "«ab\\"cd»", "page": 2}',
   '"{\\"password\\":\\"«hunter»\\"}"',
@@ -74,6 +78,9 @@ test.each([
   "token = getToken()",
   "if (password == other || secret === x) return",
   "max_tokens: 100",
+  "secret: Uint8Array, token: OAuth2Token, apiKey: Base64String; privateKey: Ed25519PrivateKey",
+  "  password: SecretStr\n  secret: Buffer\n  apiKey: never\n  secret: bytes32\n  password: string|null",
+  "const password = typed\nself.password = hashed\npassword = new_password\npassword = hashed if ok else None",
   "def login(user, password=None):",
   "PWD=/home/me/project OLDPWD=/tmp",
   "commit 3f786850e387550fdab836ed7e6dc881de23001b, id 123e4567-e89b-12d3-a456-426614174000",
@@ -110,6 +117,21 @@ test("patterns from the settings apply, but not to the marker", () => {
 
 test("a pattern that is no regular expression is named", () => {
   expect(() => redactor({ patterns: ["(a"] })).toThrow(/"\(a"/);
+});
+
+test.each(["(a+)+b", "(\\w+\\s?)*$", "(a|aa)+b", "(?:a*a*-)+!", "((ab)*)+c", "(.*,){12}x", "(?i)(a+A)+b"])(
+  "a pattern that can take exponential time is refused: %s",
+  (pattern) => expect(() => redactor({ patterns: [pattern] })).toThrow(/exponential/),
+);
+
+test.each([
+  ["(?:[a-z]+-)+\\d+", "ab-cd-12"],
+  ["(\\d{1,3}\\.){3}\\d+", "10.0.0.1"],
+  ["(\\d{4}[- ]?){4}", "1111 2222 3333 4444"],
+  ["(foo|bar)+", "foobar"],
+  ["[(a+)+]+", "(a+)"],
+])("a repeated group with one reading is accepted: %s", (pattern, text) => {
+  expect(redactor({ patterns: [pattern] })(text)).toBe("[REDACTED]");
 });
 
 test("redacting twice changes nothing more", () => {

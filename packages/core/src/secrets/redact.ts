@@ -1,7 +1,7 @@
 import type { Context } from "../context.ts";
 import type { Input } from "../inputs.ts";
 import { readStamped } from "../ledger/stamp.ts";
-import { loadView, type Projection } from "../ledger/view.ts";
+import type { Projection } from "../ledger/view.ts";
 import { write } from "../ledger/write.ts";
 import { stateProjection } from "../passport/repository-state.ts";
 import { taskProjection } from "../passport/task-view.ts";
@@ -17,19 +17,21 @@ export interface SecretsRedaction extends SecretScan {
   remaining: SecretFinding[];
 }
 
-async function projections(ctx: Context): Promise<Projection<unknown>[]> {
-  return [stateProjection, sourcesProjection, ...(await ctx.store.tasks()).map(taskProjection)];
-}
-
-async function takeInEdits(ctx: Context): Promise<void> {
-  const edited: Projection<unknown>[] = [];
-  for (const projection of await projections(ctx)) {
-    const text = await ctx.store.readFile(projection.file).catch(() => null);
-    if (text && !readStamped(text)) edited.push(projection);
+/** Takes in the edits of those views that `wanted` picks by their text, and writes them anew. */
+async function refreshViews(ctx: Context, wanted: (text: string) => boolean): Promise<void> {
+  const all: Projection<unknown>[] = [
+    stateProjection,
+    sourcesProjection,
+    ...(await ctx.store.tasks()).map(taskProjection),
+  ];
+  const picked: Projection<unknown>[] = [];
+  for (const projection of all) {
+    if (wanted((await ctx.store.readFile(projection.file).catch(() => null)) ?? "")) picked.push(projection);
   }
-  if (edited.length === 0) return;
+  if (picked.length === 0) return;
   await write(ctx, { name: "redactSecrets", ledger: null, key: undefined }, async (writer) => {
-    for (const projection of edited) await writer.load(projection);
+    // A ledger that cannot be read is among the findings, and must not hold up the others.
+    for (const projection of picked) await writer.load(projection).catch(() => {});
     return null;
   });
 }
@@ -52,13 +54,10 @@ export async function redactSecrets(caller: Context, input: Input<"redactSecrets
     warn: (finding) =>
       caller.warn({ ...finding, message: mask(finding.message), ...(finding.hint && { hint: mask(finding.hint) }) }),
   };
-  await takeInEdits(ctx);
+  await refreshViews(ctx, (text) => text !== "" && !readStamped(text));
   await search.texts.rewrite((file) => replacement(search, file));
   ctx.histories.clear();
-  for (const projection of await projections(ctx)) {
-    // A view that is not rebuilt now is rebuilt when it is next read.
-    await loadView(ctx, projection).catch(() => {});
-  }
+  await refreshViews(ctx, () => true);
   const remaining = await findInRecords(search);
   return { ...before, ok: remaining.length === 0, written: true, remaining };
 }

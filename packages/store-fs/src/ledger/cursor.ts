@@ -63,8 +63,6 @@ function wholeSum(fd: number, end: number): number {
 export function stillFits(fd: number, stat: Stats, position: Position, recent: Buffer): boolean {
   const { offset } = position;
   const replaced = identity(stat) !== position.file;
-  // An event that was pending may have been rewritten since it landed.
-  if (replaced && position.pending) return false;
   if (offset === 0) return true;
   if (offset > stat.size || checksum(recent) !== position.recent) return false;
   // Replaced, or touched without growing: an edit of the same length, or a copy. Only the whole file can tell which.

@@ -125,9 +125,11 @@ export function readLedger(
   const { events, damaged, fromStart } = reading;
   const waiting = notAmong(events, reading.pending);
   for (const event of waiting) events.push(event);
-  // A pending change that the caller has seen was rolled back, so what it built from that page is wrong.
-  if (!fromStart && given?.pending && !events.some(({ id }) => markOf(id) === given.pending)) {
-    return readLedger(packDir, ledger, undefined, pending);
+  if (!fromStart && given?.pending) {
+    // A pending change that the caller has seen was rolled back or redacted, so what it built from that page is wrong.
+    const rolledBack = !events.some(({ id }) => markOf(id) === given.pending);
+    const redacted = given.file !== reading.position.file && JSON.stringify(events).includes("[REDACTED]");
+    if (rolledBack || redacted) return readLedger(packDir, ledger, undefined, pending);
   }
   const last = waiting.at(-1);
   const next = { ...reading.position, pending: last ? markOf(last.id) : 0 };
