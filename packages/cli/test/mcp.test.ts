@@ -80,6 +80,7 @@ test("the tools are flat and truly annotated, and leave room for more", async ()
     "record_source",
     "checkpoint",
     "task",
+    "claim",
     "note",
   ]);
   expect(tools.find((tool) => tool.name === "record_source").inputSchema.required).toEqual(["path", "summary"]);
@@ -235,4 +236,13 @@ test("an agent sets a plan and ticks off its steps", async () => {
     { status: "pending", role: "builder" },
   ]);
   expect(await call("load_context")).not.toContain("Reproduce it");
+});
+
+test("the claim tool replies with the verdict", async () => {
+  const { repo, call } = await session();
+  expect(await call("claim", { family: "test", outcome: "passed" })).toContain("unsupported");
+  repo.ok("run", "--family", "test", "true");
+  expect(await call("claim", { family: "test", outcome: "passed" })).toBe(
+    "test claimed passed: supported. `true` in . passed, fresh.",
+  );
 });

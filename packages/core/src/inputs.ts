@@ -1,5 +1,6 @@
 import type * as v from "valibot";
 import { checkpointInputs } from "./checkpoints/inputs.ts";
+import { claimInputs } from "./claims/inputs.ts";
 import { evidenceInputs } from "./evidence/inputs.ts";
 import { passportInputs } from "./passport/inputs.ts";
 import { planInputs } from "./plan/inputs.ts";
@@ -21,6 +22,7 @@ export const inputs = {
   ...restoreInputs,
   ...storageInputs,
   ...secretsInputs,
+  ...claimInputs,
   ...resumeInputs,
 };
 

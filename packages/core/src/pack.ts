@@ -1,4 +1,5 @@
 import { type CheckpointMethods, checkpointUseCases } from "./checkpoints/methods.ts";
+import { type ClaimMethods, claimUseCases } from "./claims/methods.ts";
 import { type Caller, type Context, openContext, type PackOptions } from "./context.ts";
 import { type EvidenceMethods, evidenceUseCases } from "./evidence/methods.ts";
 import { parseInput } from "./input/parse.ts";
@@ -24,6 +25,7 @@ export interface Pack
     RestoreMethods,
     StorageMethods,
     SecretsMethods,
+    ClaimMethods,
     ResumeMethods {
   /** Where the pack is kept. The worktrees of one repository share it. */
   readonly location: string;
@@ -42,7 +44,8 @@ const useCases: Record<OperationName, () => Promise<(ctx: Context, input: never,
     ...restoreUseCases,
     ...storageUseCases,
     ...secretsUseCases,
-  ...resumeUseCases,
+    ...claimUseCases,
+    ...resumeUseCases,
   };
 
 function assemble(options: PackOptions, histories: Context["histories"]): Pack {

@@ -17,6 +17,9 @@ export const agentpack: Group = {
     source: async () => (await import("./source.ts")).source,
     run: async () => (await import("./run.ts")).run,
     evidence: async () => (await import("./evidence.ts")).evidence,
+    claim: async () => (await import("./claim.ts")).claim,
+    audit: async () => (await import("./audit.ts")).audit,
+    report: async () => (await import("./report.ts")).report,
     checkpoint: async () => (await import("./checkpoint.ts")).checkpoint,
     diff: async () => (await import("./diff.ts")).diff,
     restore: async () => (await import("./restore.ts")).restore,
@@ -24,6 +27,7 @@ export const agentpack: Group = {
     show: async () => (await import("./show.ts")).show,
     replay: async () => (await import("./replay.ts")).replay,
     export: async () => (await import("./export.ts")).exportResume,
+    secrets: async () => (await import("./secrets.ts")).secrets,
     mcp: async () => (await import("./mcp.ts")).mcp,
   },
 };

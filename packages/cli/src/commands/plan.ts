@@ -1,23 +1,8 @@
-import { readFileSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { AgentpackError, decodeText, inputs, oneLine, PLAN_FILE, type PlanResult } from "@agentpack/core";
+import { join } from "node:path";
+import { AgentpackError, inputs, oneLine, PLAN_FILE, type PlanResult } from "@agentpack/core";
 import { command, type Group, type Result } from "../args/command.ts";
 import { columns } from "../format/layout.ts";
-import { readStdin } from "../terminal/stdin.ts";
-
-/** Only keeps a wrong file from filling the memory. The limits of a plan are in core. */
-const MAX_FILE_BYTES = 16 << 20;
-
-/** The user typed this path, so it may lie outside the worktree, or be a pipe. */
-function readPlanFile(path: string): string {
-  const found = statSync(path, { throwIfNoEntry: false });
-  const shown = oneLine(path, 300);
-  const hint = "Name a JSON or markdown file with --file, or `-` for stdin.";
-  if (!found) throw new AgentpackError("file-not-found", `There is no file ${shown}.`, hint);
-  if (!found.isFile() && !found.isFIFO()) throw new AgentpackError("not-a-file", `${shown} is not a file.`, hint);
-  if (found.size > MAX_FILE_BYTES) throw new AgentpackError("over-limit", `${shown} is too large for a plan.`, hint);
-  return decodeText(readFileSync(path));
-}
+import { readTypedFile } from "../typed-file.ts";
 
 const result = (json: PlanResult, text: string): Result => ({ json, text, findings: json.findings });
 
@@ -30,7 +15,7 @@ const set = command({
   flags: { file: { description: "JSON or markdown; - for stdin", placeholder: "path", required: true } },
   async run({ file }, { open, cwd, key }) {
     const pack = await open();
-    const plan = file === "-" ? readStdin() : readPlanFile(resolve(cwd, file.replaceAll("\\", "/")));
+    const plan = readTypedFile(cwd, file, "Name a JSON or markdown file with --file, or `-` for stdin.");
     const json = await pack.setPlan({ plan, source: file === "-" ? "stdin" : file, key });
     return result(json, `Stored the plan of ${oneLine(json.plan.task)} (${progress(json)})`);
   },

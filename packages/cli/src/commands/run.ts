@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { inputs, oneLine } from "@agentpack/core";
+import { type Evidence, inputs, oneLine } from "@agentpack/core";
 import { type Command, command } from "../args/command.ts";
 import type { Context } from "../context.ts";
 import { checkLine } from "../format/evidence.ts";
@@ -20,9 +20,13 @@ export const run: Command = command({
   async run({ command: words, family }, context) {
     const input = { command: shellLine(words, context) ?? words, family, key: context.key };
     const json = await (await context.open()).run(input, { attach: context.json ? "stderr" : "stdout" });
-    const { evidence, startError, exitCode } = json;
-    const said = startError ? oneLine(startError) : checkLine(evidence, STDERR);
-    return { json, text: "", aside: `agentpack: ${said} [${oneLine(evidence.id)}]`, exitCode };
+    const { checks, startError, exitCode } = json;
+    const line = (check: Evidence) =>
+      `${check.family === "other" ? "" : `${check.family}: `}${checkLine(check, STDERR)}`;
+    const said = checks.map(
+      (check) => `agentpack: ${startError ? oneLine(startError) : line(check)} [${oneLine(check.id)}]`,
+    );
+    return { json, text: "", aside: said.join("\n"), exitCode };
   },
 });
 

@@ -33,6 +33,7 @@ function render({ event, evidence, output, patch, source, checkpoint }: ShownRec
       Files: strings(event.files),
       Evidence: strings(event.evidence),
       Result: evidence && `${evidence.family}: ${describeCheck(evidence, 20)}`,
+      Summary: evidence?.summary,
       Duration: evidence?.durationMs != null && `${(evidence.durationMs / 1000).toFixed(1)} s`,
       Status: source?.status ?? checkpoint?.status,
       Next: strings(checkpoint?.state?.nextActions),

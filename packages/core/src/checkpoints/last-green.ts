@@ -1,6 +1,6 @@
 import type { Context } from "../context.ts";
 import { AgentpackError } from "../error.ts";
-import { seenLive } from "../evidence/checks.ts";
+import { checkKey, seenLive } from "../evidence/checks.ts";
 import { evidenceIn } from "../evidence/records.ts";
 import type { EventOf, LedgerEvent } from "../ledger/events.ts";
 import { readHistory, standing } from "../ledger/history.ts";
@@ -10,13 +10,11 @@ import { type Checkpoint, findCheckpoint } from "./records.ts";
 
 export const LAST_GREEN = "last-green";
 
-/** The newest run in a worktree that saw the tests pass on saved content, and saw none fail on it. `events` still stand. */
+/** The newest run in a worktree that saw the tests pass, unfiltered, on saved content, and saw none fail on it. `events` still stand. */
 export function lastGreenIn(events: LedgerEvent[], worktree: string): EventOf<"evidence"> | undefined {
   const tests = evidenceIn(events).filter((run) => run.family === "test" && seenLive(run));
   const verdicts = new Map(
-    tests
-      .filter((run) => run.outcome !== "unknown")
-      .map((run) => [`${run.fingerprint}\0${run.dir}\0${run.command}`, run]),
+    tests.filter((run) => run.outcome !== "unknown").map((run) => [run.fingerprint + checkKey(run), run]),
   );
   const red = new Set([...verdicts.values()].filter((run) => run.outcome === "failed").map((run) => run.fingerprint));
   return tests.findLast(
@@ -24,6 +22,7 @@ export function lastGreenIn(events: LedgerEvent[], worktree: string): EventOf<"e
       run.outcome === "passed" &&
       run.checkpoint &&
       !run.changedDuring &&
+      !run.check?.filtered &&
       run.worktree === worktree &&
       !red.has(run.fingerprint),
   );

@@ -1,13 +1,14 @@
 import type { Context } from "../context.ts";
 import { AgentpackError } from "../error.ts";
 import type { Input } from "../inputs.ts";
-import { selectLedger, writeRecord } from "../passport/select.ts";
+import type { LedgerEvent } from "../ledger/events.ts";
+import { write } from "../ledger/write.ts";
+import { refuseClosed, selectTask } from "../passport/select.ts";
 import type { Recorded } from "../records/write.ts";
 import { openFile } from "../sources/open-file.ts";
-import { familyOf, outcomeOf } from "./command.ts";
+import { assess } from "./assess.ts";
 import { keepOutput } from "./output.ts";
-import { withOutput } from "./store.ts";
-import { summarise } from "./summary.ts";
+import { addChecks } from "./store.ts";
 
 async function readOutput(ctx: Context, { content, path }: Input<"addEvidence">): Promise<string> {
   if ((content === undefined) === (path === undefined)) {
@@ -24,21 +25,21 @@ async function readOutput(ctx: Context, { content, path }: Input<"addEvidence">)
 }
 
 export async function addEvidence(ctx: Context, input: Input<"addEvidence">): Promise<Recorded> {
-  const ledger = await selectLedger(ctx);
+  const task = await selectTask(ctx);
+  if (task) refuseClosed(task);
+  const ledger = task?.passport.id ?? null;
   const output = await readOutput(ctx, input);
-  const { command, exitCode, key } = input;
-  const outcome = outcomeOf(command ?? "", { exitCode });
-  const event = await writeRecord(ctx, { name: "evidence", ledger, key }, (writer) =>
-    withOutput(writer, ledger, output, {
-      kind: input.kind,
-      command,
-      dir: ctx.workspace.dir,
-      exitCode,
-      family: input.family ?? familyOf(command ?? ""),
-      outcome,
-      origin: "reported",
-      summary: summarise(output, outcome !== "passed"),
-    }),
-  );
+  const { command, exitCode, family, kind, key } = input;
+  const { checks } = assess(ctx, {
+    command,
+    output,
+    exitCode,
+    family,
+    interrupted: exitCode === 130 || exitCode === 143,
+  });
+  const reported = checks.map((check) => ({ kind, command, exitCode, origin: "reported" as const, ...check }));
+  const event = await write(ctx, { name: "evidence", ledger, key }, async (writer) => {
+    return (await addChecks(writer, ledger, output, reported))[0] as LedgerEvent;
+  });
   return { event };
 }

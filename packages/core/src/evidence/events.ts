@@ -9,6 +9,8 @@ export type Family = (typeof FAMILIES)[number];
 export type Outcome = (typeof OUTCOMES)[number];
 export type Origin = (typeof ORIGINS)[number];
 
+const maybeFlag = v.optional(v.boolean());
+
 export const evidenceEvents = {
   evidence: v.object({
     kind: textOrNull,
@@ -22,6 +24,14 @@ export const evidenceEvents = {
     family: v.optional(v.picklist(FAMILIES)),
     outcome: v.optional(v.picklist(OUTCOMES)),
     origin: v.optional(v.picklist(ORIGINS)),
+    /** What ran, apart from the rest of its line. A line with several checks has an event for each. */
+    check: v.optional(
+      v.object({ runner: v.string(), args: maybeTexts, env: maybeTexts, filtered: maybeFlag, narrowed: maybeFlag }),
+    ),
+    /** How the outcome was reached, where not by the exit code. */
+    why: maybeText,
+    /** What in the same line rewrote files while it ran. */
+    formatter: maybeText,
     summary: maybeText,
     fingerprintBefore: textOrNull,
     /** Taken after the command. Missing when the evidence cannot be bound to content. */

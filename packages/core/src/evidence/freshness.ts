@@ -16,6 +16,8 @@ export interface Freshness {
 // `.txt` is left out: requirements.txt and CMakeLists.txt are not documentation.
 const DOCUMENTATION = /\.(?:md|markdown|rst|adoc)$|(?:^|\/)(?:README|LICEN[CS]E|CHANGELOG|NOTICE|AUTHORS)(?:\.txt)?$/i;
 
+export const isDocumentation = (path: string): boolean => DOCUMENTATION.test(path);
+
 /** Compares evidence with the worktree, which is scanned once and only if needed. In doubt it says stale or unknown. */
 export async function freshnessJudge(
   ctx: Context,
@@ -42,7 +44,7 @@ export async function freshnessJudge(
     const during = changedDuring.filter((path) => !exempt(path));
     const paths = [...new Set([...during, ...(since ?? []).filter((path) => !exempt(path))])].sort();
     if (since && paths.length === 0) return { freshness: "fresh", changedSince: [] };
-    const docsOnly = since !== null && paths.every((path) => DOCUMENTATION.test(path));
+    const docsOnly = since !== null && paths.every(isDocumentation);
     return {
       freshness: "stale",
       changedSince: paths,

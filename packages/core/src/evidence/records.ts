@@ -1,3 +1,4 @@
+import { readCommand } from "../commands/read.ts";
 import type { Context } from "../context.ts";
 import type { Input } from "../inputs.ts";
 import { type EventOf, isEvent, type LedgerEvent } from "../ledger/events.ts";
@@ -5,7 +6,6 @@ import { readHistory, standing } from "../ledger/history.ts";
 import { selectLedger } from "../passport/select.ts";
 import type { Scan } from "../ports/workspace.ts";
 import { latestOfEachFamily } from "./checks.ts";
-import { familyOf } from "./command.ts";
 import type { Family, Origin, Outcome } from "./events.ts";
 import { type Freshness, freshnessJudge } from "./freshness.ts";
 
@@ -22,6 +22,12 @@ export interface Evidence extends Freshness {
   durationMs: number | null;
   outcome: Outcome;
   origin: Origin;
+  /** How the outcome was reached, where not by the exit code. */
+  why: string | null;
+  /** It ran only some of the tests that it found. */
+  filtered: boolean;
+  /** What in the same line rewrote files while it ran. */
+  formatter: string | null;
   summary: string;
   /** Files that appeared while it ran: its own output, or work that it may not have seen. */
   addedDuring: string[];
@@ -31,7 +37,14 @@ export const evidenceIn = (events: LedgerEvent[]): EventOf<"evidence">[] =>
   events
     .filter((event) => isEvent(event, "evidence"))
     // Older packs stored no family.
-    .map((event) => (event.family ? event : { ...event, family: familyOf(event.command ?? "") }));
+    .map((event) =>
+      event.family
+        ? event
+        : {
+            ...event,
+            family: readCommand(event.command ?? "", { dir: ".", root: "/", families: {} }).checks[0]?.family,
+          },
+    );
 
 export async function judgeEvidence(
   ctx: Context,
@@ -53,6 +66,9 @@ export async function judgeEvidence(
       durationMs: event.durationMs ?? null,
       outcome: event.outcome ?? "unknown",
       origin: event.origin ?? "reported",
+      why: event.why ?? null,
+      filtered: event.check?.filtered ?? false,
+      formatter: event.formatter ?? null,
       summary: event.summary ?? "",
       addedDuring: event.addedDuring ?? [],
       ...(await judge(event)),

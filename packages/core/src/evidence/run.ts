@@ -7,13 +7,14 @@ import { firstAttempt, write } from "../ledger/write.ts";
 import { refuseClosed, selectTask } from "../passport/select.ts";
 import type { LedgerId } from "../ports/store.ts";
 import type { RunRequest, Scan } from "../ports/workspace.ts";
-import { commandLine, familyOf, outcomeOf } from "./command.ts";
-import type { Family } from "./events.ts";
+import { redactFields } from "../redaction/fields.ts";
+import { type Assessment, assess, type Finished } from "./assess.ts";
+import { checkKey } from "./checks.ts";
+import { commandLine } from "./command.ts";
 import { binding, observeAfter, observeBefore } from "./observe.ts";
 import { keepOutput } from "./output.ts";
 import { type Evidence, evidenceIn, judgeEvidence } from "./records.ts";
-import { withOutput } from "./store.ts";
-import { summarise } from "./summary.ts";
+import { addChecks } from "./store.ts";
 
 export type RunOptions = Partial<Pick<RunRequest, "attach" | "signal" | "onOutput">>;
 
@@ -22,24 +23,28 @@ export interface RunResult {
   exitCode: number;
   /** Why the command did not start. */
   startError?: string;
+  /** Of the line's first check. */
   event: LedgerEvent;
   evidence: Evidence;
+  /** Of all its checks. A repeated key gives only the first. */
+  checks: Evidence[];
 }
 
-/** A command that the table does not know keeps the family that it was last given, or its failure would not count. */
-async function familyIn(ctx: Context, ledger: LedgerId, command: string): Promise<Family> {
-  const family = familyOf(command);
-  if (family !== "other") return family;
-  const stored = ctx.redact(command);
+/** A command that the tables do not know keeps the family that it was last given, or its failure would not count. */
+async function assessRun(ctx: Context, ledger: LedgerId, finished: Finished): Promise<Assessment> {
+  const assessment = assess(ctx, finished);
+  const [only] = assessment.checks;
+  if (finished.family || only?.family !== "other") return assessment;
+  const key = checkKey(redactFields({ ...only, family: undefined }, ctx.redact));
   const earlier = evidenceIn((await readOutline(ctx, ledger)).events);
-  return earlier.findLast((run) => run.command === stored && run.dir === ctx.workspace.dir)?.family ?? "other";
+  const family = earlier.findLast((run) => checkKey({ ...run, family: undefined }) === key)?.family;
+  return family && family !== "other" ? assess(ctx, { ...finished, family }) : assessment;
 }
 
-async function resultOf(ctx: Context, event: LedgerEvent, scan?: Scan): Promise<RunResult> {
-  const [evidence] = (await judgeEvidence(ctx, evidenceIn([event]), scan ? Promise.resolve(scan) : undefined)) as [
-    Evidence,
-  ];
-  return { exitCode: evidence.exitCode ?? 1, event, evidence };
+async function resultOf(ctx: Context, events: LedgerEvent[], scan?: Scan): Promise<RunResult> {
+  const checks = await judgeEvidence(ctx, evidenceIn(events), scan ? Promise.resolve(scan) : undefined);
+  const [event, evidence] = [events[0] as LedgerEvent, checks[0] as Evidence];
+  return { exitCode: evidence.exitCode ?? 1, event, evidence, checks };
 }
 
 export async function run(ctx: Context, input: Input<"run">, options: RunOptions = {}): Promise<RunResult> {
@@ -49,7 +54,7 @@ export async function run(ctx: Context, input: Input<"run">, options: RunOptions
   if (first) {
     const message = `This key already ran as ${first.id}, so the command was not run again.`;
     ctx.warn({ code: "repeated-key", message, hint: "Use a new key to run it again." });
-    return resultOf(ctx, first);
+    return resultOf(ctx, [first]);
   }
   if (task) refuseClosed(task);
 
@@ -68,31 +73,39 @@ export async function run(ctx: Context, input: Input<"run">, options: RunOptions
   const durationMs = ctx.now().getTime() - started;
   const after = await observeAfter(ctx, operation.ledger, command, before);
 
-  // A program that never started has checked nothing, and must not stand as a failed check.
-  const outcome = exit.startError || exit.exitCode === 127 ? "unknown" : outcomeOf(command, exit);
   const { text } = output.finish();
-  const fields = {
+  const { exitCode, signal, startError } = exit;
+  const finished = { command, output: text, exitCode, startError, interrupted: signal !== null, family: input.family };
+  const { checks, bindable, formatter } = await assessRun(ctx, operation.ledger, finished);
+  const bound = bindable ? await binding(before, after) : {};
+  const shared = {
     kind: "command",
     command,
-    dir: ctx.workspace.dir,
-    exitCode: exit.exitCode,
-    signal: exit.signal ?? undefined,
+    exitCode,
+    signal: signal ?? undefined,
     durationMs,
-    family: input.family ?? (await familyIn(ctx, operation.ledger, command)),
-    outcome,
     origin: "run" as const,
-    summary: exit.startError ?? summarise(text, outcome !== "passed"),
-    ...(await binding(before, after)),
+    ...bound,
   };
+  const drafts = checks.map((check) => ({
+    ...shared,
+    ...check,
+    formatter: (bound.changedDuring && formatter) || undefined,
+  }));
   try {
+    let events: LedgerEvent[] = [];
     const record = (key: string | undefined) =>
-      write(ctx, { ...operation, key }, (writer) =>
-        writer.add(operation.ledger, withOutput(writer, operation.ledger, text, fields), writer.id),
-      );
-    let event = await record(input.key);
+      write(ctx, { ...operation, key }, async (writer) => {
+        events = await addChecks(writer, operation.ledger, text, drafts);
+        return events[0] as LedgerEvent;
+      });
+    const event = await record(input.key);
     // Another run took this key meanwhile. Its result must not stand in for a different one.
-    if (event.exitCode !== exit.exitCode || event.outcome !== outcome) event = await record(undefined);
-    return { ...(await resultOf(ctx, event, after?.scan)), ...(exit.startError && { startError: exit.startError }) };
+    if (event.exitCode !== exitCode || event.outcome !== drafts[0]?.outcome) await record(undefined);
+    return {
+      ...(await resultOf(ctx, events.length > 0 ? events : [event], after?.scan)),
+      ...(startError && { startError }),
+    };
   } catch (error) {
     if (!(error instanceof AgentpackError)) throw error;
     const message = `The command exited with ${exit.exitCode}, but that was not recorded. ${error.message}`;

@@ -1,15 +1,22 @@
+import type { RunnerReport } from "../reports/report.ts";
+import { listSome } from "../text/list.ts";
 import { oneLine } from "../text/safe.ts";
 
-const MAX_SUMMARY = 160;
-const TROUBLE = /^\W*(?:not ok|fail(?:ed|ure)?\b|\w*error\b|panic)|^\s*[✖✗×]/i;
-const TOTALS = /\b\d+ (?:tests? )?(?:passed|passing|failed|failing)\b|^\W*pass \d+/i;
+function countsOf(reports: RunnerReport[]): string {
+  const total = (kind: keyof RunnerReport["counts"]) =>
+    reports.reduce((sum, { counts }) => sum + (counts[kind] ?? 0), 0);
+  const kinds = ["failed", "passed", "skipped"] as const;
+  return kinds.flatMap((kind) => (total(kind) > 0 ? `${total(kind)} ${kind}` : [])).join(", ");
+}
 
-/** The one line of output that says most: the first sign of trouble, or else the totals. */
-export function summarise(output: string, failed: boolean): string {
-  const lines = output
-    .split("\n")
-    .map((line) => line.slice(0, 2 * MAX_SUMMARY))
-    .filter((line) => line.trim() !== "");
-  const trouble = failed ? lines.find((line) => TROUBLE.test(line)) : undefined;
-  return oneLine(trouble ?? lines.findLast((line) => TOTALS.test(line)) ?? lines.at(-1) ?? "", MAX_SUMMARY);
+/** Counts, the names of failing tests and the first error. Where the output gives none of them, its last line. */
+export function summarise(output: string, reports: RunnerReport[], firstError: string | null): string {
+  const failing = [...new Set(reports.flatMap((report) => report.failing))];
+  const parts = [
+    countsOf(reports),
+    failing.length > 0 && `failing: ${listSome(failing, 5)}`,
+    firstError && oneLine(firstError, 200),
+  ];
+  const lastLine = output.slice(-2000).trimEnd().split("\n").at(-1) ?? "";
+  return parts.filter(Boolean).join("; ") || oneLine(lastLine, 160);
 }

@@ -1,6 +1,7 @@
 import type { Context } from "../context.ts";
 import type { Finding } from "../error.ts";
 import { isEvent } from "../ledger/events.ts";
+import { lastClosedHere } from "../passport/all-tasks.ts";
 import { mayEdit, ROLES } from "../passport/schema.ts";
 import { readSituation, type Situation } from "../resume/situation.ts";
 import { readOnlyRole } from "./edits.ts";
@@ -28,13 +29,8 @@ async function editsByReaders(ctx: Context, { passport, events, scan }: Situatio
   return findings;
 }
 
-/** Closing leaves no task current, so an audit then speaks of the one that this worktree closed last. */
 function lastClosed(ctx: Context, { passport, tasks }: Situation): Finding[] {
-  if (passport) return [];
-  const closed = tasks.filter((task) => task.passport.closedAt && task.holder === ctx.store.worktree);
-  const last = closed
-    .sort((a, b) => Date.parse(a.passport.closedAt ?? "") - Date.parse(b.passport.closedAt ?? ""))
-    .at(-1);
+  const last = passport ? undefined : lastClosedHere(ctx, tasks);
   return last ? passportFindings(last.passport) : [];
 }
 

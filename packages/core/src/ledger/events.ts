@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { checkpointEvents } from "../checkpoints/events.ts";
+import { claimEvents } from "../claims/events.ts";
 import { evidenceEvents } from "../evidence/events.ts";
 import { passportEvents } from "../passport/events.ts";
 import { planEvents } from "../plan/events.ts";
@@ -25,6 +26,7 @@ const payloads = {
   ...recordEvents,
   ...sourceEvents,
   ...evidenceEvents,
+  ...claimEvents,
   ...checkpointEvents,
 };
 

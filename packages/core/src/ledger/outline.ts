@@ -1,4 +1,5 @@
 import type { Context } from "../context.ts";
+import { checkKey } from "../evidence/checks.ts";
 import type { DamagedLine, LedgerId } from "../ports/store.ts";
 import { compareEvents, type EventOf, isEvent, known, type LedgerEvent } from "./events.ts";
 import { inOrder, outlinePath, readHistory, standing, WORTH_SAVING, withdrawals } from "./history.ts";
@@ -21,7 +22,7 @@ interface Saved extends Omit<Outline, "damaged"> {
 }
 
 /** Raise it whenever `groupOf` changes. */
-const VERSION = 4;
+const VERSION = 5;
 const RECORDS_KEPT = 120;
 const ATTEMPTS_KEPT = 200;
 const CHECKPOINTS_KEPT = 5;
@@ -36,13 +37,13 @@ function groupOf(raw: LedgerEvent): [name: string, kept: number] | null {
     case "note":
       return event.to ? null : [event.type, RECORDS_KEPT];
     case "evidence":
-      return event.command
-        ? [[event.family, event.outcome, event.origin, event.dir, event.command].join("\0"), 1]
-        : null;
+      return event.command ? [`${event.outcome} ${event.origin} ${checkKey(event)}`, 1] : null;
     case "checkpoint":
       // A restore consults every earlier safety checkpoint, to spare what an older .gitignore uncovered.
       if (event.kind === "safety") return null;
       return [`checkpoint ${event.worktree} ${event.kind ?? "named"} ${Boolean(event.status)}`, CHECKPOINTS_KEPT];
+    case "claim":
+      return [`claim ${event.family}`, 1];
     case "source":
     case "retract":
     case "task-changed":

@@ -54,3 +54,9 @@ export async function loadTasks(ctx: Context): Promise<Task[]> {
   const age = ({ passport }: Task) => passport.createdAt + passport.id;
   return tasks.filter(exists).sort((a, b) => (age(a) < age(b) ? -1 : 1));
 }
+
+/** Closing leaves no task current, so some commands then speak of the one that this worktree closed last. */
+export function lastClosedHere(ctx: Context, tasks: Task[]): Task | undefined {
+  const closed = tasks.filter(({ passport, holder }) => passport.closedAt && holder === ctx.store.worktree);
+  return closed.sort((a, b) => Date.parse(a.passport.closedAt ?? "") - Date.parse(b.passport.closedAt ?? "")).at(-1);
+}

@@ -1,5 +1,6 @@
 import type { Context } from "../context.ts";
 import { type EventOf, isEvent, type LedgerEvent } from "../ledger/events.ts";
+import type { LedgerId } from "../ports/store.ts";
 import type { FileChange, GitState, Scan } from "../ports/workspace.ts";
 
 type Hold = EventOf<"task-held">;
@@ -20,7 +21,10 @@ const pathsOf = (changes: FileChange[]) => changes.flatMap(({ path, from }) => (
 function holdsOf(events: LedgerEvent[]): Holds {
   const holds: Holds = {};
   for (const event of events) {
-    if (isEvent(event, "task-parked")) {
+    if (
+      isEvent(event, "task-parked") ||
+      (isEvent(event, "task-moved") && ["completed", "abandoned"].includes(event.to))
+    ) {
       holds.current = undefined;
       holds.noted = event.changed ?? holds.noted;
     } else if (isEvent(event, "task-held")) {
@@ -100,4 +104,17 @@ export async function taskChanges(
   for (const path of changed) all.add(path);
   for (const path of await undone(now, first, again)) all.delete(path);
   return [...all].sort();
+}
+
+/** A task's changes. Outside any task, what is uncommitted. */
+export async function workChanges(
+  ctx: Context,
+  ledger: LedgerId,
+  events: LedgerEvent[],
+  scan?: Promise<Scan>,
+  git?: Promise<GitState>,
+): Promise<string[] | null> {
+  if (ledger) return taskChanges(ctx, events, scan, git);
+  const { changes } = await (git ?? ctx.workspace.repository.state());
+  return changes && pathsOf(changes);
 }

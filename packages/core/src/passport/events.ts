@@ -34,6 +34,8 @@ export const passportEvents = {
     to: v.picklist(STAGES),
     reason: maybeText,
     verification: v.optional(verificationSchema),
+    /** On closing: the files that the task changed. */
+    changed: maybeTexts,
     head: textOrNull,
   }),
   /** Local: the event's worktree takes the task, with this content. */

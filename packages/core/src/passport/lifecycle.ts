@@ -41,10 +41,11 @@ export async function move(
   { action, key, ...move }: Move,
 ): Promise<PassportResult> {
   const { head } = await ctx.workspace.repository.head();
+  const changed = ["park", "close", "abandon"].includes(action) ? await changesSoFar(ctx, id) : undefined;
   await write(ctx, { name: `task-${action}`, ledger: id, key }, async (writer) => {
     const task = await writer.load(taskProjection(id));
     const statuses = move.through?.(task) ?? route(action, task.passport);
-    const drafts = stepsThrough(task, statuses, { head, ...(await move.particulars?.(task)) });
+    const drafts = stepsThrough(task, statuses, { head, changed, ...(await move.particulars?.(task)) });
     if (statuses.some((status) => status === "parked" || isClosed(status))) await release(ctx, writer, id);
     return addAll(writer, id, drafts);
   });
@@ -52,9 +53,7 @@ export async function move(
 }
 
 export async function parkTask(ctx: Context, { key }: Input<"parkTask">): Promise<PassportResult> {
-  const task = await taskToMove(ctx, "park", key);
-  const changed = await changesSoFar(ctx, task.passport.id);
-  return move(ctx, task, { action: "park", key, particulars: () => ({ changed }) });
+  return move(ctx, await taskToMove(ctx, "park", key), { action: "park", key });
 }
 
 export async function blockTask(ctx: Context, { key, reason }: Input<"blockTask">): Promise<PassportResult> {

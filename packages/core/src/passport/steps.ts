@@ -3,14 +3,14 @@ import type { Writer } from "../ledger/write.ts";
 import type { Stage } from "./events.ts";
 import type { Task } from "./fold.ts";
 import type { TaskStatus, Verification } from "./schema.ts";
-import { route } from "./transitions.ts";
+import { isClosed, route } from "./transitions.ts";
 
 /** What the events of a move say. The last step carries the reason and the verdict. */
 export interface Particulars {
   head?: string | null;
   reason?: string;
   verification?: Verification;
-  /** The task's changes so far, for a step that parks it. */
+  /** The task's changes so far, for a step that parks or closes it. */
   changed?: string[];
 }
 
@@ -28,7 +28,15 @@ export function stepsThrough(task: Task, statuses: TaskStatus[], { changed, head
     const verification =
       (last ? outcome.verification : undefined) ?? (dropped ? { status: "unknown" as const } : undefined);
     if (to !== from || verification)
-      drafts.push({ type: "task-moved", from, to, head, reason: last ? outcome.reason : undefined, verification });
+      drafts.push({
+        type: "task-moved",
+        from,
+        to,
+        head,
+        reason: last ? outcome.reason : undefined,
+        verification,
+        changed: isClosed(status) ? changed : undefined,
+      });
     if (status === "parked") drafts.push({ type: "task-parked", changed });
     from = to;
   }

@@ -19,9 +19,13 @@ function gapIn(checks: Evidence[], holds: (check: Evidence) => boolean): string 
   const failed = checks.findLast(({ outcome }) => outcome === "failed");
   if (failed) return `a check stands failed (${describeCheck(failed)})`;
   // A fresh lint must not vouch for tests that ran on other content.
-  const decisive = checks.findLast(({ family }) => family === "test") ?? checks.findLast(holds) ?? checks.at(-1);
+  const decisive =
+    checks.findLast(({ family, filtered }) => family === "test" && !filtered) ??
+    checks.findLast(({ family }) => family === "test") ??
+    checks.findLast(holds) ??
+    checks.at(-1);
   if (!decisive) return "no test, lint, typecheck or build was run";
-  return holds(decisive) ? undefined : `there is no fresh pass (${describeCheck(decisive)})`;
+  return holds(decisive) ? undefined : `there is no full, fresh pass (${describeCheck(decisive)})`;
 }
 
 /** As `proofOf`, and a rejection is not undone by the checks that the reviewer had already seen. */
@@ -41,7 +45,7 @@ export async function readProof(ctx: Context, task: string): Promise<Proof & { r
 /** What a task's present checks prove about the worktree as it is now. */
 export function proofOf(present: Evidence[]): Proof {
   const checks = present.filter(({ family }) => family !== "other");
-  const passed = (check: Evidence) => check.outcome === "passed" && seenLive(check);
+  const passed = (check: Evidence) => check.outcome === "passed" && seenLive(check) && !check.filtered;
   const holds = (check: Evidence) => passed(check) && check.freshness === "fresh";
   const gap = gapIn(checks, holds);
   const docsOnly =

@@ -20,6 +20,8 @@ export function describeEvent(raw: LedgerEvent): string | undefined {
       return `${event.command ?? event.summary ?? event.kind ?? "output"}: ${event.outcome ?? "unknown"}`;
     case "checkpoint":
       return event.summary;
+    case "claim":
+      return `${event.family} ${event.outcome === "retract" ? "withdrawn" : event.outcome}${event.note ? `: ${event.note}` : ""}`;
     case "retract":
       return `retracted ${event.target}${event.reason ? `: ${event.reason}` : ""}`;
     case "task-created":

@@ -60,7 +60,7 @@ export async function retract(ctx: Context, { id, reason, key }: Input<"retract"
     ctx,
     id,
     RETRACTABLE,
-    "Change a task with `agentpack task update`.",
+    "Withdraw a claim with `agentpack claim <family> --retract`, and change a task with `agentpack task update`.",
   );
   const event = await write(ctx, { name: "retract", ledger, key }, async (writer) => {
     if (target.type === "source") await writer.load(sourcesProjection);

@@ -1,7 +1,8 @@
 import { isNamed } from "../checkpoints/records.ts";
 import type { Context } from "../context.ts";
+import { checkKey } from "../evidence/checks.ts";
 import { type Evidence, evidenceIn, judgeEvidence } from "../evidence/records.ts";
-import { isEvent, type LedgerEvent } from "../ledger/events.ts";
+import { type EventOf, isEvent, type LedgerEvent } from "../ledger/events.ts";
 import { isStale } from "../sources/status.ts";
 import { evidenceItem, findingItem, gitItem, timelineItem } from "./items.ts";
 import type { Item, Section } from "./packer.ts";
@@ -58,13 +59,10 @@ function stateItems({ git, checks, findings }: Situation): Item[] {
 
 /** Evidence that the checks do not cover: the latest run of each other command, and attachments. Newest first. */
 function otherEvidence(ctx: Context, { events, checks, scan }: Situation): Content {
-  const seen = new Set(checks.map(({ dir, command, id }) => (command ? `${dir}\0${command}` : id)));
-  const latest = evidenceIn(events)
-    .reverse()
-    .filter(({ dir = ".", command, id }) => {
-      const run = command ? `${dir}\0${command}` : id;
-      return !seen.has(run) && seen.add(run);
-    });
+  const keyOf = (run: EventOf<"evidence">) => (run.command ? checkKey(run) : run.id);
+  const runs = evidenceIn(events).reverse();
+  const seen = new Set(runs.filter((run) => checks.some(({ id }) => id === run.id)).map(keyOf));
+  const latest = runs.filter((run) => !seen.has(keyOf(run)) && seen.add(keyOf(run)));
   return {
     count: latest.length,
     async item(index) {

@@ -1,9 +1,11 @@
 import { checkpointsIn } from "../checkpoints/records.ts";
+import { type JudgedClaim, judgeClaims, standingClaims } from "../claims/verdict.ts";
 import type { Context } from "../context.ts";
 import { repeatedDeadEnds } from "../dead-ends/repeated.ts";
 import type { Finding } from "../error.ts";
 import { presentChecks } from "../evidence/checks.ts";
 import { type Evidence, evidenceIn, judgeEvidence } from "../evidence/records.ts";
+import { claimFindings } from "../findings/claims.ts";
 import { driftFindings } from "../findings/drift.ts";
 import { outOfScope } from "../findings/edits.ts";
 import { overlapFindings } from "../findings/overlap.ts";
@@ -15,7 +17,7 @@ import { damageFindings } from "../ledger/history.ts";
 import { type Outline, readOutline } from "../ledger/outline.ts";
 import { loadView } from "../ledger/view.ts";
 import { loadTasks } from "../passport/all-tasks.ts";
-import { taskChanges } from "../passport/changes.ts";
+import { taskChanges, workChanges } from "../passport/changes.ts";
 import type { Task } from "../passport/fold.ts";
 import { type RepositoryState, stateProjection } from "../passport/repository-state.ts";
 import type { Passport } from "../passport/schema.ts";
@@ -42,6 +44,7 @@ export interface Situation {
   git: GitState;
   scan: Promise<Scan> | undefined;
   checks: Evidence[];
+  claims: JudgedClaim[];
   sources: SourceStatus[];
   plan: Awaited<ReturnType<typeof planInResume>> | null;
   /** All the other tasks, oldest first. */
@@ -93,6 +96,9 @@ export async function readSituation(ctx: Context, thorough = false): Promise<Sit
   const state = await loadView(ctx, stateProjection);
   const cache = await loadView(ctx, sourcesProjection);
   const passport = task && (await passportOf(ctx, task.state));
+  const sources = await checkSources(ctx, [...cache.state.values()]);
+  const checks = await judgeEvidence(ctx, presentChecks(evidence), scan);
+  const changes = () => workChanges(ctx, ledger, events, scan, gitState);
   const situation = {
     passport,
     state: state.state,
@@ -100,10 +106,11 @@ export async function readSituation(ctx: Context, thorough = false): Promise<Sit
     ledgers,
     progress:
       (ledger ? checkpointsIn(events).findLast(({ status }) => status)?.status : state.state.currentStatus) || null,
-    sources: await checkSources(ctx, [...cache.state.values()]),
+    sources,
     tasks: (await loadTasks(ctx)).filter((other) => other.passport.id !== ledger),
     scan,
-    checks: await judgeEvidence(ctx, presentChecks(evidence), scan),
+    checks,
+    claims: await judgeClaims(standingClaims(events), { checks, changes }),
     plan: passport && (await planInResume(ctx, passport, events, scan)),
     git: await gitState,
   };
@@ -116,6 +123,7 @@ export async function readSituation(ctx: Context, thorough = false): Promise<Sit
       ledgers.toReversed().flatMap(({ attempts }) => attempts),
     )),
     ...(await taskFindings(ctx, situation, thorough)),
+    ...claimFindings(situation.claims),
     ...staleEvidence(situation.checks),
     ...staleSources(situation.sources),
   ];

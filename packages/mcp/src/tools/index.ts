@@ -1,5 +1,6 @@
 import type { Tool } from "../tool.ts";
 import { checkpoint, diff } from "./checkpoints.ts";
+import { claim } from "./claim.ts";
 import { attachEvidence, note, recordDeadEnd, recordDecision, replay } from "./records.ts";
 import { loadContext, resume } from "./resume.ts";
 import { recordSource, sourceStatus } from "./sources.ts";
@@ -17,5 +18,6 @@ export const tools: Record<string, Tool> = {
   diff,
   replay,
   task,
+  claim,
   note,
 };

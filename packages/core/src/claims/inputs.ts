@@ -1,0 +1,12 @@
+import * as v from "valibot";
+import { FAMILIES } from "../evidence/events.ts";
+import { flag, maybeText, writeInput } from "../input/fields.ts";
+import { CLAIM_OUTCOMES } from "./events.ts";
+
+export const claimInputs = {
+  claim: writeInput({ family: v.picklist(FAMILIES), outcome: v.picklist(CLAIM_OUTCOMES), note: maybeText }),
+  listClaims: v.strictObject({}),
+  /** With `text`, a closing message's claims are judged in place of the recorded ones. `strict` trusts only live evidence. */
+  auditClaims: v.strictObject({ text: v.optional(v.string()), strict: flag }),
+  report: v.strictObject({}),
+};

@@ -1,0 +1,113 @@
+import { describeClaim, holds, type JudgedClaim } from "../claims/verdict.ts";
+import type { Context } from "../context.ts";
+import { standingFailures } from "../evidence/checks.ts";
+import { type Evidence, evidenceIn, judgeEvidence } from "../evidence/records.ts";
+import { describeCheck } from "../evidence/wording.ts";
+import { isEvent } from "../ledger/events.ts";
+import { readHistory, standing } from "../ledger/history.ts";
+import { lastClosedHere, loadTasks } from "../passport/all-tasks.ts";
+import { workChanges } from "../passport/changes.ts";
+import type { Passport } from "../passport/schema.ts";
+import { selectLedger } from "../passport/select.ts";
+import { readSituation, type Situation } from "../resume/situation.ts";
+import type { SourceStatus } from "../sources/status.ts";
+import { plural } from "../text/list.ts";
+import { reportMarkdown } from "./markdown.ts";
+
+/** The final handoff. */
+export interface Report {
+  /** All of the below, fit to paste into a pull request. */
+  markdown: string;
+  task: Pick<Passport, "id" | "title" | "status" | "constraints" | "verification"> | null;
+  objective: string | null;
+  /** Null when they cannot be known. */
+  changedFiles: string[] | null;
+  checks: Evidence[];
+  /** The latest failed runs, oldest first. `standing` until a later pass answers it. */
+  failedEvidence: (Evidence & { standing: boolean })[];
+  claims: JudgedClaim[];
+  decisions: { id: string; text: string }[];
+  deadEnds: { id: string; text: string; reason: string | null }[];
+  /** The source conclusions that were recorded during the task, or are about files that it changed. */
+  context: SourceStatus[];
+  gaps: string[];
+  nextActions: string[];
+}
+
+const MAX_FAILURES = 10;
+// These are said by the checks and claims, or concern this machine and not the work.
+const NOT_GAPS = [
+  "stale-evidence",
+  "stale-source",
+  "unproven-claim",
+  "no-next-action",
+  "worktree-drift",
+  "branch-drift",
+  "head-drift",
+  "damaged-line",
+  "invalid-edit",
+  "closed-current",
+];
+
+function gapsOf({ checks, claims, findings, plan, ledgers }: Situation, changedFiles: string[] | null): string[] {
+  const real = checks.filter(({ family }) => family !== "other");
+  const weak = real.filter((check) => check.outcome !== "passed" || check.freshness !== "fresh" || check.filtered);
+  const damaged = ledgers.reduce((sum, { damaged }) => sum + damaged.length, 0);
+  return [
+    ...(real.some(({ family }) => family === "test") ? [] : ["No test was run."]),
+    ...weak.map((check) => `${check.family}: ${describeCheck(check)}.`),
+    ...claims.filter((claim) => claim.outcome && !holds(claim)).map(describeClaim),
+    ...(plan?.items.length ? [`${plural(plan.items.length, "plan step")} still open.`] : []),
+    ...findings.filter(({ code }) => !NOT_GAPS.includes(code)).map(({ message }) => message),
+    ...(damaged > 0 ? [`${plural(damaged, "ledger line")} could not be read.`] : []),
+    ...(changedFiles ? [] : ["Which files the task changed is not known."]),
+  ];
+}
+
+/** People close the task and then want its report, unless they have gone on to work outside any task. */
+async function ledgerToReport(ctx: Context): Promise<string | null> {
+  const ledger = await selectLedger(ctx);
+  const closed = ledger ? undefined : lastClosedHere(ctx, await loadTasks(ctx))?.passport;
+  if (!closed) return ledger;
+  const latest = (await readHistory(ctx, null)).events.findLast(({ type }) => type !== "source");
+  return latest && latest.ts > (closed.closedAt ?? "") ? null : closed.id;
+}
+
+export async function report(ctx: Context): Promise<Report> {
+  const ledger = await ledgerToReport(ctx);
+  const situation = await readSituation({ ...ctx, task: ledger ?? undefined });
+  const { passport, state, checks, claims, sources, scan } = situation;
+  const events = standing((await readHistory(ctx, ledger)).events);
+  const changedFiles = await workChanges(ctx, ledger, events, scan, Promise.resolve(situation.git));
+  const evidence = evidenceIn(events);
+  const open = new Set(standingFailures(evidence).map(({ id }) => id));
+  const failures = evidence.filter(({ outcome, family }) => outcome === "failed" && family !== "other");
+  const shown = failures.filter(({ id }, i) => open.has(id) || i >= failures.length - MAX_FAILURES);
+  const during = ({ recordedAt }: SourceStatus) =>
+    recordedAt >= (passport?.createdAt ?? "") && recordedAt <= (passport?.closedAt ?? "9");
+
+  const content = {
+    task: passport && {
+      id: passport.id,
+      title: passport.title,
+      status: passport.status,
+      constraints: passport.constraints,
+      verification: passport.verification,
+    },
+    objective: passport?.objective ?? state.goal,
+    changedFiles,
+    checks,
+    failedEvidence: (await judgeEvidence(ctx, shown, scan)).map((run) => ({ ...run, standing: open.has(run.id) })),
+    claims,
+    decisions: events.filter((event) => isEvent(event, "decision")).map(({ id, text }) => ({ id, text })),
+    deadEnds: events
+      .filter((event) => isEvent(event, "dead-end"))
+      .map(({ id, text, reason }) => ({ id, text, reason: reason ?? null })),
+    context: sources.filter((source) => during(source) || changedFiles?.includes(source.path)),
+    gaps: gapsOf(situation, changedFiles),
+    nextActions: (passport ?? state).nextActions,
+  };
+  // Commands and their output often spell out where the project lies.
+  const markdown = ctx.redact(reportMarkdown(content)).replaceAll(ctx.workspace.root, ".");
+  return { markdown, ...content };
+}
