@@ -27,7 +27,7 @@ function forbid(repo, pattern = "zebra\\d+") {
 async function leaky(title = "Rotate") {
   const repo = tempRepo({ "a.txt": "a\n" });
   const pack = await openPack(repo);
-  await pack.recordNote({ text: `outside ${WORD}` });
+  await pack.note({ text: `outside ${WORD}` });
   await pack.startTask({ title, objective: `Replace ${WORD}` });
   await pack.addEvidence({ content: `log\n${WORD}\n` });
   await pack.checkpoint({ summary: `at ${WORD}` });
@@ -103,13 +103,13 @@ test("a pattern that fits ids, hashes or outcomes breaks no record", async () =>
 test("a long-lived reader drops the old text, though the ledger kept its length and has grown since", async () => {
   const repo = tempRepo();
   const reader = await openPack(repo);
-  await reader.recordNote({ text: WORD });
-  await reader.recordNote({ text: "filler ".repeat(2000) });
+  await reader.note({ text: WORD });
+  await reader.note({ text: "filler ".repeat(2000) });
   expect(JSON.stringify(await reader.replay({ limit: 0 }))).toContain(WORD);
   forbid(repo);
   const other = await openPack(repo);
   await other.redactSecrets({ write: true });
-  await other.recordNote({ text: "later" });
+  await other.note({ text: "later" });
   expect(JSON.stringify(await reader.replay({ limit: 0 }))).not.toContain(WORD);
 });
 
@@ -195,9 +195,11 @@ test("snapshots with secret-looking files are named by checkpoint, and can be dr
     ok: true,
     snapshots: [{ snapshot, checkpoints: [id], files: found, unread: 1 }],
   });
-  const blob = repo.git("hash-object", "src/a.ts");
-  repo.remove(`.agentpack/shadow.git/refs/snapshots/${snapshot}`);
-  await pack.collectStorage({ write: true });
+  repo.remove(".agentpack/shadow.git/refs/snapshots");
+  expect((await pack.scanSecrets()).snapshots).toHaveLength(1);
+  repo.remove(".agentpack/shadow.git/objects");
   expect((await pack.scanSecrets()).snapshots).toEqual([]);
-  expect(() => repo.git("--git-dir=.agentpack/shadow.git", "cat-file", "-e", blob)).toThrow();
+  expect((await pack.listCheckpoints({})).checkpoints).toMatchObject([{ id, collected: true }]);
+  await pack.checkpoint({ summary: "again" });
+  expect(repo.ok("diff")).toContain("No changes");
 });

@@ -29,8 +29,8 @@ function snapshotLines(snapshots: SecretScan["snapshots"]): string[] {
   const lines = holding.map((one) => `${name(one)}: ${some(one.files.map(({ path, kind }) => `${path} (${kind})`))}`);
   const advice = [
     "Snapshots hold exact bytes and are never rewritten. List such files under checkpoint.exclude in config.json to",
-    "keep them out of new ones. Deleting the pack's shadow.git/refs/snapshots/<snapshot> and running",
-    "`agentpack storage gc --write` drops an old one, and with it that checkpoint's restore and diff.",
+    "keep them out of new ones. To drop all snapshots, delete shadow.git/objects and shadow.git/refs/snapshots in the",
+    "pack. The records stay, but the files of earlier checkpoints can then be neither restored nor compared.",
   ];
   return [
     ...indent("Snapshots that hold secret-looking files", capped(lines)),

@@ -19,7 +19,7 @@ const SAMPLE = /\.(?:example|sample|template|dist|defaults?|pub)$/i;
 const SECRET_FILE =
   /(?:^|\/)(?:\.env(?:\.[^/]+)?|[._]netrc|\.pgpass|\.htpasswd|\.git-credentials|id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?|\.?(?:credentials?|secrets?)(?:\.(?:json|ya?ml|toml|ini|xml|txt))?|(?:service[-_]?account|client_secret)[^/]*\.json|kubeconfig|\.kube\/config|[^/]+\.(?:env|key|p12|pfx|p8|ppk|jks|keystore|kdbx|tfstate))$/i;
 
-/** Those of the held snapshots that have secret-looking files or could not be read in full, newest first. */
+/** The snapshots that have secret-looking files or could not be read in full, newest first. */
 export async function searchSnapshots(
   ctx: Context,
   detector: Detector,
@@ -31,7 +31,8 @@ export async function searchSnapshots(
   const named = new Map<string, string[]>();
   const checkpoints = events.filter((event) => isEvent(event, "checkpoint"));
   for (const { id, checkpointId, snapshot } of checkpoints.sort((a, b) => (a.ts < b.ts ? 1 : -1))) {
-    if (snapshot && held.has(snapshot)) named.set(snapshot, [...(named.get(snapshot) ?? []), checkpointId ?? id]);
+    // One that has lost only its ref still has its files.
+    if (snapshot) named.set(snapshot, [...(named.get(snapshot) ?? []), checkpointId ?? id]);
   }
   const results = await storage.search<SecretKind | "file-name">([...new Set([...named.keys(), ...held])], {
     maxFileBytes: MAX_FILE_BYTES,
@@ -43,7 +44,7 @@ export async function searchSnapshots(
     },
   });
   return results
-    .filter(({ files, unread }) => files.length > 0 || unread > 0)
+    .filter(({ snapshot, files, unread }) => files.length > 0 || (unread > 0 && held.has(snapshot)))
     .map(({ snapshot, files, unread }) => ({
       snapshot,
       checkpoints: named.get(snapshot) ?? [],
