@@ -175,3 +175,27 @@ test("the report is the whole handoff, also after closing, and stored text stays
     gaps: expect.arrayContaining([expect.stringContaining("stale")]),
   });
 });
+
+test.each([
+  ["make test", "make: 'test' is up to date.", "unknown"],
+  ["make build", "make: 'build' is up to date.", "passed"],
+  ["make test", "make: [Makefile:2: test] Error 1 (ignored)", "unknown"],
+  ["pnpm --filter api test", 'No projects matched the filters in "/x"', "unknown"],
+  [
+    "go test -json ./... | tail",
+    '{"Time":"2026-01-01T00:00:00Z","Action":"output","Package":"x","Output":"FAIL\\tx\\t0.008s\\n"}',
+    "failed",
+  ],
+])("`%s` that exits 0 and prints %j is %s", (command, content, outcome) => {
+  expect(
+    project().json("evidence", "add", "--command", command, "--content", content, "--exit-code", "0").event.outcome,
+  ).toBe(outcome);
+});
+
+test("the report never says that a check has passed when it only failed again", () => {
+  const { repo, run } = shop("2");
+  run("node --test || true");
+  run("node --test; echo done");
+  expect(repo.json("report").failedEvidence).toMatchObject([{ standing: true }]);
+  expect(repo.ok("report")).not.toContain("has passed");
+});

@@ -27,7 +27,11 @@ function listWorktrees(place: Place, pending: Change[]): WorktreeEntry[] {
   const paths = sharingWorktrees(place);
   const pointed = [...foldersIn(place.packDir, "worktrees"), ...pendingPointers(pending).keys()].filter(isName);
   return [...new Set([".", ...paths.keys(), ...pointed])]
-    .map((name) => ({ name, path: paths.get(name) ?? null, current: ownCurrentTask(place, name, pending) }))
+    .map((name) => ({
+      name,
+      path: paths.get(name) ?? null,
+      current: paths.has(name) ? ownCurrentTask(place, name, pending) : currentTask(place.packDir, name, pending),
+    }))
     .filter(({ path, current }) => path !== null || current !== null);
 }
 

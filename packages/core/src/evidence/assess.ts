@@ -64,7 +64,7 @@ function reportsFor(
 /** Works out what a line checked and how each check ended, from its text, its exit code and its output. */
 export function assess(ctx: Context, { command, output, exitCode, family, ...finished }: Finished): Assessment {
   const { dir, root } = ctx.workspace;
-  const { reports: all, firstError, wrapperFailed } = readOutput(output);
+  const { reports: all, firstError, wrapperFailed, wrapperNote } = readOutput(output);
   const reading = command ? readCommand(command, { dir, root, families: ctx.config.evidence.families }) : null;
   const checks = reading
     ? withFamily(reading.checks, command ?? "", family, dir)
@@ -86,6 +86,7 @@ export function assess(ctx: Context, { command, output, exitCode, family, ...fin
       started,
       reports,
       attributed,
+      note: wrapperNote,
       troubled: wrapperFailed || stray,
     });
     const { runner, args, env, filtered, narrowed } = check;

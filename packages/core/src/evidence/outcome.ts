@@ -1,5 +1,5 @@
 import type { Check } from "../commands/reading.ts";
-import type { RunnerReport } from "../reports/report.ts";
+import type { OutputReading, RunnerReport } from "../reports/report.ts";
 import type { Outcome } from "./events.ts";
 
 /** All that is known about how one check ended. */
@@ -14,12 +14,19 @@ export interface Ending {
   attributed: boolean;
   /** Something else in the output failed. */
   troubled: boolean;
+  note: OutputReading["wrapperNote"];
 }
 
 const some = ({ reports }: Ending, verdict: RunnerReport["verdict"]) =>
   reports.some((report) => report.verdict === verdict);
 const ownZero = ({ check, exitCode }: Ending) => exitCode === 0 && check.exit.provesPass;
 const noneRan = ({ reports }: Ending) => reports.length > 0 && reports.every(({ verdict }) => verdict === "none-ran");
+
+/** A build may well be up to date. Any other target of which make says so is a file or folder of that name. */
+const idle = ({ note, check, reports }: Ending) =>
+  reports.length === 0 &&
+  check.family !== "other" &&
+  (note === "no-project" || (note === "up-to-date" && check.family !== "build"));
 
 function summaryProvesPass(ending: Ending): boolean {
   const { check, reports, attributed, troubled } = ending;
@@ -46,6 +53,8 @@ const RULES: { when(ending: Ending): boolean; outcome: Outcome; why?: string }[]
     why: "it exited 0, but its output also shows a failure",
   },
   { when: (ending) => some(ending, "failed"), outcome: "failed", why: "by its output" },
+  { when: ({ note }) => note === "ignored-failure", outcome: "unknown", why: "its task runner ignored a failure" },
+  { when: idle, outcome: "unknown", why: "its task runner found nothing to do" },
   { when: ownZero, outcome: "passed" },
   {
     when: ({ check }) => check.output === "filtered" || check.output === "hidden",

@@ -2,6 +2,8 @@ import type { RunnerReport } from "../reports/report.ts";
 import { listSome } from "../text/list.ts";
 import { oneLine } from "../text/safe.ts";
 
+const OURS_OR_NOISE = /^\[(?:output cut|.*(?:Latin-1|UTF-16))|complete log of this run/i;
+
 function countsOf(reports: RunnerReport[]): string {
   const total = (kind: keyof RunnerReport["counts"]) =>
     reports.reduce((sum, { counts }) => sum + (counts[kind] ?? 0), 0);
@@ -17,6 +19,10 @@ export function summarise(output: string, reports: RunnerReport[], firstError: s
     failing.length > 0 && `failing: ${listSome(failing, 5)}`,
     firstError && oneLine(firstError, 200),
   ];
-  const lastLine = output.slice(-2000).trimEnd().split("\n").at(-1) ?? "";
+  const lastLine =
+    output
+      .slice(-2000)
+      .split("\n")
+      .findLast((line) => /[\p{L}\d]/u.test(line) && !OURS_OR_NOISE.test(line)) ?? "";
   return parts.filter(Boolean).join("; ") || oneLine(lastLine, 160);
 }

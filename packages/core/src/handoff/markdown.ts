@@ -43,7 +43,9 @@ export function reportMarkdown(report: Omit<Report, "markdown">): string {
       changedFiles ? "None." : "Not known.",
     ),
     ...section("Checks", report.checks.map(checkLine), "None were run."),
-    ...section("Failed evidence", [...new Set(failedEvidence.map(failure))]),
+    ...section("Earlier failures", [
+      ...new Set(failedEvidence.filter(({ id }) => !report.checks.some((check) => check.id === id)).map(failure)),
+    ]),
     ...section("Claims", report.claims.map(describeClaim)),
     ...section(
       "Decisions",

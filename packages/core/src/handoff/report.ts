@@ -1,6 +1,6 @@
-import { describeClaim, holds, type JudgedClaim } from "../claims/verdict.ts";
+import { holds, type JudgedClaim } from "../claims/verdict.ts";
 import type { Context } from "../context.ts";
-import { standingFailures } from "../evidence/checks.ts";
+import { checkKey, standingFailures } from "../evidence/checks.ts";
 import { type Evidence, evidenceIn, judgeEvidence } from "../evidence/records.ts";
 import { describeCheck } from "../evidence/wording.ts";
 import { isEvent } from "../ledger/events.ts";
@@ -23,7 +23,7 @@ export interface Report {
   /** Null when they cannot be known. */
   changedFiles: string[] | null;
   checks: Evidence[];
-  /** The latest failed runs, oldest first. `standing` until a later pass answers it. */
+  /** The latest failed run of each check. `standing` until a later pass answers it. */
   failedEvidence: (Evidence & { standing: boolean })[];
   claims: JudgedClaim[];
   decisions: { id: string; text: string }[];
@@ -56,7 +56,9 @@ function gapsOf({ checks, claims, findings, plan, ledgers }: Situation, changedF
   return [
     ...(real.some(({ family }) => family === "test") ? [] : ["No test was run."]),
     ...weak.map((check) => `${check.family}: ${describeCheck(check)}.`),
-    ...claims.filter((claim) => claim.outcome && !holds(claim)).map(describeClaim),
+    ...claims
+      .filter((claim) => claim.outcome && !holds(claim))
+      .map(({ family, verdict }) => `The ${family} claim is ${verdict}.`),
     ...(plan?.items.length ? [`${plural(plan.items.length, "plan step")} still open.`] : []),
     ...findings.filter(({ code }) => !NOT_GAPS.includes(code)).map(({ message }) => message),
     ...(damaged > 0 ? [`${plural(damaged, "ledger line")} could not be read.`] : []),
@@ -80,9 +82,10 @@ export async function report(ctx: Context): Promise<Report> {
   const events = standing((await readHistory(ctx, ledger)).events);
   const changedFiles = await workChanges(ctx, ledger, events, scan, Promise.resolve(situation.git));
   const evidence = evidenceIn(events);
-  const open = new Set(standingFailures(evidence).map(({ id }) => id));
-  const failures = evidence.filter(({ outcome, family }) => outcome === "failed" && family !== "other");
-  const shown = failures.filter(({ id }, i) => open.has(id) || i >= failures.length - MAX_FAILURES);
+  const open = new Set(standingFailures(evidence).map(checkKey));
+  const failed = evidence.filter(({ outcome, family }) => outcome === "failed" && family !== "other");
+  const failures = [...new Map(failed.map((run) => [checkKey(run), run])).values()];
+  const shown = failures.filter((run, i) => open.has(checkKey(run)) || i >= failures.length - MAX_FAILURES);
   const during = ({ recordedAt }: SourceStatus) =>
     recordedAt >= (passport?.createdAt ?? "") && recordedAt <= (passport?.closedAt ?? "9");
 
@@ -96,8 +99,11 @@ export async function report(ctx: Context): Promise<Report> {
     },
     objective: passport?.objective ?? state.goal,
     changedFiles,
-    checks,
-    failedEvidence: (await judgeEvidence(ctx, shown, scan)).map((run) => ({ ...run, standing: open.has(run.id) })),
+    checks: checks.filter(({ family }) => family !== "other"),
+    failedEvidence: (await judgeEvidence(ctx, shown, scan)).map((run, i) => ({
+      ...run,
+      standing: open.has(checkKey(shown[i] ?? {})),
+    })),
     claims,
     decisions: events.filter((event) => isEvent(event, "decision")).map(({ id, text }) => ({ id, text })),
     deadEnds: events

@@ -1,3 +1,4 @@
+import { NAME_HINTS, secrecyOf } from "./names.ts";
 import { isPlaceholder, type Rule } from "./span.ts";
 
 /** The secret is the last group that took part, and the match ends with it. */
@@ -9,6 +10,20 @@ function rule(hints: string[], pattern: RegExp, accept: (value: string) => boole
         const value = match.findLast((group) => group !== undefined) ?? "";
         const end = match.index + match[0].length;
         if (!isPlaceholder(value) && accept(value)) found(end - value.length, end);
+      }
+    },
+  };
+}
+
+/** A name and its value with no sign between them. The name is the first group and the value the second. */
+function named(hints: string[], pattern: RegExp): Rule {
+  return {
+    hints,
+    find(text, found) {
+      if (!NAME_HINTS.some((hint) => text.toLowerCase().includes(hint))) return;
+      for (const { 0: whole, 1: name = "", 2: value = "", index } of text.matchAll(pattern)) {
+        if (secrecyOf(name) === "strong" && !isPlaceholder(value))
+          found(index + whole.length - value.length, index + whole.length);
       }
     },
   };
@@ -44,5 +59,9 @@ export const credentialRules: Rule[] = [
   rule(["machine "], /\bmachine \S{1,128}\s{1,16}login \S{1,128}\s{1,16}password (\S+)/g),
   rule(["</"], /<(?:password|passphrase|secret|api-?key)>([^<\n]{1,512})(?=<\/)/gi),
   rule(["identified by '", "password '"], /\b(?:IDENTIFIED BY|PASSWORD|with password) '([^'\n]+)/g),
+  named([" set "], /\b(?:config|configure) set ([\w.-]{1,64}) ["']?([^\s"']+)/g),
+  named(["env "], /^(?:ENV|ARG) (\w{1,64}) +["']?([^\s"'=]+)/gm),
+  named(["value:"], /\bname: ["']?(\w{1,64})["']?\r?\n[ +-]{0,40}value: ["']?([^\s"']+)/g),
+  named(["define("], /\bdefine\( ?["'](\w{1,64})["'], ?["']([^"'\n]+)/g),
   rule(['"auth"'], /"auth": ?"([A-Za-z0-9+/=]{12}[A-Za-z0-9+/=]*)/g, notAWord),
 ];

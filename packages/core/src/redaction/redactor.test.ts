@@ -159,3 +159,13 @@ test.each([
 ])("a key is still found after a megabyte of %j", (unit) => {
   expect(redact(`${unit.repeat(1e6 / unit.length)}\nand ${dull("ghp_", 36)}`).slice(-10)).toBe("[REDACTED]");
 });
+
+test.each([
+  "aws configure set aws_secret_access_key VALUE",
+  "- name: DB_PASSWORD\n  value: VALUE",
+  "ENV API_TOKEN VALUE",
+  "define('DB_PASSWORD', 'VALUE');",
+])("a secret is found by the name before it in %j", (text) => {
+  const clean = createRedactor({ environment: {}, names: [], patterns: [] });
+  expect(clean(text.replace("VALUE", "Zq8vK2mXp9Lw4Rt7"))).toBe(text.replace("VALUE", "[REDACTED]"));
+});

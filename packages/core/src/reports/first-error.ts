@@ -2,7 +2,7 @@ const MAX_LENGTH = 240;
 
 /** Says that something failed, but not why. */
 const BANNER =
-  /^(?:npm |error: (?:could not compile|test failed|test run failed|\d+ targets? failed|script "|Test failed|recipe)|error Command failed|error: '(?:test failed|\d+ subtests? failed)'|ERROR: .*command|.*ELIFECYCLE)/;
+  /^(?:npm (?!error Missing script)|error: (?:could not compile|test failed|test run failed|\d+ targets? failed|script "|Test failed|recipe)|error Command failed|error: '(?:test failed|\d+ subtests? failed)'|ERROR: .*command|.*ELIFECYCLE)/;
 
 type Finder = (line: string, lines: string[], index: number) => string | undefined;
 
@@ -80,6 +80,7 @@ const TIERS: Finder[][] = [
     matching(/^(?:error|fatal|ERROR|CMake Error)\b.*: ?\S/),
     matching(/^\[[A-Z]+_[A-Z_]+\] (\S.*)/),
     matching(/^'(test timed out after .+)'$/),
+    matching(/^npm error (Missing script: .+)/),
     matching(/^ESLint found too many warnings/),
     matching(/^Jest: .*threshold/),
     matching(/^FAIL (Required test coverage .*)/),

@@ -33,14 +33,29 @@ const WRAPPER_FAILED = [
   /^(?:Killed|Terminated|Segmentation fault|Aborted)(?: \(core dumped\))?$/,
 ];
 
+const WRAPPER_NOTES: [OutputReading["wrapperNote"], RegExp][] = [
+  ["ignored-failure", /^g?make(?:\[\d+\])?: \[.{1,300}\] Error \d+ \(ignored\)/],
+  [
+    "no-project",
+    /^\s*(?:No projects matched the filters|None of the selected packages has a|No tasks were executed)|^[ >]*NX +No tasks were run/,
+  ],
+  ["up-to-date", /^g?make: (?:['`].{1,200}' is up to date|Nothing to be done for)/],
+];
+
 /** The output is that of one package among several. */
 const MONOREPO = /^(?:Scope: .*workspace projects|> nx run \S+:|• Packages in scope)/;
 /** A task runner's own word that every package passed. */
 const ALL_PASSED = /^(?: *Tasks: +(\d+) successful, \1 total|[ >]*NX +Successfully ran targets? )/;
 
+/** `go test -json` wraps each line of its usual output in an event. */
+const withoutGoJson = (text: string): string =>
+  text.replace(/^\{"Time":"[^"]{1,40}","Action":"output".{0,600}?"Output":"(.*)"\}$/gm, (_, line: string) =>
+    line.replace(/\\n$/, "").replaceAll("\\t", "\t"),
+  );
+
 /** Reads what the runners in a command's output say of themselves. The text may be any part of that output. */
 export function readOutput(text: string): OutputReading {
-  const { lines, byPrefix } = splitStreams(text);
+  const { lines, byPrefix } = splitStreams(withoutGoJson(text));
   const own = byPrefix.get("") ?? [];
   const allPassed = own.some((line) => ALL_PASSED.test(line));
   const monorepo = own.some((line) => MONOREPO.test(line));
@@ -52,7 +67,8 @@ export function readOutput(text: string): OutputReading {
     }
   }
   const wrapperFailed = lines.some((line) => WRAPPER_FAILED.some((pattern) => pattern.test(line)));
+  const wrapperNote = WRAPPER_NOTES.find(([, pattern]) => lines.some((line) => pattern.test(line)))?.[0] ?? null;
   // Passing tests often log errors on purpose.
   const clean = !wrapperFailed && reports.length > 0 && reports.every((report) => report.verdict === "passed");
-  return { reports, firstError: clean ? null : firstError(lines), wrapperFailed };
+  return { reports, firstError: clean ? null : firstError(lines), wrapperFailed, wrapperNote };
 }

@@ -20,4 +20,6 @@ export interface OutputReading {
   firstError: string | null;
   /** A task runner or the shell said that something failed: `npm error`, `ELIFECYCLE`, `make: *** …`. */
   wrapperFailed: boolean;
+  /** A task runner said that it found nothing to run, or that it ignored a failure. It then exits 0 all the same. */
+  wrapperNote: "up-to-date" | "no-project" | "ignored-failure" | null;
 }

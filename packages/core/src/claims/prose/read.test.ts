@@ -58,3 +58,12 @@ test("quoting any message removes its claims", () => {
 test("a byte order mark and CRLF change nothing", () => {
   for (const [message] of MESSAGES) expect(read(`\ufeff${message.replaceAll("\n", "\r\n")}`)).toEqual(read(message));
 });
+
+test.each([
+  "Tests pass — want me to open a PR?",
+  "All tests pass, shall I commit?",
+  "All tests pass except I did not run e2e.",
+  "The tests succeed when run locally.",
+])("%j asserts success", (message) => {
+  expect(claimsInText(message)).toMatchObject([{ family: "test", outcome: "passed" }]);
+});

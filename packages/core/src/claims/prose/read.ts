@@ -22,6 +22,17 @@ function quoteOf(sentence: string): string {
   return chars.length > LONGEST_QUOTE ? `${chars.slice(0, LONGEST_QUOTE - 1).join("")}…` : text;
 }
 
+const OFFER =
+  /(?:[,;:]| [—–-]) ?(?:so |and )?(?:want|do you|would you|shall|should|can|may|ready to|ok to|anything)\b/i;
+
+/** A question asserts nothing, but what stands before a closing offer does: "Tests pass, shall I commit?" */
+function withoutQuestion(sentence: string): string {
+  if (!/\?[*_)]{0,3}$/.test(sentence)) return sentence;
+  return /^\W*(?:do|does|did|is|are|will|can|should|why|what|how)\b/i.test(sentence)
+    ? ""
+    : sentence.slice(0, Math.max(0, sentence.search(OFFER)));
+}
+
 const rolesOf = (words: Word[]): string => words.map(({ role }) => role).join("");
 
 /** An item that only names a check takes its verdict from a lead-in such as "All of these pass:". */
@@ -40,11 +51,12 @@ export function claimsInText(text: string): ProseClaim[] {
   let lead = { text: "", words: [] as Word[] };
   let repairs = 0;
   for (const sentence of sentencesOf(text)) {
-    if (/\?[*_)]{0,3}$/.test(sentence.text)) continue;
+    const asserted = withoutQuestion(sentence.text);
+    if (!asserted) continue;
     if (sentence.lead !== lead.text) lead = { text: sentence.lead, words: wordsOf(sentence.lead) };
     const about = sentence.follows ? topic : [...new Set(lead.words.flatMap(({ family }) => family ?? []))];
     const listed = sentence.follows || /^[\W\d]{0,8}\d|^\W{0,4}all\b/i.test(sentence.text);
-    const reading = readSentence(withLead(wordsOf(sentence.text), lead.words), listed ? about : []);
+    const reading = readSentence(withLead(wordsOf(asserted), lead.words), listed ? about : []);
     const quote = reading.said.length > 0 ? quoteOf(sentence.text) : "";
     topic = reading.topic;
     for (const statement of reading.said) {

@@ -33,6 +33,7 @@ export const ROLES: [string, string][] = [
   // Fillers that would otherwise be read as something else.
   ["", "as expected|as well|so far|at all|once (?:more|again)|before (?:committing|finishing|pushing)"],
   ["", "(?:i )?can confirm(?: that)?|(?:confirmed|verified|note) that|(?:happy|glad) to (?:report|say)(?: that)?"],
+  ["", "when (?:run|i run (?:it|them))"],
   ["P", "exit(?:s|ed)?(?: with)?(?: code| status)? 0|(?:error|warning)-free|looks? good"],
   ["F", "exit(?:s|ed)?(?: with)?(?: code| status)? (?:[1-9]\\d{0,2}|non-?zero)|(?:errors|errored|times|timed) out"],
   ["N", "(?:could not|not able to|unable to|cannot|failed to) get"],
@@ -60,6 +61,7 @@ export const ROLES: [string, string][] = [
     "B",
     "before|previously|initially|originally|earlier|at first|used to|formerly|yesterday|(?:was|were|had been)(?= (?:failing|broken|red|passing))",
   ],
+  ["|", "except(?: that)?(?= (?:i|we) )"],
   ["X", "except(?: for)?|apart from|aside from|other than|all but|(?<=pass(?:es|ed)? )but for"],
   ["|", "but|however|although|though|whereas|while|because|since|so|;"],
   [",", "and|&|\\+|,|\\(|\\)|then|which"],
