@@ -1,4 +1,5 @@
 import type * as v from "valibot";
+import { briefingInputs } from "./briefings/inputs.ts";
 import { checkpointInputs } from "./checkpoints/inputs.ts";
 import { claimInputs } from "./claims/inputs.ts";
 import { evidenceInputs } from "./evidence/inputs.ts";
@@ -7,6 +8,8 @@ import { planInputs } from "./plan/inputs.ts";
 import { recordInputs } from "./records/inputs.ts";
 import { restoreInputs } from "./restore/inputs.ts";
 import { resumeInputs } from "./resume/inputs.ts";
+import { rootInputs } from "./roots/inputs.ts";
+import { searchInputs } from "./search/inputs.ts";
 import { secretsInputs } from "./secrets/inputs.ts";
 import { sourceInputs } from "./sources/inputs.ts";
 import { storageInputs } from "./storage/inputs.ts";
@@ -23,6 +26,9 @@ export const inputs = {
   ...storageInputs,
   ...secretsInputs,
   ...claimInputs,
+  ...searchInputs,
+  ...briefingInputs,
+  ...rootInputs,
   ...resumeInputs,
 };
 

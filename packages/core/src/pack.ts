@@ -1,3 +1,4 @@
+import { type BriefingMethods, briefingUseCases } from "./briefings/methods.ts";
 import { type CheckpointMethods, checkpointUseCases } from "./checkpoints/methods.ts";
 import { type ClaimMethods, claimUseCases } from "./claims/methods.ts";
 import { type Caller, type Context, openContext, type PackOptions } from "./context.ts";
@@ -10,6 +11,8 @@ import { type RecordMethods, recordUseCases } from "./records/methods.ts";
 import { type RestoreMethods, restoreUseCases } from "./restore/methods.ts";
 import { unfinishedRestore } from "./restore/unfinished.ts";
 import { type ResumeMethods, resumeUseCases } from "./resume/methods.ts";
+import { type RootMethods, rootUseCases } from "./roots/methods.ts";
+import { type SearchMethods, searchUseCases } from "./search/methods.ts";
 import { type SecretsMethods, secretsUseCases } from "./secrets/methods.ts";
 import { type SourceMethods, sourceUseCases } from "./sources/methods.ts";
 import { type StorageMethods, storageUseCases } from "./storage/methods.ts";
@@ -26,6 +29,9 @@ export interface Pack
     StorageMethods,
     SecretsMethods,
     ClaimMethods,
+    SearchMethods,
+    BriefingMethods,
+    RootMethods,
     ResumeMethods {
   /** Where the pack is kept. The worktrees of one repository share it. */
   readonly location: string;
@@ -45,6 +51,9 @@ const useCases: Record<OperationName, () => Promise<(ctx: Context, input: never,
     ...storageUseCases,
     ...secretsUseCases,
     ...claimUseCases,
+    ...searchUseCases,
+    ...briefingUseCases,
+    ...rootUseCases,
     ...resumeUseCases,
   };
 

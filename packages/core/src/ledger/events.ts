@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { briefingEvents } from "../briefings/events.ts";
 import { checkpointEvents } from "../checkpoints/events.ts";
 import { claimEvents } from "../claims/events.ts";
 import { evidenceEvents } from "../evidence/events.ts";
@@ -27,6 +28,7 @@ const payloads = {
   ...sourceEvents,
   ...evidenceEvents,
   ...claimEvents,
+  ...briefingEvents,
   ...checkpointEvents,
 };
 

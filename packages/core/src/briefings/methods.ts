@@ -1,0 +1,5 @@
+import type { UseCases } from "../use-case.ts";
+
+export type BriefingMethods = Record<never, never>;
+
+export const briefingUseCases: UseCases<BriefingMethods> = {};
