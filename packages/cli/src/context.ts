@@ -1,3 +1,4 @@
+import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { createPack, type Pack, type Place } from "@agentpack/core";
 import { gitWorkspace } from "@agentpack/git";
@@ -20,6 +21,11 @@ export interface Context {
   locate(): Promise<Place>;
 }
 
+async function openRoot(dir: string) {
+  const place = await locate(resolve(dir.replace(/^~(?=\/|$)/, () => homedir())));
+  return { store: fsStore(place), workspace: gitWorkspace(place) };
+}
+
 export function createContext({ root, task, role, key, json }: Globals, literal: boolean): Context {
   const cwd = resolve(root ?? ".");
   return {
@@ -36,6 +42,7 @@ export function createContext({ root, task, role, key, json }: Globals, literal:
         task,
         role,
         randomBytes,
+        openRoot,
         onWarning: warn,
       });
     },

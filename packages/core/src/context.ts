@@ -30,6 +30,11 @@ export interface PackOptions extends Caller {
   randomBytes?: (length: number) => Uint8Array;
   /** Counts a resume's tokens. Defaults to an estimate that errs high. */
   countTokens?: (text: string) => number;
+  /**
+   * The drivers of another project's pack, for roots. `dir` is absolute, where it may hold `..`, or starts with `~/`.
+   * Core only reads through them.
+   */
+  openRoot?: (dir: string) => Promise<{ store: Store; workspace: Workspace }>;
 }
 
 /** All that one use case works with. */

@@ -18,6 +18,7 @@ export type ErrorCode =
   | "outside-worktree"
   | "unknown-id"
   | "ambiguous-id"
+  | "unknown-root"
   | "no-task"
   | "unknown-task"
   | "ambiguous-task"

@@ -1,5 +1,8 @@
+import { type AuditedBriefing, oneLine } from "@agentpack/core";
 import { command, type Group } from "../args/command.ts";
 import { claimLine } from "../format/claims.ts";
+import { columns, minute, orElse } from "../format/layout.ts";
+import { paint } from "../terminal/colour.ts";
 import { readTypedFile } from "../typed-file.ts";
 
 const claims = command({
@@ -24,8 +27,37 @@ const claims = command({
   },
 });
 
+function briefingLines(briefing: AuditedBriefing): string[] {
+  const { id, ts, query, items, consumed, cited, citedWithoutUse, stale } = briefing;
+  const rows = items.map((item) => [
+    oneLine(item.id),
+    item.cited ? (item.consumed ? "used, cited" : paint("yellow", "cited, not used")) : item.consumed ? "used" : "-",
+    item.stale
+      ? paint("yellow", `${item.status}${item.staleWhenRetrieved ? " (stale when retrieved)" : ""}`)
+      : item.status,
+    oneLine(`${item.type}: ${item.text}`, 120) +
+      (item.purposes.length > 0 ? ` (for: ${oneLine(item.purposes.join("; "), 120)})` : ""),
+  ]);
+  return [
+    `Briefing ${oneLine(id)}, ${minute(ts)}: ${oneLine(query, 120)}`,
+    `  ${items.length} retrieved, ${consumed.length} used, ${cited.length} cited, ${citedWithoutUse.length} cited without use, ${stale.length} stale`,
+    ...columns(rows).map((row) => `  ${row}`),
+  ];
+}
+
+const context = command({
+  description: "Show what briefings retrieved, what was used and cited, and what has gone stale",
+  examples: ["audit context"],
+  args: { briefing: { description: "A briefing's id; without it, all of the task's", optional: true } },
+  async run(input, { open }) {
+    const json = await (await open()).auditContext(input);
+    const empty = "No briefings. Make one with `agentpack context build <query>`.";
+    return { json, text: orElse(json.briefings.flatMap(briefingLines), empty) };
+  },
+});
+
 export const audit: Group = {
   description: "Check what was claimed against what was seen",
-  examples: claims.examples,
-  commands: { claims },
+  examples: [...claims.examples, ...context.examples],
+  commands: { claims, context },
 };

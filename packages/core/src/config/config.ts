@@ -19,6 +19,15 @@ function compiles(pattern: string): boolean {
 const word = <const Options extends readonly string[]>(options: Options) =>
   v.pipe(v.string(), v.trim(), v.toLowerCase(), v.picklist(options));
 
+/** A name for each path, or a list in which a name is optional. */
+export const rootsSetting = v.nullish(
+  v.lazy((value) =>
+    Array.isArray(value)
+      ? v.array(v.union([v.string(), v.object({ path: v.string(), name: v.optional(v.string()) })]))
+      : v.record(v.string(), v.string()),
+  ),
+);
+
 const configSchema = v.object({
   projectName: v.optional(v.string()),
   defaultBudget: v.optional(budget, 4000),
@@ -36,6 +45,7 @@ const configSchema = v.object({
     }),
     {},
   ),
+  roots: rootsSetting,
 });
 
 export type Config = v.InferOutput<typeof configSchema>;

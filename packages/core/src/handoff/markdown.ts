@@ -27,8 +27,11 @@ function section(heading: string, items: string[], empty?: string): string[] {
 const checkLine = (check: Evidence): string =>
   `${check.family}: ${describeCheck(check)}${check.summary ? ` — ${check.summary}` : ""}`;
 
+const usedLine = ({ type, id, cited, status, text }: Report["usedRecords"][number]): string =>
+  `${type} ${id} (${cited ? "cited" : "used"}, ${status})${text ? `: ${text}` : ""}`;
+
 export function reportMarkdown(report: Omit<Report, "markdown">): string {
-  const { task, objective, changedFiles, failedEvidence, deadEnds, context } = report;
+  const { task, objective, changedFiles, failedEvidence, deadEnds, context, usedRecords } = report;
   const verification = task && [task.verification.status, task.verification.summary].filter(Boolean).join(": ");
   const failure = (run: Report["failedEvidence"][number]) =>
     `\`${oneLine(run.command ?? run.family, 120)}\` ${run.standing ? "still stands failed" : "failed, and has passed since"}${run.summary ? ` — ${run.summary}` : ""}`;
@@ -55,10 +58,12 @@ export function reportMarkdown(report: Omit<Report, "markdown">): string {
       "Dead ends",
       deadEnds.map(({ text, reason }) => (reason ? `${text} — why: ${reason}` : text)),
     ),
-    ...section(
-      "Context used",
-      context.map(({ path, status, summary }) => `\`${path}\` (${status}): ${summary}`),
-    ),
+    ...section("Context used", [
+      ...context
+        .filter(({ id }) => !usedRecords.some((record) => record.id === id))
+        .map(({ path, status, summary }) => `\`${path}\` (${status}): ${summary}`),
+      ...usedRecords.map(usedLine),
+    ]),
     ...section("Known gaps", report.gaps, "None found."),
     ...section("Next actions", report.nextActions),
   ];

@@ -1,3 +1,4 @@
+import { type UsedRecord, usedRecords } from "../briefings/audit.ts";
 import { holds, type JudgedClaim } from "../claims/verdict.ts";
 import type { Context } from "../context.ts";
 import { checkKey, standingFailures } from "../evidence/checks.ts";
@@ -12,6 +13,7 @@ import { selectLedger } from "../passport/select.ts";
 import { readSituation, type Situation } from "../resume/situation.ts";
 import type { SourceStatus } from "../sources/status.ts";
 import { plural } from "../text/list.ts";
+import { oneLine } from "../text/safe.ts";
 import { reportMarkdown } from "./markdown.ts";
 
 /** The final handoff. */
@@ -30,6 +32,8 @@ export interface Report {
   deadEnds: { id: string; text: string; reason: string | null }[];
   /** The source conclusions that were recorded during the task, or are about files that it changed. */
   context: SourceStatus[];
+  /** The records from briefings that the task consumed or cited. */
+  usedRecords: UsedRecord[];
   gaps: string[];
   nextActions: string[];
 }
@@ -66,6 +70,9 @@ function gapsOf({ checks, claims, findings, plan, ledgers }: Situation, changedF
   ];
 }
 
+const citationGap = ({ type, id, status, text }: UsedRecord): string =>
+  `The cited ${type} ${id} no longer holds (${status})${text ? `: ${oneLine(text, 120)}` : "."}`;
+
 /** People close the task and then want its report, unless they have gone on to work outside any task. */
 async function ledgerToReport(ctx: Context): Promise<string | null> {
   const ledger = await selectLedger(ctx);
@@ -86,6 +93,7 @@ export async function report(ctx: Context): Promise<Report> {
   const failed = evidence.filter(({ outcome, family }) => outcome === "failed" && family !== "other");
   const failures = [...new Map(failed.map((run) => [checkKey(run), run])).values()];
   const shown = failures.filter((run, i) => open.has(checkKey(run)) || i >= failures.length - MAX_FAILURES);
+  const used = await usedRecords(ctx, events, scan);
   const during = ({ recordedAt }: SourceStatus) =>
     recordedAt >= (passport?.createdAt ?? "") && recordedAt <= (passport?.closedAt ?? "9");
 
@@ -110,7 +118,8 @@ export async function report(ctx: Context): Promise<Report> {
       .filter((event) => isEvent(event, "dead-end"))
       .map(({ id, text, reason }) => ({ id, text, reason: reason ?? null })),
     context: sources.filter((source) => during(source) || changedFiles?.includes(source.path)),
-    gaps: gapsOf(situation, changedFiles),
+    usedRecords: used,
+    gaps: [...gapsOf(situation, changedFiles), ...used.filter(({ cited, stale }) => cited && stale).map(citationGap)],
     nextActions: (passport ?? state).nextActions,
   };
   // Commands and their output often spell out where the project lies.

@@ -1,5 +1,6 @@
 import { type EventOf, known, type LedgerEvent } from "../ledger/events.ts";
 import { describePlanEvent } from "../plan/describe.ts";
+import { plural } from "../text/list.ts";
 
 function describeChange({ set, add, remove, byHand }: EventOf<"task-changed">): string {
   const parts = (verb: string, fields: object = {}) =>
@@ -24,6 +25,10 @@ export function describeEvent(raw: LedgerEvent): string | undefined {
       return `${event.family} ${event.outcome === "retract" ? "withdrawn" : event.outcome}${event.note ? `: ${event.note}` : ""}`;
     case "retract":
       return `retracted ${event.target}${event.reason ? `: ${event.reason}` : ""}`;
+    case "briefing":
+      return `${plural(event.items.length, "record")} for "${event.query}"`;
+    case "briefing-use":
+      return `${event.use} ${event.items.map(({ id }) => id).join(", ")} of ${event.target}${event.purpose ? `: ${event.purpose}` : ""}`;
     case "task-created":
       return event.title;
     case "task-changed":

@@ -1,0 +1,89 @@
+import type { Context } from "../context.ts";
+import { type Evidence, evidenceIn, judgeEvidence } from "../evidence/records.ts";
+import { isEvent, type LedgerEvent } from "../ledger/events.ts";
+import { readHistory, withdrawals } from "../ledger/history.ts";
+import { loadView } from "../ledger/view.ts";
+import type { LedgerId } from "../ports/store.ts";
+import type { Scan } from "../ports/workspace.ts";
+import { describeEvent } from "../records/describe.ts";
+import { checkSources, isStale, type SourceStatus } from "../sources/status.ts";
+import { sourcesProjection } from "../sources/view.ts";
+
+export interface Reference {
+  id: string;
+  task?: string | null;
+  type: string;
+}
+
+/** A record of a briefing, with what holds of it now. */
+export interface BriefedRecord {
+  id: string;
+  type: string;
+  /** Null for the repository's own ledger. */
+  task: string | null;
+  text: string;
+  /**
+   * A source's status or evidence's freshness. Any other record is `standing`. Each may instead be `retracted`,
+   * `superseded`, or `absent` from this copy of the pack.
+   */
+  status: SourceStatus["status"] | Evidence["freshness"] | "standing" | "retracted" | "superseded" | "absent";
+  stale: boolean;
+}
+
+type Standing = Pick<BriefedRecord, "status" | "stale">;
+
+function textOf(event: LedgerEvent, source: SourceStatus | undefined): string {
+  // Lines are given at their present numbers.
+  if (source) return `${source.path}${source.lines ? `:${source.lines.join("-")}` : ""}: ${source.summary}`;
+  const text = describeEvent(event) ?? "";
+  return isEvent(event, "dead-end") && event.reason ? `${text} — why: ${event.reason}` : text;
+}
+
+/** A decision in another ledger supersedes a record by retracting it in its own. */
+const howWithdrawn = (by: LedgerEvent): "retracted" | "superseded" =>
+  isEvent(by, "retract") && !/^Superseded by \w+$/.test(by.reason ?? "") ? "retracted" : "superseded";
+
+async function lookUp(ctx: Context, references: Reference[]) {
+  const wanted = new Set(references.map(({ id }) => id));
+  const ledgers = new Set<LedgerId>(references.map(({ task }) => task ?? null));
+  const events = new Map<string, LedgerEvent>();
+  const withdrawn = new Map<string, LedgerEvent>();
+  for (const ledger of [null, ...(await ctx.store.tasks())].filter((id) => ledgers.has(id))) {
+    const history = await readHistory(ctx, ledger);
+    for (const event of history.events) if (wanted.has(event.id)) events.set(event.id, event);
+    for (const [id, by] of withdrawals(history.events)) withdrawn.set(id, by);
+  }
+  return { events, withdrawn };
+}
+
+/** Checks each record against the ledgers and the files. The results are in the same order. */
+export async function judgeRecords(
+  ctx: Context,
+  references: Reference[],
+  scan?: Promise<Scan>,
+): Promise<BriefedRecord[]> {
+  if (references.length === 0) return [];
+  const { events, withdrawn } = await lookUp(ctx, references);
+  const live = [...events.values()].filter(({ id }) => !withdrawn.has(id));
+  const conclusions = live.some(({ type }) => type === "source")
+    ? [...(await loadView(ctx, sourcesProjection)).state.values()].filter(({ id }) => events.has(id))
+    : [];
+  const sources = new Map((await checkSources(ctx, conclusions)).map((source) => [source.id, source]));
+  const evidence = new Map((await judgeEvidence(ctx, evidenceIn(live), scan)).map((run) => [run.id, run]));
+
+  function standingOf(event: LedgerEvent | undefined): Standing {
+    if (!event) return { status: "absent", stale: true };
+    const [by, source, run] = [withdrawn.get(event.id), sources.get(event.id), evidence.get(event.id)];
+    if (by) return { status: howWithdrawn(by), stale: true };
+    if (source) return { status: source.status, stale: isStale(source) };
+    if (run) return { status: run.freshness, stale: run.freshness === "stale" };
+    // A later conclusion about the same lines has taken its place.
+    return event.type === "source" ? { status: "superseded", stale: true } : { status: "standing", stale: false };
+  }
+
+  return references.map(({ id, type, task }) => {
+    const event = events.get(id);
+    const text = event ? ctx.redact(textOf(event, sources.get(id))) : "";
+    return { id, type, task: task ?? null, text, ...standingOf(event) };
+  });
+}
