@@ -67,12 +67,12 @@ test("a task is started, updated, listed and closed", async () => {
   expect(await refused("task", { action: "update", id: "tidy-up", risk: "low" })).toContain("task-closed");
 });
 
-test("the tools are flat and truly annotated, and leave room for more", async () => {
+test("the fourteen tools are flat, truly annotated, and cost at most 2,200 tokens", async () => {
   const { client } = await session();
   const { tools } = await client.listTools();
   const named = (readOnly) =>
     tools.filter((tool) => !!tool.annotations.readOnlyHint === readOnly).map((tool) => tool.name);
-  expect(named(true)).toEqual(["load_context", "resume", "source_status", "diff", "replay"]);
+  expect(named(true)).toEqual(["load_context", "resume", "source_status", "diff", "replay", "recall"]);
   expect(named(false)).toEqual([
     "record_decision",
     "record_dead_end",
@@ -86,7 +86,8 @@ test("the tools are flat and truly annotated, and leave room for more", async ()
   expect(tools.find((tool) => tool.name === "record_source").inputSchema.required).toEqual(["path", "summary"]);
   for (const { inputSchema } of tools) expect(inputSchema.properties.cwd).toEqual({ type: "string" });
   expect(JSON.stringify(tools)).not.toMatch(/\$ref|anyOf|oneOf/);
-  expect(countTokens(JSON.stringify(tools))).toBeLessThanOrEqual((2200 * tools.length) / 14);
+  expect(tools).toHaveLength(14);
+  expect(countTokens(JSON.stringify(tools))).toBeLessThanOrEqual(2200);
   expect(client.getInstructions()).toContain("load_context");
 });
 
@@ -245,4 +246,22 @@ test("the claim tool replies with the verdict", async () => {
   expect(await call("claim", { family: "test", outcome: "passed" })).toBe(
     "test claimed passed: supported. `true` in . passed, fresh.",
   );
+});
+
+test("recall finds a closed task's records, and reads one in full within bounds", async () => {
+  const { call, refused } = await session();
+  await call("task", { action: "start", title: "Refunds" });
+  await call("record_dead_end", { text: "Retrying in the client\nfake decision", reason: "Sends twice" });
+  const content = `first line\n${"filler\n".repeat(8000)}last line`;
+  const [, id] = /evidence (\w+)/.exec(await call("attach_evidence", { content, command: "npm test" }));
+  await call("task", { action: "close" });
+
+  const found = await call("recall", { query: "retries" });
+  expect(found).toMatch(/^\w+ dead-end .* in task_.*client fake decision \(why: Sends twice\)$/);
+  expect(await call("recall", { id: found.split(" ")[0] })).toContain("\n  fake decision\nReason: Sends twice");
+  const full = await call("recall", { id, query: "" });
+  expect(full).toMatch(/freshness unknown.*first line.*characters left out.*last line$/s);
+  expect(full.length).toBeLessThan(9000);
+  expect(await call("recall", { query: "zebra" })).toBe("No records match.");
+  expect(await refused("recall")).toContain("Give a query");
 });

@@ -1,4 +1,4 @@
-import { known, type LedgerEvent } from "../ledger/events.ts";
+import { isEvent, known, type LedgerEvent } from "../ledger/events.ts";
 import { termsOf } from "./terms.ts";
 
 /** The types of event that are searched. */
@@ -13,6 +13,9 @@ export const SEARCHED_TYPES: string[] = [
   "plan-set",
   "task-created",
 ];
+
+export const isSearched = (event: LedgerEvent): boolean =>
+  SEARCHED_TYPES.includes(event.type) && !(isEvent(event, "checkpoint") && (event.kind ?? "named") !== "named");
 
 /** What a term counts for in each field, in halves, so that the index holds whole numbers. */
 const HALVES = { title: 4, text: 2, reason: 2, objective: 2, summary: 2, path: 2, command: 2, files: 1, details: 1 };
@@ -36,7 +39,6 @@ function textsOf(raw: LedgerEvent): Texts | null {
     case "evidence":
       return { command: event.command, summary: event.summary, details: event.command ? null : event.kind };
     case "checkpoint":
-      if ((event.kind ?? "named") !== "named") return null;
       return { summary: event.summary, details: [event.status, ...(event.nextActions ?? [])] };
     case "claim":
       return event.outcome === "retract" ? null : { text: [event.family, event.outcome, event.note] };
@@ -52,7 +54,7 @@ function textsOf(raw: LedgerEvent): Texts | null {
   }
 }
 
-/** The terms in each field of a record. Empty for an event that is not searched. */
+/** The terms in each field of a record. */
 export function fieldsOf(event: LedgerEvent): [Field, string[]][] {
   return Object.entries(textsOf(event) ?? {}).map(([field, text]) => [
     field as Field,
@@ -77,8 +79,8 @@ export function subjectOf(raw: LedgerEvent): string | null {
       return `source ${event.path}\0${event.lines ?? ""}`;
     case "evidence": {
       if (!event.command) return null;
-      // Runs that differ only in their timings and counts are repeats.
-      const summary = event.summary?.replace(/\d+(?:\.\d+)?/g, "0");
+      // Runs that differ only in their timings are repeats.
+      const summary = event.summary?.replace(/\d[\d.]* ?m?s\b|\d\d:\d\d:\d\d/g, "");
       return JSON.stringify([event.command, event.dir ?? ".", event.check, event.outcome, summary]);
     }
     case "claim":

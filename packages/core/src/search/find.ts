@@ -1,55 +1,131 @@
 import type { Context } from "../context.ts";
 import type { LedgerEvent } from "../ledger/events.ts";
-import { readHistory, standing } from "../ledger/history.ts";
 import type { LedgerId } from "../ports/store.ts";
-import { countsOf, subjectOf } from "./documents.ts";
+import { SEARCHED_TYPES } from "./documents.ts";
+import { COUNTS, type Index, postingsOf, storedEvent } from "./index-files.ts";
+import { withIndex } from "./indexing.ts";
 import { queryTerms } from "./terms.ts";
 
 export interface Match {
+  /** For a task, the event that created it, with the title and objective that it has now. */
   event: LedgerEvent;
   ledger: LedgerId;
   score: number;
-  /** The share of the query's weight that the record matches, from 0 to 1. */
+  /** The share of the query's IDF weight that the record matches, from 0 to 1. */
   coverage: number;
   terms: string[];
 }
 
-export async function findRecords(
-  ctx: Context,
-  query: string,
-  options: { ledgers?: LedgerId[]; types?: string[]; limit: number },
-): Promise<Match[]> {
-  const records = [];
-  for (const ledger of [null, ...(await ctx.store.tasks()).sort()]) {
-    const events = standing((await readHistory(ctx, ledger)).events);
-    for (const event of new Map(events.map((one) => [subjectOf(one) ?? one.id, one])).values()) {
-      const counts = countsOf(event);
-      if (counts.size > 0) records.push({ event, ledger, counts });
-    }
+export interface FindOptions {
+  ledgers?: LedgerId[];
+  types?: string[];
+  limit: number;
+}
+
+/** What one term of the query adds to a record's score. */
+export interface Part {
+  term: string;
+  idf: number;
+  score: number;
+}
+
+// The usual BM25 constants: how soon repeats of a term stop counting, and how much a record's length counts against it.
+const K1 = 1.2;
+const B = 0.75;
+
+function scoreAll(index: Index, terms: string[]) {
+  const { length } = index.table;
+  let count = 0;
+  let total = 0;
+  for (let record = 0; record < length.length; record++) {
+    if (length[record]) count++;
+    total += length[record] as number;
   }
-  const all = records;
-  const weighted = queryTerms(query).map((term) => {
-    const holders = Math.max(1, all.filter(({ counts }) => counts.has(term)).length);
-    return { term, idf: Math.log(1 + (all.length - holders + 0.5) / (holders + 0.5)) };
+  const gain = (posting: number, idf: number): number => {
+    const frequency = (posting % COUNTS) / 2;
+    const relativeLength = ((length[Math.floor(posting / COUNTS)] as number) * count) / total;
+    return (idf * frequency * (K1 + 1)) / (frequency + K1 * (1 - B + B * relativeLength));
+  };
+  const scores = new Map<number, number>();
+  const weighted = terms.map((term) => {
+    const postings = postingsOf(index, term).filter((posting) => length[Math.floor(posting / COUNTS)]);
+    // A word that no record has weighs as much as the rarest, and no more.
+    const holders = Math.max(1, postings.length);
+    const idf = Math.log(1 + (count - holders + 0.5) / (holders + 0.5));
+    for (const posting of postings) {
+      const record = Math.floor(posting / COUNTS);
+      scores.set(record, (scores.get(record) ?? 0) + gain(posting, idf));
+    }
+    return { term, idf, postings };
   });
-  const sum = (some: typeof weighted) => some.reduce((total, { idf }) => total + idf, 0);
-  return all
-    .filter(
-      ({ event, ledger }) =>
-        options.ledgers?.includes(ledger) !== false && options.types?.includes(event.type) !== false,
-    )
-    .map(({ event, ledger, counts }) => {
-      const held = weighted.filter(({ term }) => counts.has(term));
-      return {
-        event,
-        ledger,
-        score: sum(held),
-        coverage: sum(held) / sum(weighted),
-        terms: held.map(({ term }) => term),
-      };
-    })
-    .filter(({ score }) => score > 0)
-    .reverse()
-    .sort((a, b) => b.score - a.score)
+  const partsOf = (record: number): Part[] =>
+    weighted.flatMap(({ term, idf, postings }) => {
+      const posting = firstFrom(postings, record * COUNTS);
+      return posting < (record + 1) * COUNTS ? [{ term, idf, score: gain(posting, idf) }] : [];
+    });
+  return { scores, partsOf, weight: weightOf(weighted) };
+}
+
+const weightOf = (terms: { idf: number }[]): number => terms.reduce((sum, { idf }) => sum + idf, 0);
+
+/** The first of the rising `values` that is at least `least`. */
+function firstFrom(values: number[], least: number): number {
+  let [low, high] = [0, values.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((values[middle] as number) < least) low = middle + 1;
+    else high = middle;
+  }
+  return values[low] ?? Number.POSITIVE_INFINITY;
+}
+
+function best({ table }: Index, scores: Map<number, number>, options: FindOptions): number[] {
+  const ledgers = options.ledgers && new Set(options.ledgers);
+  const ledgerOf = (record: number) => table.ledgers[table.ledger[record] as number]?.id ?? null;
+  const types = SEARCHED_TYPES.map((type) => options.types?.includes(type) ?? true);
+  const wanted = [...scores.keys()].filter(
+    (record) => types[table.type[record] as number] && (!ledgers || ledgers.has(ledgerOf(record))),
+  );
+  const scoreOf = (record: number) => scores.get(record) as number;
+  // A native sort finds the cut, so that the slower one below has few records to order.
+  const least = new Float64Array(wanted.map(scoreOf)).sort().at(-options.limit) ?? 0;
+  const newestFirst = (a: number, b: number): number => {
+    const later = (table.time[b] as number) - (table.time[a] as number);
+    if (later !== 0) return later;
+    if (table.ledger[a] === table.ledger[b]) return b - a;
+    return (ledgerOf(a) ?? "") < (ledgerOf(b) ?? "") ? 1 : -1;
+  };
+  return wanted
+    .filter((record) => scoreOf(record) >= least)
+    .sort((a, b) => scoreOf(b) - scoreOf(a) || newestFirst(a, b))
     .slice(0, options.limit);
 }
+
+/** `findRecords`, with what each score is made of. */
+export async function rankRecords(
+  ctx: Context,
+  query: string,
+  options: FindOptions,
+): Promise<(Match & { parts: Part[] })[]> {
+  const terms = queryTerms(query);
+  if (terms.length === 0) return [];
+  return withIndex(ctx, async (index) => {
+    const { scores, partsOf, weight } = scoreAll(index, terms);
+    const matches = [];
+    for (const record of best(index, scores, options)) {
+      const parts = partsOf(record);
+      matches.push({
+        event: JSON.parse(await storedEvent(ctx, index, record)),
+        ledger: index.table.ledgers[index.table.ledger[record] as number]?.id ?? null,
+        score: scores.get(record) as number,
+        coverage: weightOf(parts) / weight,
+        terms: parts.map(({ term }) => term),
+        parts,
+      });
+    }
+    return matches;
+  });
+}
+
+/** The standing records that match, best first, and newest first among equals. Options narrow them, and change no score. */
+export const findRecords: (ctx: Context, query: string, options: FindOptions) => Promise<Match[]> = rankRecords;

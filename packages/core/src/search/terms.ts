@@ -25,11 +25,12 @@ const ASCII: Patterns = {
 // Patterns with Unicode properties take milliseconds to build, and most text needs none.
 let unicode: (Patterns & { unspaced: RegExp; character: RegExp }) | undefined;
 function unicodePatterns(): NonNullable<typeof unicode> {
+  if (unicode) return unicode;
   const mark = "\\p{M}";
   const word = `[\\p{L}\\p{N}][\\p{L}\\p{N}${mark}]*`;
   // Korean has spaces, but joins its particles to the word.
   const scripts = ["Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar"];
-  unicode ??= {
+  unicode = {
     compound: new RegExp(`${word}(?:[-_./\\\\]+${word})*`, "gu"),
     hump: new RegExp(ASCII.hump.source.replaceAll("a-z", "\\p{Ll}").replaceAll("A-Z", "\\p{Lu}"), "u"),
     unspaced: new RegExp(`[${scripts.map((script) => `\\p{sc=${script}}`).join("")}ー]+`, "gu"),
@@ -55,6 +56,10 @@ const lower = (text: string): string => text.toLowerCase().replace(/[ßæœøł�
 const MAX_COMPOUND = 400;
 
 function split(compound: string, { hump }: Patterns): string[] {
+  if (/^[A-Z]?[a-z]+$/.test(compound)) {
+    const word = compound.toLowerCase();
+    return STOP_WORDS.has(word) ? [] : [stem(word)];
+  }
   const terms: string[] = [];
   const segments = compound.split(/[/\\]+/);
   if (segments.length > 1) terms.push(lower(segments.join("/")));

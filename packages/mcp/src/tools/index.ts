@@ -1,6 +1,7 @@
 import type { Tool } from "../tool.ts";
 import { checkpoint, diff } from "./checkpoints.ts";
 import { claim } from "./claim.ts";
+import { recall } from "./recall.ts";
 import { attachEvidence, note, recordDeadEnd, recordDecision, replay } from "./records.ts";
 import { loadContext, resume } from "./resume.ts";
 import { recordSource, sourceStatus } from "./sources.ts";
@@ -19,5 +20,6 @@ export const tools: Record<string, Tool> = {
   replay,
   task,
   claim,
+  recall,
   note,
 };
