@@ -17,6 +17,7 @@ function median(values) {
  *   `sample(round)` does the work once, throws unless the result is right, and returns the milliseconds.
  * - `beside`: the name of another program to compare with. `sample` then runs that too, and returns
  *   `{ ours, theirs }`, each with `ms` and `cpu`, ours with `megabytes`. `target` is in multiples of theirs. Optional.
+ * - `table(project)`: in place of `run`, for what is not a time. It returns the lines to print.
  * - `maxRuns`, `warmUp`, `maxMegabytes`: for slow scenarios, and a target for peak memory. Optional.
  */
 export async function runScenario(scenario, project, asked) {

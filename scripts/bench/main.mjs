@@ -54,10 +54,11 @@ async function bench({ only, runs, keep }) {
     const sandbox = openSandbox(mkdtempSync(join(scratch, `${fixture.name}-`)));
     if (keep) console.log(`\nKept: ${sandbox.root}`);
     const project = { ...sandbox, ...(await fixture(sandbox)) };
-    console.log(`\n${project.description}\n\n${heading(scenarios[0])}`);
+    console.log(`\n${project.description}\n${scenarios[0].table ? "" : `\n${heading(scenarios[0])}`}`);
     for (const scenario of scenarios) {
       try {
-        console.log(row(scenario, await runScenario(scenario, project, runs)));
+        if (scenario.table) console.log((await scenario.table(project)).join("\n"));
+        else console.log(row(scenario, await runScenario(scenario, project, runs)));
       } catch (error) {
         console.error(`${scenario.name} FAILED: ${error.message}`);
         process.exitCode = 1;

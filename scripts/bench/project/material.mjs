@@ -25,6 +25,7 @@ export function material(installed, seed) {
   const below = (limit) => draw().readUInt32BE() % limit;
   const pick = (list) => list[below(list.length)];
   return {
+    sentences,
     below,
     pick,
     id: () => Array.from(draw().subarray(0, 12), (byte) => ID_LETTERS[byte % ID_LETTERS.length]).join(""),

@@ -1,4 +1,4 @@
-import { oneLine, type Passport, type PassportResult } from "@agentpack/core";
+import { describeRelated, oneLine, type Passport, type PassportResult } from "@agentpack/core";
 import type { Result } from "../args/command.ts";
 import { fields, minute } from "./layout.ts";
 
@@ -30,5 +30,9 @@ export function passportLines(passport: Passport): string[] {
 
 /** The reply to a change of a task. */
 export function changed(verb: string, json: PassportResult, detail = ""): Result {
-  return { json, text: oneLine(`${verb} ${json.passport.id}${detail}`), findings: json.findings };
+  return {
+    json,
+    text: [oneLine(`${verb} ${json.passport.id}${detail}`), ...describeRelated(json.related)].join("\n"),
+    findings: json.findings,
+  };
 }

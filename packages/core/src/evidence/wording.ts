@@ -18,7 +18,9 @@ export function describeFreshness(
 
 /** One safe line: the command, its folder, its outcome and whether that still holds. The top folder goes without saying. */
 export function describeCheck(check: Evidence, names = 5, alwaysFolder = false): string {
-  const command = check.command ? `\`${oneLine(check.command, 24 * names)}\`` : oneLine(check.kind ?? "output", 40);
+  const command = check.command
+    ? `\`${oneLine(check.command, Math.max(60, 24 * names))}\``
+    : oneLine(check.kind ?? "output", 40);
   const place = check.dir === "." && !alwaysFolder ? "" : ` in ${oneLine(check.dir, 80)}`;
   const exit = check.outcome !== "passed" && check.exitCode !== null && `exit ${check.exitCode}`;
   const remarks = [check.why ? oneLine(check.why, 80) : exit, check.filtered && "only some tests"].filter(Boolean);

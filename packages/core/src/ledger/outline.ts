@@ -8,7 +8,7 @@ import { inOrder, outlinePath, readHistory, standing, WORTH_SAVING, withdrawals 
 export interface Outline {
   /** Oldest first. */
   events: LedgerEvent[];
-  /** How many standing decisions, dead ends and notes are older than those in `events`. */
+  /** How many standing decisions, dead ends and notes are not in `events`. */
   older: Record<string, number>;
   /** The newest dead ends that can be recognised by their lines, also from among the older. */
   attempts: EventOf<"dead-end">[];
@@ -22,8 +22,11 @@ interface Saved extends Omit<Outline, "damaged"> {
 }
 
 /** Raise it whenever `groupOf` changes. */
-const VERSION = 5;
+const VERSION = 6;
 const RECORDS_KEPT = 120;
+/** For this many files, the latest few decisions and dead ends about them stay, however old. */
+const FILES_KEPT = 600;
+const KEPT_PER_FILE = 3;
 const ATTEMPTS_KEPT = 200;
 const CHECKPOINTS_KEPT = 5;
 
@@ -57,6 +60,15 @@ function thin(before: Omit<Outline, "damaged">, added: LedgerEvent[]): Omit<Outl
   const older = { ...before.older };
   const attempts = added.filter((event) => isEvent(event, "dead-end")).filter((event) => event.added);
   const seen = new Map<string, number>();
+  const covered = new Map<string, number>();
+  const isLatestOnAFile = ({ type, files }: LedgerEvent) => {
+    const places = (Array.isArray(files) && covered.size < FILES_KEPT ? files : []).map((path) => {
+      const place = (covered.get(`${type} ${path}`) ?? 0) + 1;
+      covered.set(`${type} ${path}`, place);
+      return place;
+    });
+    return places.some((place) => place <= KEPT_PER_FILE);
+  };
   const kept = before.events
     .concat(added)
     .reverse()
@@ -66,6 +78,7 @@ function thin(before: Omit<Outline, "damaged">, added: LedgerEvent[]): Omit<Outl
       const [name, places] = group;
       const place = (seen.get(name) ?? 0) + 1;
       seen.set(name, place);
+      if (isLatestOnAFile(event) && places === RECORDS_KEPT) return true;
       if (place > places && places === RECORDS_KEPT) older[name] = (older[name] ?? 0) + 1;
       return place <= places;
     });

@@ -6,6 +6,7 @@ import { passportFindings } from "../findings/passport.ts";
 import type { Input } from "../inputs.ts";
 import { loadTasks } from "./all-tasks.ts";
 import type { Task } from "./fold.ts";
+import type { RelatedRecord } from "./related.ts";
 import type { Passport } from "./schema.ts";
 import { isOpen, loadTask, requireTask } from "./select.ts";
 import { passportOf } from "./task-view.ts";
@@ -15,6 +16,8 @@ export interface PassportResult {
   findings: Finding[];
   /** The task that was parked to make room for this one. */
   parked?: string;
+  /** On starting: what earlier work decided or tried that bears on this task. */
+  related?: RelatedRecord[];
 }
 
 async function resultOf(ctx: Context, task: Task, meantElsewhere: boolean): Promise<PassportResult> {

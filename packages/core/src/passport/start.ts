@@ -7,6 +7,7 @@ import { loadView } from "../ledger/view.ts";
 import { firstAttempt, write } from "../ledger/write.ts";
 import { oneLine } from "../text/safe.ts";
 import { type Baseline, baselineOf, changesSoFar, refuseSecondTask } from "./binding.ts";
+import { relatedRecords } from "./related.ts";
 import { stateProjection } from "./repository-state.ts";
 import { type PassportResult, passportResult } from "./result.ts";
 import { currentTask, isOpen, loadTask } from "./select.ts";
@@ -62,7 +63,10 @@ export async function startTask(ctx: Context, input: Input<"startTask">): Promis
   const { fields, note } = await briefOf(ctx, input);
   const id = await newTaskId(ctx, fields.title, input.key);
   const operation = { name: "task-start", ledger: id, key: input.key };
-  const result = () => passportResult(ctx, id, input.worktree);
+  const result = async () => {
+    const started = await passportResult(ctx, id, input.worktree);
+    return { ...started, related: await relatedRecords(ctx, started.passport) };
+  };
   if (await firstAttempt(ctx, operation)) return result();
 
   const before = input.worktree ? null : await currentTask(ctx);

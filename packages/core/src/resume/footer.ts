@@ -20,10 +20,12 @@ export function footer({ root, budget, size, cut, packed }: Accounts, terse: boo
   if (cut.length > 0)
     lines.push(terse ? "The passport was cut." : `Cut to fit: ${cut.join(", ")} (\`agentpack task passport\`).`);
   if (terse) return [...lines, ...(omitted > 0 ? [`Omitted: ${omitted}.`] : [])].join(" ");
-  const counts = lacking.map(
-    ({ section, omitted }) => `${plural(omitted, section.noun)} (\`agentpack ${section.command}\`)`,
-  );
-  if (omitted > 0) lines.push(`Omitted: ${counts.join(", ")}.`);
+  const byCommand = new Map<string, string[]>();
+  for (const { section, omitted } of lacking) {
+    byCommand.set(section.command, [...(byCommand.get(section.command) ?? []), plural(omitted, section.noun)]);
+  }
+  const counts = [...byCommand].map(([command, kinds]) => `${kinds.join(", ")} (\`agentpack ${command}\`)`);
+  if (omitted > 0) lines.push(`Omitted: ${counts.join("; ")}.`);
   if (shortened > 0) lines.push(`Shortened: ${shortened} (\`agentpack show <id>\`).`);
   return lines.join(lines.length > 1 ? "\n" : "") + (lines.length > 1 ? "" : " Nothing omitted.");
 }

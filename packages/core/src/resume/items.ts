@@ -4,13 +4,12 @@ import { describeCheck } from "../evidence/wording.ts";
 import type { LedgerEvent } from "../ledger/events.ts";
 import type { GitState } from "../ports/workspace.ts";
 import { describeEvent } from "../records/describe.ts";
-import { isStale, type SourceStatus } from "../sources/status.ts";
 import { listSome, plural } from "../text/list.ts";
 import { oneLine } from "../text/safe.ts";
 import type { Item } from "./packer.ts";
 import { quote } from "./quote.ts";
 
-const SHORT = 90;
+export const SHORT = 90;
 
 /** A decision, dead end or note. */
 export interface Written extends LedgerEvent {
@@ -26,27 +25,18 @@ export function writtenItem({ id, text, reason, files, evidence }: Written, tag:
   );
   return {
     full: `- [${id}] ${tag}${quote(text)}${reason ? ` — why: ${quote(reason)}` : ""}${about.length ? ` (${about.join("; ")})` : ""}`,
-    short: `- [${id}] ${tag}${oneLine(reason ? `${text} — why: ${reason}` : text, SHORT)}`,
-  };
-}
-
-export function sourceItem(source: SourceStatus): Item {
-  const { id, path, lines, status, summary, snippet } = source;
-  const subject = `- [${id}] ${oneLine(path, 200)}${lines ? `:${lines.join("-")}` : ""}`;
-  if (isStale(source))
-    return { full: `${subject} (${status}, stale) was: ${quote(summary)}`, short: `${subject} (${status}, stale)` };
-  return {
-    full: `${subject} (${status}): ${quote(snippet ? `${summary}\n${snippet}` : summary)}`,
-    short: `${subject} (${status}): ${oneLine(summary, SHORT)}`,
+    short: `- [${id}] ${tag}${reason ? `${oneLine(text, SHORT - 20)} — why: ${oneLine(reason, SHORT - 30)}` : oneLine(text, SHORT)}`,
   };
 }
 
 export function evidenceItem(evidence: Evidence): Item {
+  const summary = evidence.summary ? `\n  | ${oneLine(evidence.summary)}` : "";
   const line = (names: number) => `- [${evidence.id}] ${evidence.family}: ${describeCheck(evidence, names)}`;
   return {
-    full: line(8) + (evidence.summary ? `\n  | ${oneLine(evidence.summary)}` : ""),
-    short: line(2),
-    favoured: true,
+    richer: line(8) + summary,
+    full: line(3) + (evidence.outcome === "passed" ? "" : summary),
+    short: line(1),
+    favoured: evidence.outcome === "failed",
   };
 }
 

@@ -1,10 +1,13 @@
-/** One record, in its two forms. */
+/** One record, in its forms. */
 export interface Item {
   full: string;
   /** One line with its id. */
   short: string;
-  /** Worth showing in full even at several times the usual size. */
+  /** The full form with something extra, for when there is room. Doing without it is not shortening. */
+  richer?: string;
+  /** Goes ahead of its turn, and in full even at several times the usual size. */
   favoured?: boolean;
+  shortOnly?: true;
 }
 
 /** One kind of record. Items are made on demand, best first, because most of a long ledger never fits. */
@@ -33,11 +36,21 @@ interface Lane {
   section: Section;
   taken: { item: Item; text: string }[];
   spent: number;
-  open: boolean;
+  next: Item | null;
 }
 
+const FAVOUR = 5;
+
 // Counting a typical item in advance keeps a light section from having its first turn before a heavy one's second.
-const dueAt = ({ spent, section }: Lane): number => (spent + 40) / section.weight;
+const dueAt = ({ spent, section, next }: Lane): number =>
+  (spent + 40) / (next?.favoured ? Math.max(section.weight, 5) * FAVOUR : section.weight);
+
+const formsOf = ({ richer, full, short, shortOnly }: Item): string[] =>
+  shortOnly ? [short] : [richer ?? full, full, short];
+
+async function advance(lane: Lane): Promise<void> {
+  lane.next = lane.taken.length < lane.section.count ? await lane.section.item(lane.taken.length) : null;
+}
 
 /**
  * Fills `room` tokens. Each turn goes to the section that has had least for its weight, so no kind of record can push
@@ -48,37 +61,36 @@ export async function packSections(
   room: number,
   cost: (line: string) => number,
 ): Promise<PackedSection[]> {
-  const lanes: Lane[] = sections.map((section) => ({ section, taken: [], spent: 0, open: section.count > 0 }));
-  const usualSize = Math.max(60, room / 12);
+  const lanes: Lane[] = sections.map((section) => ({ section, taken: [], spent: 0, next: null }));
+  for (const lane of lanes) await advance(lane);
+  const usualSize = Math.max(60, room / 10);
   let left = room;
 
-  for (let open = lanes.filter((lane) => lane.open); open.length > 0; open = open.filter((lane) => lane.open)) {
+  for (let open = lanes.filter((lane) => lane.next); open.length > 0; open = open.filter((lane) => lane.next)) {
     const lane = open.reduce((a, b) => (dueAt(b) < dueAt(a) ? b : a));
-    const item = await lane.section.item(lane.taken.length);
-    lane.open = item !== null;
-    if (!item) continue;
+    const item = lane.next as Item;
     const heading = lane.taken.length === 0 ? cost(`\n${lane.section.heading}`) : 0;
-    const fullFits = cost(item.full) <= Math.min(left - heading, usualSize * (item.favoured ? 4 : 1));
-    const text = fullFits ? item.full : item.short;
+    const limit = Math.min(left - heading, usualSize * (item.favoured ? 2.5 : 1));
+    const text = formsOf(item).find((form) => cost(form) <= limit) ?? item.short;
     const price = heading + cost(text);
-    lane.open = price <= left && lane.taken.length + 1 < lane.section.count;
+    lane.next = null;
     if (price > left) continue;
     lane.taken.push({ item, text });
     lane.spent += price;
     left -= price;
+    await advance(lane);
   }
 
   for (const entry of lanes.flatMap((lane) => lane.taken)) {
-    const extra = entry.text === entry.item.full ? 0 : cost(entry.item.full) - cost(entry.text);
-    if (extra > left) continue;
-    entry.text = entry.item.full;
-    left -= extra;
+    const text = formsOf(entry.item).find((form) => cost(form) - cost(entry.text) <= left) ?? entry.text;
+    left -= cost(text) - cost(entry.text);
+    entry.text = text;
   }
 
   return lanes.map(({ section, taken }) => ({
     section,
     lines: taken.map(({ text }) => text),
-    shortened: taken.filter(({ item, text }) => text !== item.full).length,
+    shortened: taken.filter(({ item, text }) => text !== item.full && text !== item.richer).length,
     omitted: section.count - taken.length,
   }));
 }

@@ -71,12 +71,24 @@ function remembering(count: Counter): Counter {
   };
 }
 
+/** Making an item may read a file, and each layout asks for the same ones. */
+function rememberingItems(section: Section): Section {
+  const items: ReturnType<Section["item"]>[] = [];
+  return {
+    ...section,
+    item(index) {
+      if (index >= items.length) items.push(section.item(index));
+      return items[index] ?? null;
+    },
+  };
+}
+
 export async function resume(ctx: Context, input: Input<"resume">): Promise<Resume> {
   const budget = input.budget ?? (input.preset ? PRESETS[input.preset] : ctx.config.defaultBudget);
   const count = remembering(ctx.countTokens ?? estimateTokens);
   const situation = await readSituation(ctx);
   const essentials = essentialsOf(situation);
-  const sections = await sectionsOf(ctx, situation, input.query);
+  const sections = (await sectionsOf(ctx, situation, input.query)).map(rememberingItems);
 
   // The footer's size depends on what is left out, and a counter need not add up by lines. So only the whole is trusted.
   for (let room = budget >= ROOMY ? budget - USUAL_FOOTER : budget, step = 1; room > -budget; step++) {

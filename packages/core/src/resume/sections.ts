@@ -6,11 +6,11 @@ import { type EventOf, isEvent, type LedgerEvent } from "../ledger/events.ts";
 import { isStale } from "../sources/status.ts";
 import { evidenceItem, findingItem, gitItem, timelineItem } from "./items.ts";
 import type { Item, Section } from "./packer.ts";
-import { queryScorer, rank } from "./relevance.ts";
+import { rank, relevanceOf } from "./relevance.ts";
 import type { Situation } from "./situation.ts";
 import { sourceItems } from "./source-items.ts";
 import { laneItems, mailFor, otherTasks } from "./team.ts";
-import { writtenRecords } from "./written.ts";
+import { earlierRecords, writtenRecords } from "./written.ts";
 
 type Content = Pick<Section, "count" | "item">;
 
@@ -21,17 +21,18 @@ const SAID_ELSEWHERE = new Set(["stale-evidence", "stale-source"]);
 
 /** Each kind of record: its share of the budget, what one is called, and the command that lists them. */
 const KINDS = {
-  state: { weight: 16, noun: "status line", command: "status" },
-  mail: { weight: 8, noun: "note for you", command: "replay --type note" },
+  state: { weight: 24, noun: "status line", command: "status" },
+  mail: { weight: 8, noun: "note for you", command: "replay --limit 0" },
   plan: { weight: 6, noun: "plan step", command: "plan show" },
   roles: { weight: 3, noun: "role", command: "task passport" },
   sources: { weight: 5, noun: "source conclusion", command: "source status" },
-  decisions: { weight: 5, noun: "decision", command: "replay --type decision" },
-  deadEnds: { weight: 5, noun: "dead end", command: "replay --type dead-end" },
-  notes: { weight: 2, noun: "note", command: "replay --type note" },
+  decisions: { weight: 5, noun: "decision", command: "replay --limit 0" },
+  deadEnds: { weight: 5, noun: "dead end", command: "replay --limit 0" },
+  notes: { weight: 2, noun: "note", command: "replay --limit 0" },
+  earlier: { weight: 4, noun: "earlier record", command: "search <words>" },
   evidence: { weight: 1, noun: "evidence record", command: "evidence list" },
   tasks: { weight: 1, noun: "other task", command: "task list" },
-  timeline: { weight: 1, noun: "timeline event", command: "replay" },
+  timeline: { weight: 1, noun: "timeline event", command: "replay --limit 0" },
 };
 
 const section = (name: keyof typeof KINDS, heading: string, content: Content): Section => ({
@@ -84,8 +85,8 @@ function timeline({ events }: Situation): Item[] {
 /** All that a resume may say after the passport, in order of priority. */
 export async function sectionsOf(ctx: Context, situation: Situation, query: string | undefined): Promise<Section[]> {
   const { checks, sources, plan } = situation;
-  const score = queryScorer(query);
-  const written = (type: string) => writtenRecords(ctx, situation, type, score);
+  const relevance = await relevanceOf(ctx, situation, query);
+  const written = (type: string) => writtenRecords(ctx, situation, type, relevance);
   const rerun = checks.some(({ freshness }) => freshness === "stale")
     ? " (rerun stale checks before relying on them)"
     : "";
@@ -98,13 +99,14 @@ export async function sectionsOf(ctx: Context, situation: Situation, query: stri
     section(
       "sources",
       `Source conclusions${stale ? ` (${stale} stale: reread before use)` : ""}`,
-      await sourceItems(situation, score),
+      sourceItems(ctx, situation, relevance),
     ),
-    section("decisions", "Decisions", await written("decision")),
-    section("deadEnds", "Dead ends (do not retry)", await written("dead-end")),
-    section("notes", "Notes", await written("note")),
+    section("decisions", "Decisions", written("decision")),
+    section("deadEnds", "Dead ends (do not retry)", written("dead-end")),
+    section("notes", "Notes", written("note")),
+    section("earlier", "From earlier tasks", listed({ items: earlierRecords(situation, relevance) })),
     section("evidence", "Other evidence", otherEvidence(ctx, situation)),
-    section("tasks", "Other tasks", listed(otherTasks(ctx, situation, score))),
+    section("tasks", "Other tasks", listed(otherTasks(ctx, situation, relevance))),
     section("timeline", "Timeline", listed({ items: timeline(situation) })),
   ];
 }

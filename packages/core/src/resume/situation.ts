@@ -96,7 +96,7 @@ export async function readSituation(ctx: Context, thorough = false): Promise<Sit
   const state = await loadView(ctx, stateProjection);
   const cache = await loadView(ctx, sourcesProjection);
   const passport = task && (await passportOf(ctx, task.state));
-  const sources = await checkSources(ctx, [...cache.state.values()]);
+  const sources = await checkSources(ctx, [...cache.state.values()], scan);
   const checks = await judgeEvidence(ctx, presentChecks(evidence), scan);
   const changes = () => workChanges(ctx, ledger, events, scan, gitState);
   const situation = {

@@ -1,30 +1,60 @@
-import { pathMatcher } from "../passport/scope.ts";
+import type { Context } from "../context.ts";
+import { smallChange } from "../sources/changes.ts";
 import { isStale, type SourceStatus } from "../sources/status.ts";
-import { sourceItem } from "./items.ts";
-import type { Section } from "./packer.ts";
-import { rank, type Scorer } from "./relevance.ts";
+import { oneLine } from "../text/safe.ts";
+import { SHORT } from "./items.ts";
+import type { Item, Section } from "./packer.ts";
+import { quote } from "./quote.ts";
+import { type Relevance, rank, recency, STRONG } from "./relevance.ts";
 import type { Situation } from "./situation.ts";
 
-/** The source conclusions of a resume, best first. Stale ones that have no bearing on the task are only counted. */
-export async function sourceItems(
-  { passport, sources, git }: Situation,
-  score: Scorer | null,
-): Promise<Pick<Section, "count" | "item">> {
-  const matches = ({ path, summary }: SourceStatus) => score?.(`${path} ${summary}`) ?? 0;
-  const inScope = passport?.writeScope.length ? await pathMatcher(passport.writeScope) : () => true;
-  const edited = new Set(git.changes?.flatMap(({ path, from }) => [path, from]));
+/** A change is worth showing while it is cheaper than opening the file, and only for the first few. */
+const SMALL_CHANGE = 480;
+const CHANGES_SHOWN = 5;
+
+function sourceItem(source: SourceStatus, change: string | null, stub: boolean): Item {
+  const { id, path, lines, status, summary, snippet, movedTo } = source;
+  const where = `${oneLine(movedTo ?? path, 200)}${lines ? `:${lines.join("-")}` : ""}`;
+  const subject = `- [${id}] ${where} (${movedTo ? `moved from ${oneLine(path, 200)}` : status}${isStale(source) ? ", stale" : ""})`;
+  if (isStale(source)) {
+    const was = `${subject} was: ${quote(summary)}`;
+    return { full: was, short: subject, ...(change && { richer: `${was}\n  | ${quote(`since then:\n${change}`)}` }) };
+  }
+  const full = `${subject}: ${quote(snippet ? `${summary}\n${snippet}` : summary)}`;
+  return stub ? { full, short: subject, shortOnly: true } : { full, short: `${subject}: ${oneLine(summary, SHORT)}` };
+}
+
+/**
+ * The source conclusions of a resume, best first. Where some match the query, the others that hold shrink to stubs.
+ * Stale ones that have no bearing on the task are only counted.
+ */
+export function sourceItems(
+  ctx: Context,
+  { passport, sources }: Situation,
+  relevance: Relevance,
+): Pick<Section, "count" | "item"> {
+  const strength = ({ id }: SourceStatus) => relevance.strength(id);
+  const nearness = ({ path, movedTo }: SourceStatus) => relevance.nearness([movedTo ?? path]);
   const bears = (source: SourceStatus) =>
-    inScope(source.path) ||
-    edited.has(source.path) ||
-    source.recordedAt >= (passport?.createdAt ?? "") ||
-    matches(source) > 0;
+    !passport?.writeScope.length ||
+    nearness(source) > 0 ||
+    source.recordedAt >= passport.createdAt ||
+    strength(source) > 0;
   const shown = sources.filter((source) => !isStale(source) || bears(source)).reverse();
-  const ranked = rank(shown, (source) => 2 * matches(source) + (isStale(source) ? 1 : 0));
+  const ranked = rank(
+    shown,
+    (source, age) =>
+      (strength(source) && 4 + strength(source)) + (isStale(source) ? 2 : 0) + nearness(source) + recency(age) / 2,
+  );
+  const filtering = sources.some(strength);
   return {
     count: sources.length,
-    item(index) {
+    async item(index) {
       const source = ranked[index];
-      return source ? { ...sourceItem(source), favoured: matches(source) > 0 } : null;
+      if (!source) return null;
+      const change =
+        source.status === "changed" && index < CHANGES_SHOWN ? await smallChange(ctx, source, SMALL_CHANGE) : null;
+      return { ...sourceItem(source, change, filtering && !strength(source)), favoured: strength(source) >= STRONG };
     },
   };
 }

@@ -7,7 +7,7 @@ import { oneLine } from "../text/safe.ts";
 import { type Written, writtenItem } from "./items.ts";
 import type { Item } from "./packer.ts";
 import { quote } from "./quote.ts";
-import type { Scorer } from "./relevance.ts";
+import type { Relevance } from "./relevance.ts";
 import type { Situation } from "./situation.ts";
 
 // What a resume says of the others: the roles on this task, and the other tasks.
@@ -51,11 +51,12 @@ function taskItem({ id, title, status, blockedReason }: Passport): Item {
 }
 
 /** Open tasks get a line until they have lain idle for long. Closed ones appear only where they match the query. */
-export function otherTasks(ctx: Context, { tasks }: Situation, score: Scorer | null): Listed {
+export function otherTasks(ctx: Context, { tasks }: Situation, { matches }: Relevance): Listed {
   const passports = tasks
     .map(({ passport }) => passport)
     .sort((a, b) => Date.parse(b.updatedAt) - Date.parse(a.updatedAt));
-  const matching = new Set(passports.filter(({ title, objective, tags }) => score?.(`${title} ${objective} ${tags}`)));
+  const named = new Set(matches.filter(({ event }) => event.type === "task-created").map(({ ledger }) => ledger));
+  const matching = new Set(passports.filter(({ id }) => named.has(id)));
   const open = passports.filter((passport) => !isClosed(passport.status) && !matching.has(passport));
   const idle = ({ status, updatedAt }: Passport) =>
     (status === "parked" || status === "blocked") && ctx.now().getTime() - Date.parse(updatedAt) >= IDLE_MS;

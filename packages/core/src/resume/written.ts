@@ -1,9 +1,10 @@
 import type { Context } from "../context.ts";
 import type { LedgerEvent } from "../ledger/events.ts";
 import { readHistory, standing } from "../ledger/history.ts";
+import { slugOfId } from "../passport/task-id.ts";
 import { type Written, writtenItem } from "./items.ts";
-import type { Section } from "./packer.ts";
-import { rank, type Scorer } from "./relevance.ts";
+import type { Item, Section } from "./packer.ts";
+import { type Relevance, rank, recency, STRONG } from "./relevance.ts";
 import type { Situation } from "./situation.ts";
 
 interface Entry {
@@ -12,49 +13,76 @@ interface Entry {
   beneath: boolean;
 }
 
+const MAX_EARLIER = 5;
+
+const isOfType = (event: LedgerEvent, type: string): event is Written => event.type === type && !event.to;
+
 /** The task's records of one type and then the repository's, each newest first. */
 function entriesOf(type: string, ledgers: LedgerEvent[][]): Entry[] {
   return ledgers.flatMap((events, depth) =>
-    events
-      .flatMap((event) => (event.type === type && !event.to ? { event: event as Written, beneath: depth > 0 } : []))
-      .reverse(),
+    events.flatMap((event) => (isOfType(event, type) ? { event, beneath: depth > 0 } : [])).reverse(),
   );
 }
 
-/** The decisions, dead ends or notes of a resume. The whole ledgers are read only if the outlines do not suffice. */
-export async function writtenRecords(
+/** The decisions, dead ends or notes of a resume, best first. The whole ledgers are read only once the outlines run out. */
+export function writtenRecords(
   ctx: Context,
   { ledgers }: Situation,
   type: string,
-  score: Scorer | null,
-): Promise<Pick<Section, "count" | "item">> {
-  const relevance = ({ event }: Entry) => score?.(`${event.text} ${event.reason ?? ""} ${event.files ?? ""}`) ?? 0;
-  const readAll = async () => {
-    const histories = await Promise.all(ledgers.map(({ id }) => readHistory(ctx, id)));
-    return entriesOf(
-      type,
-      histories.map(({ events }) => standing(events)),
-    );
-  };
-  const gap = ledgers.findIndex(({ older }) => older[type]);
-  let complete = gap < 0;
-  let entries = entriesOf(
+  relevance: Relevance,
+): Pick<Section, "count" | "item"> {
+  const outlined = entriesOf(
     type,
-    ledgers.slice(0, complete ? undefined : gap + 1).map(({ events }) => events),
+    ledgers.map(({ events }) => events),
   );
-  const count = ledgers.reduce(
-    (sum, { events, older }) => sum + entriesOf(type, [events]).length + (older[type] ?? 0),
-    0,
-  );
-  if (score) [entries, complete] = [rank(complete ? entries : await readAll(), relevance), true];
+  let older = ledgers.reduce((sum, ledger) => sum + (ledger.older[type] ?? 0), 0);
+  const count = outlined.length + older;
+  const matched = relevance.matches.flatMap(({ event, ledger }) => {
+    const depth = ledgers.findIndex(({ id }) => id === ledger);
+    return depth >= 0 && isOfType(event, type) ? { event, beneath: depth > 0 } : [];
+  });
+  const score = ({ event }: Entry, age: number) => 1.5 * recency(age) + 1.2 * relevance.nearness(event.files);
+
+  const entries: Entry[] = [];
+  const said = new Set<string>();
+  // A record that says what another already has is only counted.
+  const add = (more: Entry[]) => {
+    for (const entry of more) {
+      const words = `${entry.event.text}\0${entry.event.reason ?? ""}\0${entry.event.files ?? ""}`;
+      if (!said.has(words) && said.add(words)) entries.push(entry);
+    }
+  };
+  add([...matched, ...rank(outlined, score)]);
 
   return {
     count,
     async item(index) {
-      if (index >= entries.length && !complete) [entries, complete] = [await readAll(), true];
+      if (index >= entries.length && older > 0) {
+        older = 0;
+        const histories = await Promise.all(ledgers.map(({ id }) => readHistory(ctx, id)));
+        add(
+          entriesOf(
+            type,
+            histories.map(({ events }) => standing(events)),
+          ),
+        );
+      }
       const entry = entries[index];
       if (!entry) return null;
-      return { ...writtenItem(entry.event, entry.beneath ? "(repository) " : ""), favoured: relevance(entry) > 0 };
+      const favoured = relevance.strength(entry.event.id) >= STRONG;
+      return { ...writtenItem(entry.event, entry.beneath ? "(repository) " : ""), favoured };
     },
   };
+}
+
+/** The few decisions and dead ends of other tasks that match the query. */
+export function earlierRecords({ ledgers }: Situation, { matches, strength }: Relevance): Item[] {
+  return matches
+    .flatMap(({ event, ledger }) => {
+      const wanted = isOfType(event, "decision") || isOfType(event, "dead-end");
+      if (!wanted || !ledger || ledgers.some(({ id }) => id === ledger)) return [];
+      const tag = `${event.type === "decision" ? "decision" : "dead end"} in ${slugOfId(ledger)}: `;
+      return { ...writtenItem(event, tag), favoured: strength(event.id) >= STRONG };
+    })
+    .slice(0, MAX_EARLIER);
 }

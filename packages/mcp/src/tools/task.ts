@@ -1,4 +1,12 @@
-import { type Finding, inputs, oneLine, type Pack, type PassportResult, rolePrompt } from "@agentpack/core";
+import {
+  describeRelated,
+  type Finding,
+  inputs,
+  oneLine,
+  type Pack,
+  type PassportResult,
+  rolePrompt,
+} from "@agentpack/core";
 import * as v from "valibot";
 import { type Operation, operation, type Tool } from "../tool.ts";
 import { advice, rows } from "../wording.ts";
@@ -11,10 +19,14 @@ const findingRow = (finding: Finding): string => `${finding.code}: ${advice(find
 const verdict = ({ findings }: { findings: Finding[] }): string =>
   findings.map(findingRow).join("\n") || "No findings.";
 
-function changed(verb: string, { passport, findings }: PassportResult): string {
+function changed(verb: string, { passport, findings, related }: PassportResult): string {
   const { id, status, verification } = passport;
   const verified = verification.status === "unknown" ? "" : `, verification ${verification.status}`;
-  return [oneLine(`${verb} ${id} (${status}${verified}).`), ...findings.map(findingRow)].join("\n");
+  return [
+    oneLine(`${verb} ${id} (${status}${verified}).`),
+    ...findings.map(findingRow),
+    ...describeRelated(related),
+  ].join("\n");
 }
 
 /** Lets `id` name a task other than the current one. */
