@@ -33,15 +33,22 @@ export interface BriefedRecord {
 type Standing = Pick<BriefedRecord, "status" | "stale">;
 
 function textOf(event: LedgerEvent, source: SourceStatus | undefined): string {
-  // Lines are given at their present numbers.
-  if (source) return `${source.path}${source.lines ? `:${source.lines.join("-")}` : ""}: ${source.summary}`;
+  if (source) {
+    const { path, movedTo, lines, summary } = source;
+    return `${path}${movedTo ? ` -> ${movedTo}` : ""}${lines ? `:${lines.join("-")}` : ""}: ${summary}`;
+  }
   const text = describeEvent(event) ?? "";
+  if (isEvent(event, "claim")) return `claimed, not checked here: ${text}`;
+  if (isEvent(event, "evidence") && event.command && event.summary) return `${text}: ${event.summary}`;
   return isEvent(event, "dead-end") && event.reason ? `${text} — why: ${event.reason}` : text;
 }
 
 /** A decision in another ledger supersedes a record by retracting it in its own. */
 const howWithdrawn = (by: LedgerEvent): "retracted" | "superseded" =>
-  isEvent(by, "retract") && !/^Superseded by \w+$/.test(by.reason ?? "") ? "retracted" : "superseded";
+  (isEvent(by, "retract") && !/^Superseded by \w+$/.test(by.reason ?? "")) ||
+  (isEvent(by, "claim") && by.outcome === "retract")
+    ? "retracted"
+    : "superseded";
 
 async function lookUp(ctx: Context, references: Reference[]) {
   const wanted = new Set(references.map(({ id }) => id));
@@ -50,7 +57,16 @@ async function lookUp(ctx: Context, references: Reference[]) {
   const withdrawn = new Map<string, LedgerEvent>();
   for (const ledger of [null, ...(await ctx.store.tasks())].filter((id) => ledgers.has(id))) {
     const history = await readHistory(ctx, ledger);
-    for (const event of history.events) if (wanted.has(event.id)) events.set(event.id, event);
+    const latest = new Map<string, LedgerEvent>();
+    for (const event of history.events) {
+      if (wanted.has(event.id)) events.set(event.id, event);
+      // A claim or plan stands only until the next one.
+      const subject = isEvent(event, "claim") ? `claim ${event.family}` : event.type === "plan-set" && "plan";
+      if (!subject) continue;
+      const earlier = latest.get(subject);
+      if (earlier) withdrawn.set(earlier.id, event);
+      latest.set(subject, event);
+    }
     for (const [id, by] of withdrawals(history.events)) withdrawn.set(id, by);
   }
   return { events, withdrawn };
@@ -68,7 +84,7 @@ export async function judgeRecords(
   const conclusions = live.some(({ type }) => type === "source")
     ? [...(await loadView(ctx, sourcesProjection)).state.values()].filter(({ id }) => events.has(id))
     : [];
-  const sources = new Map((await checkSources(ctx, conclusions)).map((source) => [source.id, source]));
+  const sources = new Map((await checkSources(ctx, conclusions, scan)).map((source) => [source.id, source]));
   const evidence = new Map((await judgeEvidence(ctx, evidenceIn(live), scan)).map((run) => [run.id, run]));
 
   function standingOf(event: LedgerEvent | undefined): Standing {

@@ -48,7 +48,7 @@ export function appendMember(text: string, parent: Node, member: string): string
   return last && !trailing ? splice(added, endOf(last), endOf(last), ",") : added;
 }
 
-/** Removes a member and its comma, and its line if nothing else is on it. Comments stay. */
+/** Removes a member and its comma, and its line if nothing else is on it. Comments around it stay. */
 export function removeMember(text: string, member: Node): string {
   const siblings = member.parent?.children ?? [];
   const previous = siblings[siblings.indexOf(member) - 1];
