@@ -14,6 +14,7 @@ export function gitWorkspace(place: Place): Workspace {
       state: async () => (await import("./observe.ts")).readState(place),
       commitsSince: async (from) => (await import("./repository/commits.ts")).commitsSince(place, from),
       historySince: async (start) => (await import("./observe.ts")).historySince(place, start),
+      pathsBeside: async (path, head) => (await import("./repository/beside.ts")).pathsBeside(place, path, head),
       staged: async () => (await import("./repository/staged.ts")).stagedPaths(place),
       addWorktree: (name) => leased(async () => (await import("./repository/worktree.ts")).addWorktree(place, name)),
     },
@@ -32,6 +33,14 @@ export function gitWorkspace(place: Place): Workspace {
         (await import("./storage/pins.ts")).takePinned(place, async () =>
           (await import("./snapshots/take.ts")).takeSnapshot(place, options),
         ),
+      keepFile: async (path, bytes) => {
+        const [{ takePinned }, { keepFile }] = [
+          await import("./storage/pins.ts"),
+          await import("./snapshots/keep-file.ts"),
+        ];
+        return (await takePinned(place, () => keepFile(place, path, bytes))).id;
+      },
+      hunksSince: async (...request) => (await import("./snapshots/file-hunks.ts")).hunksSince(place, ...request),
       diff: (from, to, options) =>
         leased(async () => (await import("./snapshots/diff.ts")).diffSnapshots(place, from, to, options)),
     },

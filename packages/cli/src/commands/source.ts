@@ -1,8 +1,13 @@
-import { oneLine } from "@agentpack/core";
+import { isStale, oneLine, plainText, type RemovedSources, type SourceDiff, type SourceStatus } from "@agentpack/core";
 import { command, type Group } from "../args/command.ts";
 import { columns, orElse } from "../format/layout.ts";
 import { recorded } from "../format/recorded.ts";
 import { paint } from "../terminal/colour.ts";
+
+function describe({ path, movedTo, lines, recordedLines, summary }: SourceStatus): string {
+  const range = lines ?? recordedLines;
+  return oneLine(`${path}${movedTo ? ` -> ${movedTo}` : ""}${range ? `:${range.join("-")}` : ""}: ${summary}`);
+}
 
 const add = command({
   description: "Record what you learned from a file, bound to its content",
@@ -27,17 +32,64 @@ const status = command({
   },
   async run(input, { open }) {
     const json = await (await open()).sourceStatus(input);
-    const rows = json.sources.map(({ status, path, lines, summary }) => [
-      paint(status === "changed" || status === "missing" ? "yellow" : "green", status),
-      oneLine(`${path}${lines ? `:${lines.join("-")}` : ""}: ${summary}`),
-    ]);
+    const rows = json.sources.map((one) => [paint(isStale(one) ? "yellow" : "green", one.status), describe(one)]);
     const filtered = input.changed || input.missing || input.path;
     return { json, text: orElse(columns(rows), filtered ? "No source conclusion matches." : "No source conclusions.") };
+  },
+});
+
+const patchLine = (line: string): string =>
+  line.startsWith("+") ? paint("green", line) : line.startsWith("-") ? paint("red", line) : line;
+
+function renderDiff({ sources, patch, note }: SourceDiff): string {
+  return [
+    ...sources.map((one) => `${paint("yellow", one.status)} ${describe(one)}`),
+    ...(note ? [oneLine(note)] : []),
+    ...(patch ? plainText(patch).replace(/\n$/, "").split("\n").map(patchLine) : []),
+  ].join("\n");
+}
+
+const diff = command({
+  description: "Show what changed in a file since its stale conclusions were recorded",
+  examples: ["source diff src/pay.ts"],
+  args: { file: { description: "A file or folder" } },
+  flags: {},
+  async run({ file }, { open }) {
+    const json = await (await open()).sourceDiff({ path: file });
+    return {
+      json,
+      text: json.diffs.map(renderDiff).join("\n\n") || oneLine(`All conclusions about ${file} still hold.`),
+    };
+  },
+});
+
+const removal = (json: RemovedSources) => ({
+  json,
+  text: json.removed.map((one) => `Removed ${one.id} ${describe(one)}`).join("\n") || "Nothing to remove.",
+});
+
+const remove = command({
+  description: "Withdraw the conclusions about a file, or about some of its lines",
+  examples: ["source remove src/pay.ts", "source remove src/pay.ts:10-40"],
+  args: { file: { description: "A path, which may end in :<from>-<to> as `source status` shows it" } },
+  flags: {},
+  async run({ file }, { open, key }) {
+    return removal(await (await open()).removeSource({ path: file, key }));
+  },
+});
+
+const prune = command({
+  description: "Withdraw the conclusions whose file is gone",
+  examples: ["source prune --missing"],
+  args: {},
+  flags: { missing: { description: "Those whose file is gone, and was not moved", type: "switch" } },
+  async run(input, { open, key }) {
+    return removal(await (await open()).pruneSources({ ...input, key }));
   },
 });
 
 export const source: Group = {
   description: "Record conclusions about files, and see which still hold",
   examples: [add.examples[0], "source status"],
-  commands: { add, status },
+  commands: { add, status, diff, remove, prune },
 };

@@ -24,7 +24,7 @@ export function staleSources(sources: SourceStatus[]): Finding[] {
     {
       code: "stale-source",
       message,
-      hint: "Read the file again, then `agentpack source add <file> --summary <text>`.",
+      hint: "See what changed with `agentpack source diff <file>`, then `agentpack source add <file> --summary <text>`.",
     },
   ];
 }

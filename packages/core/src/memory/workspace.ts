@@ -79,7 +79,11 @@ function patchOf({ path, from = path }: FileChange, before: Tree, after: Tree): 
   const header = `diff --git a/${from} b/${path}\n`;
   if (from !== path) return `${header}rename from ${from}\nrename to ${path}\n`;
   if (sides.some((file) => file && isBinary(file.bytes))) return `Binary files ${oldName} and ${newName} differ\n`;
-  const [old = [], now = []] = sides.map((file) => (file && decodeText(file.bytes).match(/[^\n]*\n|[^\n]+/g)) ?? []);
+  return `${header}--- ${oldName}\n+++ ${newName}\n${hunkOf(sides.map((file) => (file ? decodeText(file.bytes) : "")))}`;
+}
+
+function hunkOf(texts: string[]): string {
+  const [old = [], now = []] = texts.map((text) => text.match(/[^\n]*\n|[^\n]+/g) ?? []);
   const shorter = Math.min(old.length, now.length);
   let head = 0;
   while (head < shorter && old[head] === now[head]) head++;
@@ -89,8 +93,7 @@ function patchOf({ path, from = path }: FileChange, before: Tree, after: Tree): 
   const range = (lines: string[]) => `${lines.length ? head + 1 : head},${lines.length}`;
   const marked = (mark: string, lines: string[]) =>
     lines.map((line) => mark + (line.endsWith("\n") ? line : `${line}\n\\ No newline at end of file\n`)).join("");
-  const hunk = `@@ -${range(removed)} +${range(added)} @@\n${marked("-", removed)}${marked("+", added)}`;
-  return `${header}--- ${oldName}\n+++ ${newName}\n${hunk}`;
+  return `@@ -${range(removed)} +${range(added)} @@\n${marked("-", removed)}${marked("+", added)}`;
 }
 
 async function noRepository(): Promise<never> {
@@ -141,6 +144,7 @@ export function memoryWorkspace(
       state: async () => ({ available: false, branch: null, head: null, changes: null }),
       commitsSince: async () => null,
       historySince: async () => ({ moved: [], committed: [], incoming: [] }),
+      pathsBeside: async () => null,
       staged: noRepository,
       addWorktree: noRepository,
     },
@@ -172,6 +176,7 @@ export function memoryWorkspace(
             const before = earlier === fingerprint ? now : manifests.get(earlier);
             return before ? compare(before, now) : null;
           },
+          files: () => [...now].map(([path, { size, hash }]) => ({ path, size, content: hash })),
           async save() {
             manifests.set(fingerprint, now);
             return true;
@@ -186,6 +191,18 @@ export function memoryWorkspace(
         snapshots.set(id, { held, skipped });
         manifests.set(fingerprint, new Map(tree));
         return { id, fingerprint, skipped: [...skipped] };
+      },
+      async keepFile(path, bytes) {
+        const held = new Map([[path, fileOf(bytes)]]);
+        snapshots.set(idOf(held), { held, skipped: [] });
+        return idOf(held);
+      },
+      async hunksSince(snapshot, path, now) {
+        const old = snapshots.get(snapshot)?.held.get(path)?.bytes;
+        if (!old) return null;
+        if (isBinary(old) || isBinary(now)) return "Binary files differ\n";
+        const texts = [old, now].map((bytes) => decodeText(bytes).replaceAll("\r\n", "\n"));
+        return texts[0] === texts[1] ? "" : hunkOf(texts);
       },
       async diff(from, to, settings) {
         const [before, after] = [stored(from), to === null ? capture(settings) : stored(to)];

@@ -71,8 +71,20 @@ export interface Repository {
    * the other side is left out. Throws `git-failed` when that cannot be known.
    */
   staged(): Promise<string[]>;
+  /**
+   * The files of the commit `head`; without that commit, those of the last one that held `path`. Null when neither is
+   * known.
+   */
+  pathsBeside(path: string, head?: string): Promise<string[] | null>;
   /** Makes a sibling worktree at HEAD, on a new branch `agentpack/<name>`. A name that is taken gets a number. */
   addWorktree(name: string): Promise<AddedWorktree>;
+}
+
+export interface ScannedFile {
+  path: string;
+  size: number;
+  /** The same for files with the same bytes. */
+  content: string;
 }
 
 /** The worktree's content at one moment. */
@@ -80,6 +92,8 @@ export interface Scan {
   fingerprint: string;
   /** What differs from a saved fingerprint, sorted by path, without renames. Null if its manifest is not here. */
   changedSince(fingerprint: string): Promise<FileChange[] | null>;
+  /** The regular files that it covers and that git does not ignore. */
+  files(): ScannedFile[];
   /** Stores the manifest, so that later scans can name what changed. False if the pack cannot be written. */
   save(): Promise<boolean>;
 }
@@ -159,6 +173,13 @@ export interface Snapshots {
    * is never called added or removed. Throws `no-snapshot` or `damaged-snapshot`.
    */
   diff(from: string, to: string | null, options: DiffOptions): Promise<FileDiff[]>;
+  /** Stores a snapshot that holds this one file, and gives its id. */
+  keepFile(path: string, bytes: Uint8Array): Promise<string>;
+  /**
+   * The hunks, without file headers, from a file in a snapshot to `now`. Line endings do not count. Not redacted. One
+   * line for a binary file. Null if the snapshot is not here or cannot be read.
+   */
+  hunksSince(snapshot: string, path: string, now: Uint8Array, context: number): Promise<string | null>;
 }
 
 export interface RunRequest {

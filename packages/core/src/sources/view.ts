@@ -9,15 +9,9 @@ type Fields = v.InferOutput<typeof sourceEvents.source>;
 /** What someone learned about a file, and the content that it was about. */
 export type Conclusion = Fields & { id: string; recordedAt: string };
 
-const fieldsOf = ({ path, lines, summary, snippet, hash, textHash, size }: Fields): Fields => ({
-  path,
-  lines,
-  summary,
-  snippet,
-  hash,
-  textHash,
-  size,
-});
+const FIELDS = Object.keys(sourceFields) as (keyof Fields)[];
+
+const fieldsOf = (entry: Fields): Fields => Object.fromEntries(FIELDS.map((name) => [name, entry[name]])) as Fields;
 
 export const conclusionOf = (event: EventOf<"source">): Conclusion => ({
   id: event.id,
@@ -25,13 +19,14 @@ export const conclusionOf = (event: EventOf<"source">): Conclusion => ({
   recordedAt: event.ts,
 });
 
-/** A later conclusion about the same file and range replaces the earlier one. */
-const subjectOf = ({ path, lines }: Fields): string => `${path}\0${lines ?? ""}`;
+/** A later conclusion with the same subject replaces the earlier one. In other content, the same numbers are other lines. */
+export const subjectOf = ({ path, lines, anchor, hash, textHash }: Fields): string =>
+  `${path}\0${lines ?? ""}\0${anchor ? (textHash ?? hash) : ""}`;
 
 const bySubject = <Entry extends Fields>(entries: Entry[]) =>
   new Map(entries.map((entry) => [subjectOf(entry), entry]));
 
-const viewSchema = v.object({ sources: v.array(v.object(sourceFields)) });
+const viewSchema = v.object({ sources: v.array(v.object({ ...sourceFields, id: v.optional(v.string()) })) });
 
 /** The source cache, which all tasks share. Oldest first. */
 export const sourcesProjection: Projection<Map<string, Conclusion>> = {
@@ -52,15 +47,31 @@ export const sourcesProjection: Projection<Map<string, Conclusion>> = {
   restore: (body) => bySubject((body as { sources: Conclusion[] }).sources),
   schema: viewSchema,
   edits(before, value) {
-    const after = bySubject((value as v.InferOutput<typeof viewSchema>).sources);
+    const unmatched = new Set(before.values());
+    const paths = new Set([...unmatched].map(({ path }) => path));
     const drafts: Draft[] = [];
-    for (const [subject, { id }] of before) {
-      if (!after.has(subject)) drafts.push({ type: "retract", target: id, reason: "Removed by hand" });
+    const refused: string[] = [];
+    for (const entry of (value as v.InferOutput<typeof viewSchema>).sources) {
+      const olds = [...unmatched];
+      const old =
+        olds.find(({ id }) => id === entry.id) ??
+        olds.find(({ path, lines }) => path === entry.path && same(lines, entry.lines));
+      if (!old) {
+        if (paths.has(entry.path)) refused.push("sources");
+        else drafts.push({ type: "source", ...fieldsOf(entry) });
+        continue;
+      }
+      unmatched.delete(old);
+      // Only the words are taken, so that no edit binds a conclusion to other content.
+      const { summary, snippet } = entry;
+      if (summary !== old.summary || (snippet ?? null) !== (old.snippet ?? null))
+        drafts.push({ type: "source", ...fieldsOf(old), summary, snippet });
+      const bound = FIELDS.filter((name) => name !== "summary" && name !== "snippet" && entry[name] !== undefined);
+      if (bound.some((name) => !same(entry[name], old[name]))) refused.push("sources");
     }
-    for (const [subject, entry] of after) {
-      const old = before.get(subject);
-      if (!old || !same(fieldsOf(old), fieldsOf(entry))) drafts.push({ type: "source", ...fieldsOf(entry) });
-    }
-    return { drafts, refused: [] };
+    const removals = [...unmatched].map(
+      ({ id }): Draft => ({ type: "retract", target: id, reason: "Removed by hand" }),
+    );
+    return { drafts: [...removals, ...drafts], refused };
   },
 };

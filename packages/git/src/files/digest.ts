@@ -1,10 +1,14 @@
 import { createHash, type Hash, hash as hashOnce } from "node:crypto";
+import { constants } from "node:fs";
 import type { FileDigest, Place } from "@agentpack/core";
+import { errno } from "../errno.ts";
 import { chunksOf, looksBinary, type OpenFile, openRegular } from "./chunks.ts";
 import { type Pace, pace } from "./pace.ts";
 import { confine } from "./resolve.ts";
 
 const CR = 13;
+/** CRLF in UTF-16, by its BOM, as it reads in little-endian order. */
+const WIDE_CRLF: Record<string, string> = { fffe: "\r\n", feff: "\u0d00\u0a00" };
 
 async function digestOf(file: OpenFile, work: Pace): Promise<FileDigest> {
   let raw: Hash | undefined;
@@ -17,6 +21,11 @@ async function digestOf(file: OpenFile, work: Pace): Promise<FileDigest> {
     if (chunk.length === file.size && !chunk.includes(CR)) {
       const hash = hashOnce("sha256", chunk);
       return { hash, textHash: hash, size: file.size };
+    }
+    const wide = chunk.length === file.size && file.size % 2 === 0 && WIDE_CRLF[chunk.toString("hex", 0, 2)];
+    if (wide) {
+      const plain = Buffer.from(chunk.toString("utf16le").replaceAll(wide, wide.slice(1)), "utf16le");
+      return { hash: hashOnce("sha256", chunk), textHash: hashOnce("sha256", plain), size: file.size };
     }
     raw ??= createHash("sha256");
     binary ??= looksBinary(chunk);
@@ -34,17 +43,37 @@ async function digestOf(file: OpenFile, work: Pace): Promise<FileDigest> {
   return { hash, textHash: text?.update(heldBack).digest("hex") ?? hash, size };
 }
 
+/** Opens files with one look at each folder. A link at the path's end is refused by the system, and then followed. */
+function opener(place: Place): (path: string) => OpenFile | null {
+  const folders = new Map<string, string>();
+  return (path) => {
+    const cut = path.lastIndexOf("/");
+    const [folder, name] = [path.slice(0, cut + 1), path.slice(cut + 1)];
+    if (constants.O_NOFOLLOW && !name.startsWith(".")) {
+      const real = folders.get(folder) ?? confine(place, folder);
+      folders.set(folder, real);
+      try {
+        return openRegular(`${real}/${name}`);
+      } catch (error) {
+        if (errno(error) === "ENOENT") return null;
+      }
+    }
+    return openRegular(confine(place, path));
+  };
+}
+
 export async function digestFiles(place: Place, paths: string[]): Promise<(FileDigest | null)[]> {
   const work = pace();
-  const digests: (FileDigest | null)[] = [];
-  for (const path of paths) {
+  const open = opener(place);
+  const digests = new Map<string, FileDigest | null>();
+  for (const path of new Set(paths)) {
     try {
-      const file = openRegular(confine(place, path));
-      digests.push(file && (await digestOf(file, work)));
+      const file = open(path);
+      digests.set(path, file && (await digestOf(file, work)));
     } catch {
-      digests.push(null);
+      digests.set(path, null);
     }
     if (work.due()) await work.rest();
   }
-  return digests;
+  return paths.map((path) => digests.get(path) ?? null);
 }

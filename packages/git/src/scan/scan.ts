@@ -1,7 +1,8 @@
 import { randomBytes } from "node:crypto";
 import type { Place, Scan } from "@agentpack/core";
+import { toText } from "../files/raw-path.ts";
 import { objectId } from "../objects/id.ts";
-import { buildTrees, type Leaf, OPAQUE, type Trees } from "../objects/tree.ts";
+import { buildTrees, type Leaf, LINK, OPAQUE, type Trees } from "../objects/tree.ts";
 import { changesUpTo, saveManifest } from "./manifests.ts";
 import { survey } from "./survey.ts";
 import type { Listing } from "./walk.ts";
@@ -29,12 +30,19 @@ export function manifestLeaves({ entries, repositories, hidden }: Listing): Leaf
   return leaves;
 }
 
-export const scan = async (place: Place): Promise<Scan> => scanOf(place, manifestOf(await survey(place)));
+export async function scan(place: Place): Promise<Scan> {
+  const listing = await survey(place);
+  return scanOf(place, manifestOf(listing), listing);
+}
 
-export function scanOf(place: Place, manifest: Trees): Scan {
+export function scanOf(place: Place, manifest: Trees, { entries }: Listing): Scan {
   return {
     fingerprint: manifest.root,
     changedSince: changesUpTo(place, manifest),
+    files: () =>
+      entries
+        .filter(({ counts, ignored, problem, mode }) => counts && !ignored && !problem && mode !== LINK)
+        .map(({ path, size, oid }) => ({ path: toText(path), size, content: oid })),
     save: async () =>
       saveManifest(place, manifest).then(
         () => true,

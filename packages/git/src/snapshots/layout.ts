@@ -21,6 +21,7 @@ export interface EncodedSnapshot {
   meta: Buffer;
   top: Buffer;
   commit: CommitObject;
+  commitBytes: Buffer;
 }
 
 // No parent and a fixed time: the same content has the same id, and dropping one snapshot never touches another.
@@ -35,8 +36,15 @@ export function encodeSnapshot({ files, skipped, ignored }: Layout): EncodedSnap
     { path: "meta.json", mode: FILE, oid: objectId("blob", meta) },
   ]);
   const tree = objectId("tree", top);
-  const id = objectId("commit", Buffer.from(`tree ${tree}\nauthor ${SIGNATURE}\ncommitter ${SIGNATURE}\n\n${MESSAGE}`));
-  return { id, meta, top, commit: { tree, parent: [], author: AUTHOR, committer: AUTHOR, message: MESSAGE } };
+  const commitBytes = Buffer.from(`tree ${tree}\nauthor ${SIGNATURE}\ncommitter ${SIGNATURE}\n\n${MESSAGE}`);
+  const id = objectId("commit", commitBytes);
+  return {
+    id,
+    meta,
+    top,
+    commitBytes,
+    commit: { tree, parent: [], author: AUTHOR, committer: AUTHOR, message: MESSAGE },
+  };
 }
 
 export async function decodeSnapshot(commit: Buffer, read: ObjectReader): Promise<Layout> {

@@ -14,7 +14,7 @@ const CONTEXT = 3;
 type Version = (Leaf & { bytes: Buffer }) | undefined;
 
 /** Null for a binary file. */
-function textOf(version: Version): string | null {
+function textOf(version: { bytes: Buffer } | undefined): string | null {
   if (!version) return "";
   const { bytes } = version;
   if (["fffe", "feff"].includes(bytes.toString("hex", 0, 2))) return decodeText(bytes);
@@ -53,8 +53,8 @@ function singleHunk(before: string, after: string): string {
   ].join("");
 }
 
-function hunks(before: string, after: string, timeout: number): string {
-  const patch = before && after && structuredPatch("", "", before, after, "", "", { context: CONTEXT, timeout });
+function hunks(before: string, after: string, timeout: number, context = CONTEXT): string {
+  const patch = before && after && structuredPatch("", "", before, after, "", "", { context, timeout });
   if (!patch) return singleHunk(before, after);
   return patch.hunks
     .map(
@@ -62,6 +62,17 @@ function hunks(before: string, after: string, timeout: number): string {
         `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@\n${lines.join("\n")}\n`,
     )
     .join("");
+}
+
+/** Bare hunks, for which line endings and a BOM do not count. */
+export function textHunks(before: Buffer, after: Buffer, context: number): string {
+  const [old, now] = [before, after].map((bytes) =>
+    textOf({ bytes })
+      ?.replace(/^\uFEFF/, "")
+      .replaceAll("\r\n", "\n"),
+  );
+  if (old === undefined || now === undefined) return before.equals(after) ? "" : "Binary files differ\n";
+  return old === now ? "" : hunks(old, now, FILE_MS, context);
 }
 
 function header(before: Version, after: Version): string {

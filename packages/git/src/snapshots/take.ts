@@ -88,13 +88,13 @@ async function storeCommit(place: Place, listing: Listing, options: SnapshotOpti
   for (const [oid, tree] of trees.objects) if (lacks(oid)) await (await writer()).tree(tree);
   if (lacks(objectId("blob", meta))) await (await writer()).blob(meta);
   if (lacks(commit.tree)) await (await writer()).tree(top);
-  return { id: lacks(id) ? await (await writer()).commit(commit) : id, skipped, manifest };
+  return { id: lacks(id) ? await (await writer()).commit(commit) : id, skipped, manifest, listing };
 }
 
 export async function takeSnapshot(place: Place, options: SnapshotOptions): Promise<Snapshot> {
   try {
     await ensureShadow(place);
-    const { id, skipped, manifest } = await withBatch(objectsDir(place), async (batch) => {
+    const { id, skipped, manifest, listing } = await withBatch(objectsDir(place), async (batch) => {
       // Unchanged content never loads the writer.
       let loading: Promise<ObjectWriter> | undefined;
       const writer = () => {
@@ -109,7 +109,7 @@ export async function takeSnapshot(place: Place, options: SnapshotOptions): Prom
     await saveManifest(place, manifest);
     await writeSnapshotRef(place, id);
     const named = skipped.map((file) => ({ ...file, path: toText(file.path) }));
-    return { id, fingerprint: manifest.root, skipped: named, scan: scanOf(place, manifest) };
+    return { id, fingerprint: manifest.root, skipped: named, scan: scanOf(place, manifest, listing) };
   } catch (error) {
     throw writeFailure(error, shadowDir(place));
   }

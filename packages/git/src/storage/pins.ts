@@ -1,4 +1,4 @@
-import type { Place, Snapshot } from "@agentpack/core";
+import type { Place } from "@agentpack/core";
 import { writeFailure } from "../errno.ts";
 import { withLease } from "./lease.ts";
 import { addMark, liveMarks, removeMark } from "./marks.ts";
@@ -6,7 +6,7 @@ import { addMark, liveMarks, removeMark } from "./marks.ts";
 const own = new WeakMap<Place, Map<string, string[]>>();
 
 /** Takes a snapshot under a lease, and pins it: no ledger names it yet, and it must last until one does. */
-export const takePinned = (place: Place, take: () => Promise<Snapshot>): Promise<Snapshot> =>
+export const takePinned = <Taken extends { id: string }>(place: Place, take: () => Promise<Taken>): Promise<Taken> =>
   withLease(place, async (confirm) => {
     const snapshot = await take();
     const pins = own.get(place) ?? new Map<string, string[]>();

@@ -1,6 +1,9 @@
-import { inputs, isStale, oneLine, type SourceStatus } from "@agentpack/core";
+import { inputs, isStale, oneLine, plainText, type SourceDiff, type SourceStatus } from "@agentpack/core";
 import { operation, type Tool } from "../tool.ts";
 import { rows } from "../wording.ts";
+
+/** The characters that the list and the diff each get, when a reply has both. */
+const SHARE = 12_000;
 
 export const recordSource: Tool = {
   description: 'Record what you learned from a file, or its lines ("10-40"). Flagged once it changes.',
@@ -10,15 +13,20 @@ export const recordSource: Tool = {
 };
 
 function sourceRow(source: SourceStatus, max: number): string {
-  const { status, path, lines, summary } = source;
+  const { status, path, movedTo, lines = source.recordedLines, summary } = source;
   return oneLine(
-    `${status} ${path}${lines ? `:${lines.join("-")}` : ""}${isStale(source) ? ", was" : ""}: ${summary}`,
+    `${status} ${path}${movedTo ? ` -> ${movedTo}` : ""}${lines ? `:${lines.join("-")}` : ""}${isStale(source) ? ", was" : ""}: ${summary}`,
     max,
   );
 }
 
+const diffRows = ({ patch, note }: SourceDiff): string[] => [
+  ...(note ? [oneLine(note)] : []),
+  ...(patch ? plainText(patch).trimEnd().split("\n") : []),
+];
+
 export const sourceStatus: Tool = {
-  description: "Which recorded file conclusions still hold. Check before re-reading a file.",
+  description: "Which recorded file conclusions still hold. With path: what changed since.",
   readOnly: true,
   operation: operation(inputs.sourceStatus, ["changed", "missing", "path"], async (pack, input) => {
     const { sources } = await pack.sourceStatus(input);
@@ -28,6 +36,10 @@ export const sourceStatus: Tool = {
     const ordered = sources.toSorted((a, b) => Number(isStale(b)) - Number(isStale(a)));
     const lines = ordered.map((source) => sourceRow(source, sources.length <= 5 ? 4000 : 400));
     const next = sources.some(isStale) ? ["Read what changed again, then call record_source."] : [];
-    return [...rows(lines, "Narrow it with path."), ...next].join("\n");
+    const { diffs } = input.path && next.length > 0 ? await pack.sourceDiff({ path: input.path }) : { diffs: [] };
+    const listed = new Set(sources.map(({ id }) => id));
+    const changes = diffs.filter((diff) => diff.sources.some(({ id }) => listed.has(id))).flatMap(diffRows);
+    const room = changes.length > 0 ? SHARE : undefined;
+    return [...rows(lines, "Narrow it with path.", room), ...rows(changes, "Read the file.", room), ...next].join("\n");
   }),
 };
