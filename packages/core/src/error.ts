@@ -29,6 +29,8 @@ export type ErrorCode =
   | "invalid-transition"
   | "unverified"
   | "no-plan"
+  | "no-conclusion"
+  | "repeated-summary"
   | "head-moved"
   | "no-checkpoint"
   | "no-snapshot"

@@ -67,7 +67,7 @@ function refuseRepeat(ctx: Context, replaced: Checked[], summary: string): void 
   if (!repeated) return;
   const path = oneLine(repeated.source.path, 200);
   throw new AgentpackError(
-    "invalid-input",
+    "repeated-summary",
     `${path} has changed since this very summary was recorded, and only a new summary refreshes a conclusion.`,
     `Read \`agentpack source diff ${path}\`, then record a summary that takes the change into account.`,
   );

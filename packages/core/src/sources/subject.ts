@@ -28,7 +28,7 @@ export async function parseSubject(
 
 export const noConclusion = (path: string, lines?: Range): AgentpackError =>
   new AgentpackError(
-    "invalid-input",
+    "no-conclusion",
     `There is no source conclusion about ${oneLine(path, 200)}${lines ? `:${lines.join("-")}` : ""}.`,
     "List them with `agentpack source status`.",
   );
