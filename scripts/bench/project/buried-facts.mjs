@@ -17,7 +17,11 @@ function pickTopics(sentences, { below }) {
   for (const sentence of sentences) {
     for (const word of wordsOf(sentence)) holding.set(word, [...(holding.get(word) ?? []), sentence]);
   }
-  const candidates = [...holding].filter(([, facts]) => facts.length === FACTS);
+  // "Removing" is no topic of its own where other sentences say "removed".
+  const inNoOther = (word) =>
+    sentences.filter((sentence) => sentence.toLowerCase().includes(word.slice(0, Math.max(4, word.length - 3))))
+      .length === FACTS;
+  const candidates = [...holding].filter(([word, facts]) => facts.length === FACTS && inNoOther(word));
   const taken = new Set();
   const topics = [];
   while (topics.length < TOPICS) {

@@ -5,7 +5,7 @@ import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { buryFacts } from "../project/buried-facts.mjs";
 
 const PRESETS = { quick: 1200, chat: 4000, agent: 8000, deep: 16_000 };
-const SEEDS = ["first", "second"];
+const SEEDS = ["north", "south"];
 const TARGET = 0.95;
 
 export async function fixture({ git, agentpack }) {

@@ -47,6 +47,8 @@ function groupOf(raw: LedgerEvent): [name: string, kept: number] | null {
       return [`checkpoint ${event.worktree} ${event.kind ?? "named"} ${Boolean(event.status)}`, CHECKPOINTS_KEPT];
     case "claim":
       return [`claim ${event.family}`, 1];
+    case "briefing":
+    case "briefing-use":
     case "source":
     case "retract":
     case "task-changed":

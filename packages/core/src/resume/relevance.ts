@@ -17,24 +17,27 @@ const OWN_TYPES = ["decision", "dead-end", "note", "source"];
 const OTHER_TYPES = ["decision", "dead-end", "task-created"];
 const MAX_MATCHES = 300;
 /** Below this share of the best score, a record has only a stray word in common with the query. */
-const WEAK = 0.25;
+const WEAK = 0.1;
 /** From this strength on, a record is worth its full form and a place ahead of its turn. */
-export const STRONG = 0.45;
+export const STRONG = 0.35;
 
 /** This task's ledgers are searched apart, so that a long past cannot crowd out its own matches. */
 async function matchesFor(ctx: Context, { ledgers, tasks }: Situation, query: string | undefined): Promise<Match[]> {
   if (!query?.trim()) return [];
-  const { findRecords } = await import("../search/find.ts");
-  const own = await findRecords(ctx, query, {
+  const { rankRecords } = await import("../search/find.ts");
+  const own = await rankRecords(ctx, query, {
     ledgers: ledgers.map(({ id }) => id),
     types: OWN_TYPES,
     limit: MAX_MATCHES,
   });
   const others = { ledgers: tasks.map(({ passport }) => passport.id), types: OTHER_TYPES, limit: MAX_MATCHES / 10 };
-  const found = rank(
-    [...own, ...(tasks.length > 0 ? await findRecords(ctx, query, others) : [])],
-    ({ score }) => score,
-  );
+  const all = [...own, ...(tasks.length > 0 ? await rankRecords(ctx, query, others) : [])];
+  // Only a handful fit. A query's rarest word says what it is about, so it counts for more here than in a search.
+  const sharpened = all.map(({ parts, ...match }) => ({
+    ...match,
+    score: parts.reduce((sum, { score, idf }) => sum + score * idf ** 2, 0),
+  }));
+  const found = rank(sharpened, ({ score }) => score);
   return found.filter(({ score }) => score >= WEAK * (found[0]?.score ?? 0));
 }
 

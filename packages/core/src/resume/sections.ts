@@ -22,17 +22,17 @@ const SAID_ELSEWHERE = new Set(["stale-evidence", "stale-source"]);
 /** Each kind of record: its share of the budget, what one is called, and the command that lists them. */
 const KINDS = {
   state: { weight: 24, noun: "status line", command: "status" },
-  mail: { weight: 8, noun: "note for you", command: "replay --limit 0" },
+  mail: { weight: 8, noun: "note for you", command: "replay" },
   plan: { weight: 6, noun: "plan step", command: "plan show" },
   roles: { weight: 3, noun: "role", command: "task passport" },
   sources: { weight: 5, noun: "source conclusion", command: "source status" },
-  decisions: { weight: 5, noun: "decision", command: "replay --limit 0" },
-  deadEnds: { weight: 5, noun: "dead end", command: "replay --limit 0" },
-  notes: { weight: 2, noun: "note", command: "replay --limit 0" },
+  decisions: { weight: 5, noun: "decision", command: "replay" },
+  deadEnds: { weight: 5, noun: "dead end", command: "replay" },
+  notes: { weight: 2, noun: "note", command: "replay" },
   earlier: { weight: 4, noun: "earlier record", command: "search <words>" },
   evidence: { weight: 1, noun: "evidence record", command: "evidence list" },
   tasks: { weight: 1, noun: "other task", command: "task list" },
-  timeline: { weight: 1, noun: "timeline event", command: "replay --limit 0" },
+  timeline: { weight: 1, noun: "timeline event", command: "replay" },
 };
 
 const section = (name: keyof typeof KINDS, heading: string, content: Content): Section => ({
