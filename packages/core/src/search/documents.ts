@@ -1,4 +1,5 @@
 import { isEvent, known, type LedgerEvent } from "../ledger/events.ts";
+import { subjectOf as sourceSubject } from "../sources/view.ts";
 import { termsOf } from "./terms.ts";
 
 /** The types of event that are searched. */
@@ -76,7 +77,7 @@ export function subjectOf(raw: LedgerEvent): string | null {
   const event = known(raw);
   switch (event.type) {
     case "source":
-      return `source ${event.path}\0${event.lines ?? ""}`;
+      return `source ${sourceSubject(event)}`;
     case "evidence": {
       if (!event.command) return null;
       // Runs that differ only in their timings are repeats.

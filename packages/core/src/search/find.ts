@@ -33,6 +33,11 @@ export interface Part {
 const K1 = 1.2;
 const B = 0.75;
 
+/** Counts are in halves, hence the 2. */
+const gain = (posting: number, idf: number, relativeLength: number): number =>
+  (idf * (posting % COUNTS) * (K1 + 1)) / ((posting % COUNTS) + 2 * K1 * (1 - B + B * relativeLength));
+
+// These loops run once in a cold process, over thousands of postings: callbacks and maps are slow there.
 function scoreAll(index: Index, terms: string[]) {
   const { length } = index.table;
   let count = 0;
@@ -41,29 +46,32 @@ function scoreAll(index: Index, terms: string[]) {
     if (length[record]) count++;
     total += length[record] as number;
   }
-  const gain = (posting: number, idf: number): number => {
-    const frequency = (posting % COUNTS) / 2;
-    const relativeLength = ((length[Math.floor(posting / COUNTS)] as number) * count) / total;
-    return (idf * frequency * (K1 + 1)) / (frequency + K1 * (1 - B + B * relativeLength));
-  };
-  const scores = new Map<number, number>();
+  const average = total / count;
+  const scores = new Float64Array(length.length);
+  const found: number[] = [];
   const weighted = terms.map((term) => {
-    const postings = postingsOf(index, term).filter((posting) => length[Math.floor(posting / COUNTS)]);
+    const postings = postingsOf(index, term);
+    let holders = 0;
+    for (let i = 0; i < postings.length; i++) if (length[((postings[i] as number) / COUNTS) | 0]) holders++;
     // A word that no record has weighs as much as the rarest, and no more.
-    const holders = Math.max(1, postings.length);
+    holders ||= 1;
     const idf = Math.log(1 + (count - holders + 0.5) / (holders + 0.5));
-    for (const posting of postings) {
-      const record = Math.floor(posting / COUNTS);
-      scores.set(record, (scores.get(record) ?? 0) + gain(posting, idf));
+    for (let i = 0; i < postings.length; i++) {
+      const record = ((postings[i] as number) / COUNTS) | 0;
+      const size = length[record];
+      if (!size) continue;
+      if (scores[record] === 0) found.push(record);
+      scores[record] = (scores[record] as number) + gain(postings[i] as number, idf, size / average);
     }
     return { term, idf, postings };
   });
   const partsOf = (record: number): Part[] =>
     weighted.flatMap(({ term, idf, postings }) => {
       const posting = firstFrom(postings, record * COUNTS);
-      return posting < (record + 1) * COUNTS ? [{ term, idf, score: gain(posting, idf) }] : [];
+      if (posting >= (record + 1) * COUNTS) return [];
+      return [{ term, idf, score: gain(posting, idf, (length[record] as number) / average) }];
     });
-  return { scores, partsOf, weight: weightOf(weighted) };
+  return { scores, found, partsOf, weight: weightOf(weighted) };
 }
 
 const weightOf = (terms: { idf: number }[]): number => terms.reduce((sum, { idf }) => sum + idf, 0);
@@ -79,16 +87,20 @@ function firstFrom(values: number[], least: number): number {
   return values[low] ?? Number.POSITIVE_INFINITY;
 }
 
-function best({ table }: Index, scores: Map<number, number>, options: FindOptions): number[] {
-  const ledgers = options.ledgers && new Set(options.ledgers);
-  const ledgerOf = (record: number) => table.ledgers[table.ledger[record] as number]?.id ?? null;
+function best({ table }: Index, found: number[], scores: Float64Array, options: FindOptions): number[] {
+  const ids = options.ledgers && new Set(options.ledgers);
+  const ledgers = table.ledgers.map(({ id }) => ids?.has(id) ?? true);
   const types = SEARCHED_TYPES.map((type) => options.types?.includes(type) ?? true);
-  const wanted = [...scores.keys()].filter(
-    (record) => types[table.type[record] as number] && (!ledgers || ledgers.has(ledgerOf(record))),
-  );
-  const scoreOf = (record: number) => scores.get(record) as number;
+  const wanted =
+    ids || options.types
+      ? found.filter((record) => types[table.type[record] as number] && ledgers[table.ledger[record] as number])
+      : found;
+  const ledgerOf = (record: number) => table.ledgers[table.ledger[record] as number]?.id ?? null;
+  const scoreOf = (record: number) => scores[record] as number;
   // A native sort finds the cut, so that the slower one below has few records to order.
-  const least = new Float64Array(wanted.map(scoreOf)).sort().at(-options.limit) ?? 0;
+  const sorted = new Float64Array(wanted.length);
+  for (let i = 0; i < wanted.length; i++) sorted[i] = scores[wanted[i] as number] as number;
+  const least = sorted.sort().at(-options.limit) ?? 0;
   const newestFirst = (a: number, b: number): number => {
     const later = (table.time[b] as number) - (table.time[a] as number);
     if (later !== 0) return later;
@@ -96,7 +108,7 @@ function best({ table }: Index, scores: Map<number, number>, options: FindOption
     return (ledgerOf(a) ?? "") < (ledgerOf(b) ?? "") ? 1 : -1;
   };
   return wanted
-    .filter((record) => scoreOf(record) >= least)
+    .filter((record) => (scores[record] as number) >= least)
     .sort((a, b) => scoreOf(b) - scoreOf(a) || newestFirst(a, b))
     .slice(0, options.limit);
 }
@@ -110,14 +122,14 @@ export async function rankRecords(
   const terms = queryTerms(query);
   if (terms.length === 0) return [];
   return withIndex(ctx, async (index) => {
-    const { scores, partsOf, weight } = scoreAll(index, terms);
+    const { scores, found, partsOf, weight } = scoreAll(index, terms);
     const matches = [];
-    for (const record of best(index, scores, options)) {
+    for (const record of best(index, found, scores, options)) {
       const parts = partsOf(record);
       matches.push({
         event: JSON.parse(await storedEvent(ctx, index, record)),
         ledger: index.table.ledgers[index.table.ledger[record] as number]?.id ?? null,
-        score: scores.get(record) as number,
+        score: scores[record] as number,
         coverage: weightOf(parts) / weight,
         terms: parts.map(({ term }) => term),
         parts,

@@ -1,8 +1,10 @@
 import type { Context } from "../context.ts";
-import type { Freshness } from "../evidence/freshness.ts";
+import { type Freshness, freshnessJudge } from "../evidence/freshness.ts";
 import { type EventOf, isEvent, known, type LedgerEvent } from "../ledger/events.ts";
+import type { Scan } from "../ports/workspace.ts";
 import { describeEvent } from "../records/describe.ts";
 import type { SourceStatus } from "../sources/status.ts";
+import { conclusionOf } from "../sources/view.ts";
 import { fieldsOf, weightOf } from "./documents.ts";
 import type { Match, Part } from "./find.ts";
 
@@ -68,13 +70,18 @@ type Present = Map<object, Partial<Hit>>;
 async function judgeSources(ctx: Context, events: EventOf<"source">[], present: Present): Promise<void> {
   if (events.length === 0) return;
   const { checkSources, isStale } = await import("../sources/status.ts");
-  const { conclusionOf } = await import("../sources/view.ts");
   for (const [i, source] of (await checkSources(ctx, events.map(conclusionOf))).entries()) {
-    const { status, path, lines, summary, movedTo } = source;
+    const { status, path, lines = source.recordedLines, summary, movedTo } = source;
     const place = `${path}${movedTo ? ` -> ${movedTo}` : ""}${lines ? `:${lines.join("-")}` : ""}`;
     const text = isStale(source) ? `(${status}, stale) ${place}, was: ${summary}` : `(${status}) ${place}: ${summary}`;
     present.set(events[i] as object, { status, text });
   }
+}
+
+/** A hit names no changed files. Unless some are exempt, the verdict needs no old manifest to be read. */
+async function quickScan(ctx: Context): Promise<Scan> {
+  const scan = await ctx.workspace.files.scan();
+  return ctx.config.evidence.ignore.length > 0 ? scan : { ...scan, changedSince: async () => null };
 }
 
 async function judgeRuns(
@@ -84,7 +91,8 @@ async function judgeRuns(
   scan: boolean,
 ): Promise<void> {
   if (events.length === 0) return;
-  const judge = scan ? await (await import("../evidence/freshness.ts")).freshnessJudge(ctx) : null;
+  const bound = scan && events.some(({ fingerprint }) => fingerprint);
+  const judge = bound ? await freshnessJudge(ctx, Promise.resolve(await quickScan(ctx))) : null;
   for (const event of events) {
     const freshness = (await judge?.(event))?.freshness ?? "unknown";
     const label = freshness === "unknown" ? "freshness unknown" : freshness;

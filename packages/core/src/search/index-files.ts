@@ -41,7 +41,7 @@ export interface Index {
 export class OutOfDate extends Error {}
 
 /** Raise it whenever terms, fields, subjects or this layout change. */
-const VERSION = 1;
+const VERSION = 2;
 const INDEX = "cache/search/index.json";
 const START = `[${VERSION},\n`;
 const PAGE_SIZE = 128;
@@ -52,8 +52,8 @@ export const COUNTS = 32;
 
 export const hashOf = (text: string): number => Number.parseInt(checksum(text).slice(3), 16);
 
-/** Terms are saved as short hashes: a secret that was folded and split would escape `secrets redact`. */
-const keyOf = (term: string): number => Number.parseInt(checksum(term).slice(8), 16);
+/** Terms are saved as these: a secret that was folded and split would escape `secrets redact`. */
+export const shortHashOf = (text: string): number => Number.parseInt(checksum(text).slice(8), 16) | 0;
 
 export const emptyIndex = (): Index => ({
   table: { ledgers: [], ledger: [], type: [], length: [], time: [], id: [], subject: [], check: [] },
@@ -88,7 +88,7 @@ export async function readIndex(ctx: Context): Promise<Index> {
 }
 
 export function postingsOf({ text, postings }: Index, term: string): number[] {
-  const at = text.indexOf(`\n[${keyOf(term)},`);
+  const at = text.indexOf(`\n[${shortHashOf(term)},`);
   const saved = at < 0 ? [] : parse<number[]>(lineAt(text, at + 1)).slice(1);
   return saved.concat(postings.get(term) ?? []);
 }
@@ -101,7 +101,7 @@ export async function storedEvent(ctx: Context, index: Index, record: number): P
   const lines = index.pages.get(page) ?? ((await readCache(ctx, pagePath(page))) ?? "").slice(1, -1).split(",\n");
   index.pages.set(page, lines);
   const line = lines[record % PAGE_SIZE];
-  if (line === undefined || hashOf(line) !== index.table.check[record]) throw new OutOfDate();
+  if (line === undefined || shortHashOf(line) !== index.table.check[record]) throw new OutOfDate();
   return line;
 }
 
@@ -125,7 +125,7 @@ export async function saveIndex(ctx: Context, index: Index): Promise<void> {
     terms.set(Number(line.slice(1, line.indexOf(","))), line.slice(1, -2));
   }
   for (const [term, postings] of index.postings) {
-    const key = keyOf(term);
+    const key = shortHashOf(term);
     terms.set(key, `${terms.get(key) ?? key},${postings.join(",")}`);
   }
   const lines = [...terms.values()].map((line) => `[${line}],\n`);

@@ -11,6 +11,7 @@ import {
   type Progress,
   readIndex,
   saveIndex,
+  shortHashOf,
   storedEvent,
 } from "./index-files.ts";
 
@@ -34,7 +35,7 @@ function append(index: Index, ledger: number, event: LedgerEvent, subject: numbe
   table.time.push(Date.parse(event.ts) || 0);
   table.id.push(hashOf(event.id));
   table.subject.push(subject);
-  table.check.push(hashOf(json));
+  table.check.push(shortHashOf(json));
 }
 
 /** Takes in the next events of one ledger. */
