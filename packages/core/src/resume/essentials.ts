@@ -73,7 +73,7 @@ export function fitEssentials(
   essentials: Essential[],
   room: number,
   cost: (line: string) => number,
-): { lines: string[]; spent: number; cut: string[] } {
+): { lines: string[]; spent: number; cut: string[]; vitalCut: boolean } {
   const chosen = new Map<Essential, string>();
   const labelled = new Set<string | undefined>([undefined]);
   const labelCost = ({ label }: Essential) => (labelled.has(label) ? 0 : cost(label ?? ""));
@@ -103,5 +103,6 @@ export function fitEssentials(
     return part.label && shown[i - 1]?.label !== part.label ? [part.label, text] : [text];
   });
   const cut = new Set(tooLong.filter((part) => chosen.get(part) !== part.text).map(({ name }) => name));
-  return { lines, spent: room - left, cut: [...cut] };
+  const vitalCut = tooLong.some((part) => part.rank <= 1 && chosen.get(part) !== part.text);
+  return { lines, spent: room - left, cut: [...cut], vitalCut };
 }

@@ -3,7 +3,8 @@ import { oneLine } from "../text/safe.ts";
 import type { PackedSection } from "./packer.ts";
 
 export interface Accounts {
-  root: string;
+  /** Null where the passport needs its room. */
+  root: string | null;
   budget: number;
   size: number;
   /** The parts of the passport that are not there in full. */
@@ -16,9 +17,9 @@ export function footer({ root, budget, size, cut, packed }: Accounts, terse: boo
   const lacking = packed.filter(({ omitted }) => omitted > 0);
   const shortened = packed.reduce((sum, section) => sum + section.shortened, 0);
   const omitted = lacking.reduce((sum, section) => sum + section.omitted, 0);
-  const lines = [`Pack root: ${oneLine(root, terse ? 60 : 400)}. Budget ${budget}, about ${size} tokens.`];
-  if (cut.length > 0)
-    lines.push(terse ? "The passport was cut." : `Cut to fit: ${cut.join(", ")} (\`agentpack task passport\`).`);
+  const place = root === null ? "" : `Pack root: ${oneLine(root, terse ? 60 : 400)}. `;
+  const lines = [`${place}Budget ${budget}, about ${size} tokens.`];
+  if (cut.length > 0) lines.push(`Cut to fit: ${cut.join(", ")}${terse ? "" : " (`agentpack task passport`)"}.`);
   if (terse) return [...lines, ...(omitted > 0 ? [`Omitted: ${omitted}.`] : [])].join(" ");
   const byCommand = new Map<string, string[]>();
   for (const { section, omitted } of lacking) {

@@ -26,15 +26,16 @@ const ROOMY = 3000;
 
 type Counter = (text: string) => number;
 
+interface Layout {
+  essentials: Essential[];
+  sections: Section[];
+  budget: number;
+  count: Counter;
+  root: string | null;
+}
+
 /** Lays out a resume whose body has `room` tokens. The footer comes on top of that. */
-async function layOut(
-  ctx: Context,
-  essentials: Essential[],
-  sections: Section[],
-  budget: number,
-  room: number,
-  count: Counter,
-) {
+async function layOut(ctx: Context, { essentials, sections, budget, count, root }: Layout, room: number) {
   const cost = (line: string) => count(`${line}\n`);
   const head = fitEssentials(essentials, room, cost);
   const packed = await packSections(sections, room - head.spent, cost);
@@ -45,7 +46,7 @@ async function layOut(
   // Branch and file names come from the worktree, not from the ledger, so they have not been redacted yet.
   const body = ctx.redact(blocks.flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n"));
 
-  const accounts: Accounts = { root: ctx.workspace.root, budget, size: budget, cut: head.cut, packed };
+  const accounts: Accounts = { root, budget, size: budget, cut: head.cut, packed };
   // The passport comes before the details of what was left out.
   const terse =
     count(footer(accounts, false)) > Math.min(budget / 4, head.cut.length > 0 ? budget : budget - head.spent);
@@ -53,12 +54,24 @@ async function layOut(
   const markdown = render(count(render(count(render(budget)))));
   const lacking = packed.filter(({ omitted }) => omitted > 0);
   return {
+    vitalCut: head.vitalCut,
     markdown,
     budget,
     estimatedTokens: count(markdown),
     truncated: head.cut.length > 0 || packed.some(({ omitted, shortened }) => omitted + shortened > 0),
     omitted: Object.fromEntries(lacking.map(({ section, omitted }) => [section.name, omitted])),
   };
+}
+
+/** The footer's size depends on what is left out, and a counter need not add up by lines. So only the whole is trusted. */
+async function fit(ctx: Context, layout: Layout): ReturnType<typeof layOut> {
+  const { budget } = layout;
+  for (let room = budget >= ROOMY ? budget - USUAL_FOOTER : budget, step = 1; room > -budget; step++) {
+    const result = await layOut(ctx, layout, room);
+    if (result.estimatedTokens <= budget) return result;
+    room -= Math.max(result.estimatedTokens - budget, step);
+  }
+  throw new AgentpackError("over-limit", `Not even an empty resume fits in ${budget} tokens.`, "Raise the budget.");
 }
 
 /** Remembers counts, since a layout asks for each line's several times. */
@@ -90,11 +103,9 @@ export async function resume(ctx: Context, input: Input<"resume">): Promise<Resu
   const essentials = essentialsOf(situation);
   const sections = (await sectionsOf(ctx, situation, input.query)).map(rememberingItems);
 
-  // The footer's size depends on what is left out, and a counter need not add up by lines. So only the whole is trusted.
-  for (let room = budget >= ROOMY ? budget - USUAL_FOOTER : budget, step = 1; room > -budget; step++) {
-    const result = await layOut(ctx, essentials, sections, budget, room, count);
-    if (result.estimatedTokens <= budget) return result;
-    room -= Math.max(result.estimatedTokens - budget, step);
-  }
-  throw new AgentpackError("over-limit", `Not even an empty resume fits in ${budget} tokens.`, "Raise the budget.");
+  const layout = { essentials, sections, budget, count };
+  const rooted = await fit(ctx, { ...layout, root: ctx.workspace.root });
+  const bare = rooted.vitalCut ? await fit(ctx, { ...layout, root: null }) : rooted;
+  const { vitalCut, ...result } = bare.vitalCut ? rooted : bare;
+  return result;
 }

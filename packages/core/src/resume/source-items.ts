@@ -13,7 +13,8 @@ const SMALL_CHANGE = 480;
 const CHANGES_SHOWN = 5;
 
 function sourceItem(source: SourceStatus, change: string | null, stub: boolean): Item {
-  const { id, path, lines, status, summary, snippet, movedTo } = source;
+  const { id, path, status, summary, snippet, movedTo } = source;
+  const lines = source.lines ?? source.recordedLines;
   const where = `${oneLine(movedTo ?? path, 200)}${lines ? `:${lines.join("-")}` : ""}`;
   const subject = `- [${id}] ${where} (${movedTo ? `moved from ${oneLine(path, 200)}` : status}${isStale(source) ? ", stale" : ""})`;
   if (isStale(source)) {

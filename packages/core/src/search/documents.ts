@@ -13,10 +13,13 @@ export const SEARCHED_TYPES: string[] = [
   "claim",
   "plan-set",
   "task-created",
+  "task-moved",
 ];
 
 export const isSearched = (event: LedgerEvent): boolean =>
-  SEARCHED_TYPES.includes(event.type) && !(isEvent(event, "checkpoint") && (event.kind ?? "named") !== "named");
+  SEARCHED_TYPES.includes(event.type) &&
+  !(isEvent(event, "task-moved") && !event.reason) &&
+  !(isEvent(event, "checkpoint") && (event.kind ?? "named") !== "named");
 
 /** What a term counts for in each field, in halves, so that the index holds whole numbers. */
 const HALVES = { title: 4, text: 2, reason: 2, objective: 2, summary: 2, path: 2, command: 2, files: 1, details: 1 };
@@ -49,7 +52,13 @@ function textsOf(raw: LedgerEvent): Texts | null {
       return { title: goal, text: steps.map(({ text }) => text), files, details };
     }
     case "task-created":
-      return { title: event.title, objective: event.objective === event.title ? null : event.objective };
+      return {
+        title: event.title,
+        objective: event.objective === event.title ? null : event.objective,
+        details: event.constraints,
+      };
+    case "task-moved":
+      return { reason: event.reason };
     default:
       return null;
   }

@@ -70,7 +70,12 @@ function split(compound: string, { hump }: Patterns): string[] {
       const words = name.split(/[-_]+/).flatMap((part) => (part ? part.split(hump).map(lower) : []));
       // Without its separators, so that `retryCount`, `retry_count` and `retry-count` are one term.
       if (words.length > 1) terms.push(stem(words.join("")));
-      for (const word of words) if (!STOP_WORDS.has(word)) terms.push(stem(word));
+      for (const word of words) {
+        if (!STOP_WORDS.has(word)) terms.push(stem(word));
+        // `oauth2` and `E1234` are also found by their parts. A hash has more parts than that, and means nothing by them.
+        const [, letters, digits] = /^([a-z]+)(\d+)$/.exec(word) ?? [];
+        for (const part of [letters, digits]) if (part && part.length > 1) terms.push(stem(part));
+      }
     }
   }
   return terms;

@@ -4,6 +4,7 @@ import type { Lines, Range } from "./lines.ts";
 
 const MIN_REACH = 2;
 const MAX_REACH = 200;
+const SHORT_RANGE = 2;
 const MAX_COPIES_KEPT = 16;
 
 const hashAt = ({ texts }: Lines, start: number, length: number) =>
@@ -48,6 +49,12 @@ export function locate(lines: Lines, anchor: Anchor, [from, to]: Range): Range |
   const starts = startsOf(lines, anchor.probe, length);
   const { count, index, around: others } = anchor.copies ?? { count: 1, index: 0, around: [] };
   const allKept = others.length === count - 1;
+  const neighbours = (start: number) =>
+    around(lines, start, length, [1, 1]).filter((mark, side) => mark === anchor.around[side + 2]).length;
+  // A line or two mean what they do by their place. If that place is still there without them, they were edited.
+  const placeStands = ([0, 1] as const).some(
+    (side) => startsOf(lines, anchor.around[side], anchor.reach[side]).length > 0,
+  );
   const candidates = starts.flatMap((start, place) => {
     const marks = around(lines, start, length, anchor.reach);
     const own = marks.filter((mark, side) => mark === anchor.around[side]).length;
@@ -56,7 +63,9 @@ export function locate(lines: Lines, anchor: Anchor, [from, to]: Range): Range |
     // With fewer copies than before, one was edited, and only the surroundings can show that it was not this one.
     const credible = starts.length < count ? foreign === 0 && own > needed : own >= foreign + needed;
     if (!credible) return [];
-    const next = around(lines, start, length, [1, 1]).filter((mark, side) => mark === anchor.around[side + 2]).length;
+    const next = neighbours(start);
+    if (own === 0 && length <= SHORT_RANGE && placeStands && next < 2) return [];
+    if (own === 0 && starts.some((other) => neighbours(other) > next)) return [];
     const inTurn = Number(starts.length === count && place === index);
     return [{ start, score: (own - foreign) * 8 + next * 2 + inTurn, distance: Math.abs(start + 1 - from) }];
   });
