@@ -11,8 +11,9 @@ const ALLOWED = {
   core: [],
   "store-fs": ["core"],
   git: ["core"],
+  clients: DRIVERS,
   mcp: DRIVERS,
-  cli: [...DRIVERS, "mcp"],
+  cli: [...DRIVERS, "clients", "mcp"],
 };
 
 const IMPURE_GLOBALS = new Set(["process", "console", "Buffer", "require", "fetch"]);

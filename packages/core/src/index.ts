@@ -1,6 +1,8 @@
 export type { AuditedBriefing, ContextAudit } from "./briefings/audit.ts";
 export type { Briefing } from "./briefings/build.ts";
 export type { BriefedRecord } from "./briefings/records.ts";
+export type { Happening } from "./chats/inputs.ts";
+export type { Advice, ImportedChat } from "./chats/methods.ts";
 export type { CheckpointDiff } from "./checkpoints/diff.ts";
 export type { Checkpoint } from "./checkpoints/records.ts";
 export type { ClaimAudit } from "./claims/audit.ts";

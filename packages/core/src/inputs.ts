@@ -1,5 +1,6 @@
 import type * as v from "valibot";
 import { briefingInputs } from "./briefings/inputs.ts";
+import { chatInputs } from "./chats/inputs.ts";
 import { checkpointInputs } from "./checkpoints/inputs.ts";
 import { claimInputs } from "./claims/inputs.ts";
 import { evidenceInputs } from "./evidence/inputs.ts";
@@ -29,6 +30,7 @@ export const inputs = {
   ...searchInputs,
   ...briefingInputs,
   ...rootInputs,
+  ...chatInputs,
   ...resumeInputs,
 };
 

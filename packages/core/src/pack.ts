@@ -1,4 +1,5 @@
 import { type BriefingMethods, briefingUseCases } from "./briefings/methods.ts";
+import { type ChatMethods, chatUseCases } from "./chats/methods.ts";
 import { type CheckpointMethods, checkpointUseCases } from "./checkpoints/methods.ts";
 import { type ClaimMethods, claimUseCases } from "./claims/methods.ts";
 import { type Caller, type Context, openContext, type PackOptions } from "./context.ts";
@@ -32,6 +33,7 @@ export interface Pack
     SearchMethods,
     BriefingMethods,
     RootMethods,
+    ChatMethods,
     ResumeMethods {
   /** Where the pack is kept. The worktrees of one repository share it. */
   readonly location: string;
@@ -54,6 +56,7 @@ const useCases: Record<OperationName, () => Promise<(ctx: Context, input: never,
     ...searchUseCases,
     ...briefingUseCases,
     ...rootUseCases,
+    ...chatUseCases,
     ...resumeUseCases,
   };
 

@@ -1,0 +1,5 @@
+export * from "./hooks/index.ts";
+export * from "./inspect/index.ts";
+export * from "./install/index.ts";
+export { AGENT_CLIENTS, type AgentClient, TARGETS, type Target } from "./names.ts";
+export * from "./transcripts/index.ts";
