@@ -24,11 +24,22 @@ export function stampView(body: object, stamp: Stamp): string {
   return `${JSON.stringify({ ...body, view: { ...stamp, hash } }, null, 2)}\n`;
 }
 
+export interface Stamped {
+  body: object;
+  stamp: Stamp;
+}
+
+/** The parts of a view, unchecked. */
+export function splitStamped(text: string): Stamped & { hash: unknown } {
+  const { view, ...body } = JSON.parse(text);
+  const { hash, ...stamp } = view;
+  return { body, stamp, hash };
+}
+
 /** The content of a view that is as we wrote it; null for any other text. */
-export function readStamped(text: string): { body: object; stamp: Stamp } | null {
+export function readStamped(text: string): Stamped | null {
   try {
-    const { view, ...body } = JSON.parse(text);
-    const { hash, ...stamp } = view;
+    const { body, stamp, hash } = splitStamped(text);
     return hash === checksum(JSON.stringify([body, stamp])) ? { body, stamp } : null;
   } catch {
     return null;

@@ -115,3 +115,18 @@ test("the order of lines in a ledger does not matter, and unknown events are kep
     expect((await reopened.show({ id: "zzz" })).event).toMatchObject(future);
   }
 });
+
+test("an edit of the same length is seen in a large view that was read before", async () => {
+  const { repo, pack, edit } = await started();
+  const files = Array.from({ length: 40 }, (_, i) => `f${i}.ts`);
+  for (const path of files) {
+    repo.write({ [path]: path });
+    await pack.recordSource({ path, summary: `Holds ${path} ${"and more ".repeat(100)}` });
+  }
+  const before = await pack.sourceStatus();
+  expect(readdirSync(repo.path(".agentpack/cache/views"))).toEqual(["sources.json"]);
+  expect(await pack.sourceStatus()).toEqual(before);
+  edit(".agentpack/sources.json", (text) => text.replace("Holds f7.ts", "Lacks f7.ts"));
+  await pack.recordSource({ path: "a.ts", summary: "Holds one" });
+  expect(repo.read(".agentpack/events.jsonl")).toContain("Lacks f7.ts");
+});

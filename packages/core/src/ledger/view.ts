@@ -4,7 +4,8 @@ import type { Finding } from "../error.ts";
 import type { LedgerId } from "../ports/store.ts";
 import { compareEvents, type Draft, type LedgerEvent } from "./events.ts";
 import { damageFindings, type History, inOrder, outlinePath, readHistory, WORTH_SAVING } from "./history.ts";
-import { readStamped, type Stamp, stampView } from "./stamp.ts";
+import { recogniseView } from "./recognise.ts";
+import { type Stamp, stampView } from "./stamp.ts";
 
 /** A state folded from one ledger, and the file that shows it. The file spares most commands the ledger's history. */
 export interface Projection<State> {
@@ -80,7 +81,7 @@ export async function saveView<State>(
 /** The present state, with any edit by hand. */
 export async function loadView<State>(ctx: Context, projection: Projection<State>): Promise<Loaded<State>> {
   const text = (await ctx.store.readFile(projection.file)) ?? "";
-  const ours = readStamped(text);
+  const ours = await recogniseView(ctx, projection.file, text);
   if (ours) {
     const state = projection.restore(ours.body, ours.stamp.hidden);
     const current = await catchUp(ctx, projection, { state, stamp: ours.stamp });
