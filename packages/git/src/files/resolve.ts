@@ -41,11 +41,22 @@ function outside(place: Place, typed: string, why = "lies outside the worktree")
   );
 }
 
+/** The usual case: the path exists, and is spelled as the system spells it. Then there is nothing to work out. */
+function plainLocation(place: Place, path: string): string | null {
+  const absolute = place.root + sep + (path.endsWith("/") ? path.slice(0, -1) : path);
+  try {
+    return realpathSync.native(absolute) === absolute ? absolute : null;
+  } catch {
+    return null;
+  }
+}
+
 /** The real location of a worktree path. Throws `outside-worktree` unless it is among the project's files. */
 export function confine(place: Place, path: string, typed: string = path): string {
-  const absolute = resolve(place.root, path);
+  const plain = plainLocation(place, path);
+  const absolute = plain ?? resolve(place.root, path);
   if (isAbsolute(path) || within(place.root, absolute) === null) throw outside(place, typed);
-  const real = destination(absolute);
+  const real = plain ?? destination(absolute);
   const inside = within(place.root, real);
   if (inside === null) throw outside(place, typed, "leads out of the worktree through a symbolic link");
   const ours = [place.packDir, place.git?.commonDir].some(

@@ -53,6 +53,18 @@ export const bytesBefore = (fd: number, offset: number): Buffer =>
 export const slide = (recent: Buffer, bytes: Buffer): Buffer =>
   Buffer.concat([recent, bytes.subarray(-RECENT_BYTES)]).subarray(-RECENT_BYTES);
 
+const SUMS_KEPT = 4;
+let sums: { bytes: Buffer; sum: number }[] = [];
+
+/** One command looks at the same few ledger ends many times, and comparing bytes is far quicker than summing them. */
+export function recentSum(bytes: Buffer): number {
+  const known = sums.find((entry) => entry.bytes.equals(bytes));
+  if (known) return known.sum;
+  const sum = checksum(bytes);
+  sums = [{ bytes: Buffer.from(bytes), sum }, ...sums].slice(0, SUMS_KEPT);
+  return sum;
+}
+
 function wholeSum(fd: number, end: number): number {
   let { sum } = beginning();
   for (let at = 0; at < end; at += BLOCK_BYTES) sum = checksum(readAt(fd, at, Math.min(BLOCK_BYTES, end - at)), sum);
@@ -64,7 +76,7 @@ export function stillFits(fd: number, stat: Stats, position: Position, recent: B
   const { offset } = position;
   const replaced = identity(stat) !== position.file;
   if (offset === 0) return true;
-  if (offset > stat.size || checksum(recent) !== position.recent) return false;
+  if (offset > stat.size || recentSum(recent) !== position.recent) return false;
   // Replaced, or touched without growing: an edit of the same length, or a copy. Only the whole file can tell which.
   const inDoubt = replaced || (offset === stat.size && changeTime(stat) !== position.changed);
   if (inDoubt && wholeSum(fd, offset) !== position.sum) return false;

@@ -14,6 +14,7 @@ import {
   markOf,
   type Position,
   parseCursor,
+  recentSum,
   slide,
   stillFits,
 } from "./cursor.ts";
@@ -87,7 +88,7 @@ function readOpen(packDir: string, fd: number, reading: Reading, pending: () => 
     }
     break;
   }
-  reading.position.recent = checksum(reading.recent);
+  reading.position.recent = recentSum(reading.recent);
 }
 
 /** A ledger's events after `cursor`, followed by those that are committed but not in the file yet. */
