@@ -1,1 +1,2 @@
-export {};
+export { hookEntries } from "./entries.ts";
+export { opencodePlugin } from "./opencode-plugin.ts";
