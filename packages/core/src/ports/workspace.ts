@@ -169,6 +169,16 @@ export interface DiffOptions extends SnapshotOptions {
 export interface Snapshots {
   take(options: SnapshotOptions): Promise<Snapshot>;
   /**
+   * The snapshot `base` with the named files as they are now, each held or skipped as `take` would. Its cost does not
+   * grow with the worktree, except that what bears on other files (a `.gitignore`, a folder) makes it a whole `take`.
+   * Null if `base` is gone, or damaged on the way to these paths.
+   */
+  amend?(
+    base: string,
+    paths: string[],
+    options: SnapshotOptions,
+  ): Promise<{ id: string; skipped: SkippedFile[] } | null>;
+  /**
    * Sorted by path. With `to` null it compares with the worktree, and needs no write access. A file that a side skipped
    * is never called added or removed. Throws `no-snapshot` or `damaged-snapshot`.
    */
