@@ -1,0 +1,46 @@
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { text } from "node:stream/consumers";
+import { anthropic, chatCompletions, gemini, responses, type Step } from "./replies.ts";
+
+const APIS = [
+  { path: /^\/v1\/messages(\?|$)/, reply: anthropic },
+  { path: /^\/v1\/responses$/, reply: responses },
+  { path: /:streamGenerateContent/, reply: gemini },
+  { path: /^\/v1\/chat\/completions$/, reply: chatCompletions },
+];
+
+export const SUMMARY = "We talked, and there is more to do.";
+
+export interface Model {
+  url: string;
+  /** The body of each request that took a step, in order. */
+  requests: string[];
+  close(): void;
+}
+
+/** Plays the steps, one to a request, and then says "Done." */
+export async function scriptedModel(steps: Step[]): Promise<Model> {
+  const requests: string[] = [];
+  const server = createServer(async (request, response) => {
+    const body = await text(request).catch(() => "");
+    const api = APIS.find(({ path }) => path.test(request.url ?? ""));
+    if (!api || !body) return void response.writeHead(404).end();
+    // A request without tools is the client's own errand, such as a title or a summary, and takes no step.
+    const isTurn = JSON.parse(body).tools?.length > 0;
+    const step = isTurn ? (steps[requests.push(body) - 1] ?? { text: "Done." }) : { text: SUMMARY };
+    response.writeHead(200, { "content-type": "text/event-stream" });
+    response.end(api.reply(step, randomUUID().replaceAll("-", "")).join(""));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    requests,
+    close() {
+      server.close();
+      server.closeAllConnections();
+    },
+  };
+}
