@@ -2,7 +2,7 @@ import { oneLine, type Status } from "@agentpack/core";
 import { type Command, command } from "../args/command.ts";
 import { checkLine } from "../format/evidence.ts";
 import { findingLine } from "../format/findings.ts";
-import { count, fields, indent } from "../format/layout.ts";
+import { count, fields, indent, minute } from "../format/layout.ts";
 
 export const status: Command = command({
   description: "Show the task, its checks and what went stale",
@@ -19,7 +19,7 @@ function gitLine({ available, branch, head, changes }: Status["git"]): string | 
   return available && `${branch || head ? position : "HEAD unknown"}, ${changed ?? "changes unknown"}`;
 }
 
-function render({ passport, state, progress, git, checks, sources, otherOpenTasks, findings }: Status): string {
+function render({ passport, state, progress, git, checks, sources, otherOpenTasks, hooks, findings }: Status): string {
   const summary = fields(
     {
       Task: passport ? `${oneLine(passport.title, 120)} (${passport.status}, ${passport.id})` : "none",
@@ -29,6 +29,7 @@ function render({ passport, state, progress, git, checks, sources, otherOpenTask
       Next: (passport ?? state).nextActions,
       "Other open tasks": otherOpenTasks > 0 && otherOpenTasks,
       Git: gitLine(git),
+      "Hooks last fired": hooks.map(({ client, at }) => `${client} ${minute(at)}`).join(", "),
       Sources: sources.total > 0 && `${sources.total} recorded, ${sources.stale.length} stale`,
     },
     240,

@@ -19,7 +19,7 @@ export interface ClaimAudit {
   claims: JudgedClaim[];
 }
 
-async function judge(ctx: Context, ledger: LedgerId, given?: Claim[]): Promise<JudgedClaim[]> {
+export async function judge(ctx: Context, ledger: LedgerId, given?: Claim[]): Promise<JudgedClaim[]> {
   const { events } = await readOutline(ctx, ledger);
   const checks = await judgeEvidence(ctx, presentChecks(evidenceIn(events)));
   return judgeClaims(given ?? standingClaims(events), { checks, changes: () => workChanges(ctx, ledger, events) });

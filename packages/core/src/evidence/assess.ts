@@ -15,6 +15,8 @@ export interface Finished {
   output: string;
   exitCode?: number;
   interrupted?: boolean;
+  /** It was still running when the caller last looked. */
+  background?: boolean;
   /** Why it did not start. */
   startError?: string;
   /** The caller's word on what it checks. */
@@ -80,7 +82,7 @@ export function assess(ctx: Context, { command, output, exitCode, family, ...fin
     const started = !finished.startError && !(exitCode === 127 && check.exit.provesFailure && reports.length === 0);
     const interrupted = finished.interrupted ?? false;
     const { outcome, why } = outcomeOf({
-      check,
+      check: finished.background ? { ...check, detached: true } : check,
       exitCode,
       interrupted,
       started,

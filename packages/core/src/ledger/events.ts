@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { briefingEvents } from "../briefings/events.ts";
+import { chatEvents } from "../chats/events.ts";
 import { checkpointEvents } from "../checkpoints/events.ts";
 import { claimEvents } from "../claims/events.ts";
 import { evidenceEvents } from "../evidence/events.ts";
@@ -27,6 +28,7 @@ const payloads = {
   ...recordEvents,
   ...sourceEvents,
   ...evidenceEvents,
+  ...chatEvents,
   ...claimEvents,
   ...briefingEvents,
   ...checkpointEvents,

@@ -105,6 +105,8 @@ export function applyToTask(task: Task, raw: LedgerEvent): Task {
       };
       break;
     }
+    case "commit":
+      break;
     case "checkpoint":
       passport.nextActions = event.nextActions ?? passport.nextActions;
       break;

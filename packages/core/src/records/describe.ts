@@ -23,6 +23,8 @@ export function describeEvent(raw: LedgerEvent): string | undefined {
       return event.summary;
     case "claim":
       return `${event.family} ${event.outcome === "retract" ? "withdrawn" : event.outcome}${event.note ? `: ${event.note}` : ""}`;
+    case "commit":
+      return `${event.head.slice(0, 7)} ${event.subject ?? ""}`.trim();
     case "retract":
       return `retracted ${event.target}${event.reason ? `: ${event.reason}` : ""}`;
     case "briefing":

@@ -4,6 +4,7 @@ import { checkKey } from "../evidence/checks.ts";
 import { type Evidence, evidenceIn, judgeEvidence } from "../evidence/records.ts";
 import { type EventOf, isEvent, type LedgerEvent } from "../ledger/events.ts";
 import { isStale } from "../sources/status.ts";
+import { chatItems } from "./chat-items.ts";
 import { evidenceItem, findingItem, gitItem, timelineItem } from "./items.ts";
 import type { Item, Section } from "./packer.ts";
 import { rank, relevanceOf } from "./relevance.ts";
@@ -23,6 +24,7 @@ const SAID_ELSEWHERE = new Set(["stale-evidence", "stale-source"]);
 const KINDS = {
   state: { weight: 24, noun: "status line", command: "status" },
   mail: { weight: 8, noun: "note for you", command: "replay" },
+  chat: { weight: 5, noun: "chat line", command: "resume --preset deep" },
   plan: { weight: 6, noun: "plan step", command: "plan show" },
   roles: { weight: 3, noun: "role", command: "task passport" },
   sources: { weight: 5, noun: "source conclusion", command: "source status" },
@@ -87,6 +89,7 @@ export async function sectionsOf(ctx: Context, situation: Situation, query: stri
   const { checks, sources, plan } = situation;
   const relevance = await relevanceOf(ctx, situation, query);
   const written = (type: string) => writtenRecords(ctx, situation, type, relevance);
+  const chat = await chatItems(ctx, situation);
   const rerun = checks.some(({ freshness }) => freshness === "stale")
     ? " (rerun stale checks before relying on them)"
     : "";
@@ -94,6 +97,7 @@ export async function sectionsOf(ctx: Context, situation: Situation, query: stri
   return [
     section("state", `State${rerun}`, listed({ items: stateItems(situation) })),
     section("mail", `Notes for the ${ctx.role}`, listed(mailFor(ctx, situation))),
+    section("chat", chat.heading, listed(chat)),
     section("plan", plan?.heading ?? "Plan", listed({ items: plan?.items ?? [] })),
     section("roles", "Roles", listed({ items: laneItems(ctx, situation) })),
     section(

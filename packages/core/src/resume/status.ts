@@ -1,3 +1,4 @@
+import { readTrails } from "../chats/trail.ts";
 import type { Context } from "../context.ts";
 import type { Finding } from "../error.ts";
 import type { Evidence } from "../evidence/records.ts";
@@ -20,11 +21,15 @@ export interface Status {
   checks: Evidence[];
   sources: { total: number; stale: SourceStatus[] };
   otherOpenTasks: number;
+  /** When each client's hook last fired in this worktree. */
+  hooks: { client: string; at: string }[];
   findings: Finding[];
 }
 
 export async function status(ctx: Context): Promise<Status> {
   const { passport, state, progress, git, checks, sources, tasks, findings } = await readSituation(ctx);
+  const fired = (await readTrails(ctx)).flatMap(({ client, hookAt }) => (hookAt ? { client, at: hookAt } : []));
+  fired.sort((a, b) => (a.at < b.at ? -1 : 1));
   return {
     root: ctx.workspace.root,
     passport,
@@ -34,6 +39,7 @@ export async function status(ctx: Context): Promise<Status> {
     checks,
     sources: { total: sources.length, stale: sources.filter(isStale) },
     otherOpenTasks: tasks.filter(isOpen).length,
+    hooks: [...new Map(fired.map((hook) => [hook.client, hook])).values()],
     findings,
   };
 }
