@@ -33,6 +33,7 @@ export function gitWorkspace(place: Place): Workspace {
         (await import("./storage/pins.ts")).takePinned(place, async () =>
           (await import("./snapshots/take.ts")).takeSnapshot(place, options),
         ),
+      amend: async (...request) => (await import("./snapshots/amend.ts")).amendSnapshot(place, ...request),
       keepFile: async (path, bytes) => {
         const [{ takePinned }, { keepFile }] = [
           await import("./storage/pins.ts"),

@@ -1,0 +1,99 @@
+import type { Place, SkippedFile, SnapshotOptions } from "@agentpack/core";
+import { writeFailure } from "../errno.ts";
+import { byPath, foldersAbove, type RawPath, toRaw, toText } from "../files/raw-path.ts";
+import { isObjectId } from "../objects/id.ts";
+import { readLoose } from "../objects/loose.ts";
+import { hasSnapshotRef, objectsDir, shadowDir } from "../objects/shadow.ts";
+import { markFailed } from "../scan/survey.ts";
+import { takePinned } from "../storage/pins.ts";
+import { contentOf, currentBytes } from "./content.ts";
+import { type Grafts, graft } from "./graft.ts";
+import { decodeSnapshot, type Layout } from "./layout.ts";
+import { listNamed, type Named } from "./named.ts";
+import { type AddObject, storeSmall } from "./store.ts";
+
+interface Amended {
+  id: string;
+  skipped: SkippedFile[];
+}
+
+class UnusableBase extends Error {}
+
+function readBase(place: Place, oid: string): Buffer {
+  try {
+    return readLoose(objectsDir(place), oid);
+  } catch {
+    throw new UnusableBase();
+  }
+}
+
+async function openBase(place: Place, id: string): Promise<Layout> {
+  // The collector removes refs first, so without one any of its objects may be gone.
+  if (!isObjectId(id) || !hasSnapshotRef(place, id)) throw new UnusableBase();
+  return decodeSnapshot(readBase(place, id), async (_, oid) => readBase(place, oid)).catch(() => {
+    throw new UnusableBase();
+  });
+}
+
+function amendLayout(place: Place, base: Layout, named: Named, options: SnapshotOptions, add: AddObject): Layout {
+  const { listing, ends } = named;
+  for (const entry of contentOf(listing, options).held) {
+    let bytes: Buffer | null;
+    try {
+      bytes = currentBytes(place.root, entry, options.maxFileBytes);
+    } catch (error) {
+      markFailed(entry, error);
+      continue;
+    }
+    if (bytes) entry.oid = add("blob", bytes);
+    else entry.size = Number.POSITIVE_INFINITY;
+  }
+  const now = contentOf(listing, options);
+  const grafts: Grafts = new Map([...ends].map((path) => [path, null]));
+  for (const entry of now.held) grafts.set(entry.path, entry);
+  const { root, trees } = graft(base.files, grafts, (oid) => readBase(place, oid));
+  for (const tree of trees) add("tree", tree);
+
+  const folders = new Set([...ends].flatMap(foldersAbove));
+  const stays = (path: RawPath) => !folders.has(path) && ![path, ...foldersAbove(path)].some((step) => ends.has(step));
+  return {
+    files: root,
+    skipped: [...base.skipped.filter(({ path }) => stays(path)), ...now.skipped].sort(byPath),
+    ignored: [...base.ignored.filter(stays), ...now.ignored].sort(),
+  };
+}
+
+/** What else lies in a folder that the base skipped would look absent, and a restore would delete it. */
+function entersSkipped(base: Layout, { ends }: Named): boolean {
+  const folders = new Set([...ends].flatMap(foldersAbove));
+  return base.skipped.some(({ path }) => folders.has(path));
+}
+
+async function amend(place: Place, id: string, paths: string[], options: SnapshotOptions): Promise<Amended> {
+  const base = await openBase(place, id);
+  const named = await listNamed(place, paths.map(toRaw), options.includeIgnored ?? false);
+  if (!named || entersSkipped(base, named)) {
+    const whole = await (await import("./take.ts")).takeSnapshot(place, options);
+    return { id: whole.id, skipped: whole.skipped };
+  }
+  let layout = base;
+  const amended = await storeSmall(place, (add) => {
+    layout = amendLayout(place, base, named, options, add);
+    return layout;
+  });
+  return { id: amended, skipped: layout.skipped.map((file) => ({ ...file, path: toText(file.path) })) };
+}
+
+export async function amendSnapshot(
+  place: Place,
+  base: string,
+  paths: string[],
+  options: SnapshotOptions,
+): Promise<Amended | null> {
+  try {
+    return await takePinned(place, () => amend(place, base, paths, options));
+  } catch (error) {
+    if (error instanceof UnusableBase) return null;
+    throw writeFailure(error, shadowDir(place));
+  }
+}

@@ -1,0 +1,131 @@
+import { existsSync, lstatSync, readdirSync, type Stats } from "node:fs";
+import { AgentpackError, type Place, type SkippedFile } from "@agentpack/core";
+import { errno, isMissing } from "../errno.ts";
+import { pace } from "../files/pace.ts";
+import { onDisk, type RawPath, toRaw, toText } from "../files/raw-path.ts";
+import { within } from "../files/resolve.ts";
+import { EXECUTABLE, FILE, type Leaf, LINK } from "../objects/tree.ts";
+import { gitFoldersAt, readHead } from "../repository/head.ts";
+import { type IgnoreRules, ignoreRules } from "../scan/ignored.ts";
+
+/** A file or symbolic link. Its `oid` is empty until it is hashed. */
+export interface Entry extends Leaf {
+  size: number;
+  ino: number;
+  mtimeMs: number;
+  ctimeMs: number;
+  ignored: boolean;
+  /** Whether the fingerprint covers it. */
+  counts: boolean;
+  /** Whether it lies in a submodule or nested repository. */
+  nested: boolean;
+  /** Why hashing gave no content. */
+  problem: "gone" | "unreadable" | null;
+}
+
+export interface Listing {
+  entries: Entry[];
+  /** What the walk passed over in the worktree's own repository, with raw paths. */
+  skipped: SkippedFile[];
+  repositories: { path: RawPath; head: string | null }[];
+  /** What counts for the fingerprint, but could not even be looked at. */
+  hidden: RawPath[];
+}
+
+interface Folder {
+  /** Empty for the top, else with a closing `/`. */
+  prefix: RawPath;
+  /** The prefix of the repository that `rules` belong to. */
+  top: RawPath;
+  rules: IgnoreRules;
+  ignored: boolean;
+}
+
+const modeOf = (stats: Stats): Leaf["mode"] => (stats.isSymbolicLink() ? LINK : stats.mode & 0o100 ? EXECUTABLE : FILE);
+
+/**
+ * Lists the worktree as it is on disk, following no link. Git only says what is ignored, so the index, a sparse
+ * checkout or a folder that git cannot open can neither add a file nor hide one. With `only`, it looks at just these
+ * paths, which include their folders, and enters no other repository.
+ */
+export async function walk(
+  place: Place,
+  rules: IgnoreRules,
+  includeIgnored: boolean,
+  only?: ReadonlySet<RawPath>,
+): Promise<Listing> {
+  const { root } = place;
+  const listing: Listing = { entries: [], skipped: [], repositories: [], hidden: [] };
+  const ours = [place.packDir, place.git?.commonDir].map((dir) => dir && toRaw(within(root, dir) ?? ""));
+  const pending: Folder[] = [{ prefix: "", top: "", rules, ignored: false }];
+
+  function skip(folder: Folder, path: RawPath, reason: SkippedFile["reason"]) {
+    if (!folder.top) listing.skipped.push({ path, reason });
+  }
+
+  function failed(folder: Folder, path: RawPath, error: unknown) {
+    if (path === "") {
+      throw new AgentpackError("io", `${root} cannot be read (${errno(error)}).`, "Check the folder's permissions.");
+    }
+    if (isMissing(error)) return;
+    skip(folder, path, "unreadable");
+    if (!folder.ignored || folder.rules.holdTracked.has(path.slice(folder.top.length))) listing.hidden.push(path);
+  }
+
+  // Further down, a folder of that name is a pack only once it is in use. Otherwise it is, say, a test's fixture.
+  const isPack = (folder: Folder, name: string, path: RawPath) =>
+    name === ".agentpack-spool" ||
+    (name === ".agentpack" && (folder.prefix === folder.top || existsSync(onDisk(root, `${path}/shadow.git`))));
+
+  function visit(folder: Folder, name: RawPath) {
+    const path = folder.prefix + name;
+    if (only && !only.has(path)) return;
+    if (name === ".git" || isPack(folder, name, path)) return;
+    let stats: Stats;
+    try {
+      stats = lstatSync(onDisk(root, path));
+    } catch (error) {
+      return failed(folder, path, error);
+    }
+    const isFolder = stats.isDirectory();
+    const local = folder.top ? path.slice(folder.top.length) : path;
+    const ignored = (folder.ignored || folder.rules.matches(local, isFolder)) && !folder.rules.tracked.has(local);
+    if (isFolder && ours.includes(path)) return;
+    const inIgnoredFolder = ignored && (isFolder ? !folder.rules.holdTracked.has(local) : folder.ignored);
+    if (inIgnoredFolder && (!includeIgnored || folder.top)) return skip(folder, path, "ignored-folder");
+    if (isFolder) return void pending.push({ ...folder, prefix: `${path}/`, ignored });
+    if (!stats.isFile() && !stats.isSymbolicLink()) return skip(folder, path, "special-file");
+    const { size, ino, mtimeMs, ctimeMs } = stats;
+    const counts = !ignored || (!folder.ignored && name.startsWith(".env"));
+    const nested = folder.top !== "";
+    const mode = modeOf(stats);
+    listing.entries.push({ path, mode, oid: "", size, ino, mtimeMs, ctimeMs, ignored, counts, nested, problem: null });
+  }
+
+  /** The folder under its own repository's rules if it has one; null if nothing in it is wanted. */
+  async function enterRepository(folder: Folder, path: RawPath): Promise<Folder | null> {
+    const top = `${root}/${toText(path)}`;
+    const git = gitFoldersAt(top);
+    if (!git || (folder.ignored && folder.rules.holdTracked.has(path.slice(folder.top.length)))) return folder;
+    skip(folder, path, "nested-repository");
+    if (folder.ignored || only) return null;
+    const [own, { head }] = await Promise.all([ignoreRules(top, git), readHead({ root: top, git })]);
+    listing.repositories.push({ path, head });
+    return { prefix: folder.prefix, top: folder.prefix, rules: own, ignored: false };
+  }
+
+  const work = pace();
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const path = next.prefix.slice(0, -1);
+    let names: RawPath[] = [];
+    try {
+      names = readdirSync(onDisk(root, path), "latin1");
+    } catch (error) {
+      failed(next, path, error);
+    }
+    const folder = path && names.includes(".git") ? await enterRepository(next, path) : next;
+    if (folder) for (const name of names) visit(folder, name);
+    if (work.due()) await work.rest();
+  }
+  return listing;
+}
