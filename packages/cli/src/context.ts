@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
-import { createPack, type Pack, type Place } from "@agentpack/core";
+import { type Caller, createPack, type Pack, type Place, type Store } from "@agentpack/core";
 import { gitWorkspace } from "@agentpack/git";
 import { fsStore, locate } from "@agentpack/store-fs";
 import type { Globals } from "./args/globals.ts";
@@ -18,12 +18,31 @@ export interface Context {
   literal: boolean;
   /** Opens the pack as seen from `cwd`, or from another folder. */
   open(dir?: string): Promise<Pack>;
+  /** Like `open`, but with the pack's parts, and printing no warnings. */
+  openSilently(dir: string): Promise<Composed>;
   locate(): Promise<Place>;
+}
+
+interface Composed {
+  pack: Pack;
+  place: Place;
+  store: Store;
 }
 
 async function openRoot(dir: string) {
   const place = await locate(resolve(dir.replace(/^~(?=\/|$)/, () => homedir())));
   return { store: fsStore(place), workspace: gitWorkspace(place) };
+}
+
+/** The pack as seen from a folder, on files and git. */
+export async function compose(dir: string, caller: Caller = {}): Promise<Composed> {
+  const place = await locate(dir);
+  const store = fsStore(place);
+  return {
+    place,
+    store,
+    pack: createPack({ ...caller, store, workspace: gitWorkspace(place), randomBytes, openRoot }),
+  };
 }
 
 export function createContext({ root, task, role, key, json }: Globals, literal: boolean): Context {
@@ -34,17 +53,7 @@ export function createContext({ root, task, role, key, json }: Globals, literal:
     key,
     literal,
     locate: () => locate(cwd),
-    async open(dir = ".") {
-      const place = await locate(resolve(cwd, dir));
-      return createPack({
-        store: fsStore(place),
-        workspace: gitWorkspace(place),
-        task,
-        role,
-        randomBytes,
-        openRoot,
-        onWarning: warn,
-      });
-    },
+    open: async (dir = ".") => (await compose(resolve(cwd, dir), { task, role, onWarning: warn })).pack,
+    openSilently: (dir) => compose(resolve(cwd, dir), { task, role }),
   };
 }

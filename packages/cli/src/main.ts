@@ -13,17 +13,30 @@ import { VERSION } from "./version.ts";
 export async function main(root: Group, argv: string[]): Promise<number> {
   // Known before the command is, because an unknown command is reported as JSON too.
   let json = isOn(sortWords(argv, undefined, []), "json");
-  const crash = (error: unknown) => process.exit(reportError(error, json));
-  process.on("uncaughtException", crash);
+  let isHook = false;
+  const fail = async (error: unknown) => (isHook ? failQuietly(error, argv) : reportError(error, json));
+  process.on("uncaughtException", (error) => {
+    if (isHook) fail(error).then(process.exit);
+    else process.exit(reportError(error, json));
+  });
   try {
     const found = await route(root, argv);
+    // An unknown flag before the command's name hides the command.
+    isHook = found.path.length > 0 ? found.path[0] === "hook" : argv.includes("hook");
     const words = sortWords(found.words, found.command, found.path);
     json = isOn(words, "json");
     const result = await execute(found, words);
     return result ? reportResult(result, json) : 0;
   } catch (error) {
-    return reportError(error, json);
+    return fail(error);
   }
+}
+
+/** A hook that fails must not stop the agent: clients take exit code 2 as a denial, and some take any other too. */
+async function failQuietly(error: unknown, argv: string[]): Promise<number> {
+  const words = argv.slice(argv.indexOf("hook") + 1);
+  await import("./commands/hook.ts").then(({ hookFailed }) => hookFailed(error, words)).catch(() => {});
+  return 0;
 }
 
 async function execute(found: Route, words: Words): Promise<Result | null> {

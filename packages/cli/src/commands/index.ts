@@ -31,6 +31,8 @@ export const agentpack: Group = {
     roots: async () => (await import("./roots.ts")).roots,
     export: async () => (await import("./export.ts")).exportResume,
     secrets: async () => (await import("./secrets.ts")).secrets,
+    clients: async () => (await import("./clients.ts")).clients,
+    hook: async () => (await import("./hook.ts")).hook,
     mcp: async () => (await import("./mcp.ts")).mcp,
   },
 };

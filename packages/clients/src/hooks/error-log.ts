@@ -1,0 +1,38 @@
+import { appendFileSync, existsSync } from "node:fs";
+import { join } from "node:path";
+import { AgentpackError, createRedactor, oneLine, type Place, type Store } from "@agentpack/core";
+import { HOOK_ERRORS } from "../names.ts";
+import { fields, list, text } from "./fields.ts";
+
+const MAX_LINES = 100;
+const MAX_MESSAGE = 500;
+
+const isNotOurs = (error: unknown) => error instanceof AgentpackError && /^(no|foreign)-pack$/.test(error.code);
+
+function redact(message: string, config: unknown): string {
+  const texts = (name: string) => list(fields(config)[name]).flatMap((entry) => text(entry) ?? []);
+  const options = { environment: process.env, names: texts("redactions") };
+  try {
+    return createRedactor({ ...options, patterns: texts("redactPatterns") })(message);
+  } catch {
+    // A bad pattern may be the very error.
+    return createRedactor({ ...options, patterns: [] })(message);
+  }
+}
+
+/** Leaves a hook's failure for `doctor`, if there is a pack. */
+export async function logError(place: Place, store: Store, client: string, error: unknown): Promise<void> {
+  const config = await store.config().catch((problem: unknown) => problem);
+  if (isNotOurs(config) || !existsSync(place.packDir)) return;
+  const entry = {
+    ts: new Date().toISOString(),
+    client: oneLine(redact(client, config), 40),
+    worktree: place.worktree,
+    message: oneLine(redact(error instanceof Error ? error.message : String(error), config), MAX_MESSAGE),
+  };
+  const line = `${JSON.stringify(entry)}\n`;
+  // Reading through the store also refuses a link in the file's place.
+  const earlier = (await store.readFile(HOOK_ERRORS))?.match(/.*\n/g) ?? [];
+  if (earlier.length < MAX_LINES) appendFileSync(join(place.packDir, HOOK_ERRORS), line);
+  else await store.writeView(HOOK_ERRORS, earlier.slice(-MAX_LINES / 2).join("") + line);
+}

@@ -1,0 +1,34 @@
+// Payloads change between versions of a client, so a field of an unexpected type counts as missing.
+export type Fields = Record<string, unknown>;
+
+export const isFields = (value: unknown): value is Fields =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** An object, which some clients send as JSON text. */
+export function fields(value: unknown): Fields {
+  if (typeof value !== "string") return isFields(value) ? value : {};
+  try {
+    const parsed: unknown = JSON.parse(value);
+    return isFields(parsed) ? parsed : {};
+  } catch {
+    return {};
+  }
+}
+
+/** The first of these that is text, and not blank. */
+export const text = (...values: unknown[]): string | undefined =>
+  values.find((value): value is string => typeof value === "string" && /\S/.test(value));
+
+export const integer = (value: unknown): number | undefined =>
+  typeof value === "number" && Number.isInteger(value) ? value : undefined;
+
+export const list = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+
+/** The number that a pattern's first group finds. */
+export function numberIn(output: string, pattern: RegExp): number | undefined {
+  const digits = pattern.exec(output)?.[1];
+  return digits === undefined ? undefined : Number(digits);
+}
+
+/** Several streams as one output. */
+export const joined = (...streams: unknown[]): string => streams.filter((stream) => text(stream)).join("\n");
