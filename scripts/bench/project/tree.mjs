@@ -25,6 +25,8 @@ export function commitTree({ root, git }, installed, count) {
 /** Makes a repository of the `count` files in the folder, and lists them. */
 export function commitAll({ git }, count) {
   git("init", "-b", "main");
+  // Git reads every file again on each status while they are as new as its index, which no lived-in project is.
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1100);
   git("add", "-A");
   // No housekeeping in the background while we measure.
   git("-c", "gc.auto=0", "-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "commit", "-qm", "Import");
