@@ -48,7 +48,7 @@ test("what one chat records, the next resumes, with what went stale", async () =
     expect(resume).toContain(fact);
   expect(await next.call("resume")).toBe(resume);
   expect((await next.client.readResource({ uri: "agentpack://resume/latest" })).contents[0].text).toBe(resume);
-  expect(await next.call("source_status", { changed: true })).toContain("changed src/pay.ts, was: Retries on timeout");
+  expect(await next.call("source_status", { changed: true })).toContain("changed src/pay.ts:1-2, was: Retries");
   expect(await next.call("diff", { patch: true })).toMatch(/^changed src\/pay.ts\n.*^ {2}\+changed$/ms);
   expect(await next.call("replay", { limit: 1 })).toMatch(/^The last 1 of \d+ events.\n.* checkpoint: .*Cause found/);
   expect(eventsOf(repo, "decision")).toMatchObject([{ client: "some-agent" }]);
