@@ -30,6 +30,7 @@ export const agentpack: Group = {
     context: async () => (await import("./context.ts")).context,
     roots: async () => (await import("./roots.ts")).roots,
     export: async () => (await import("./export.ts")).exportResume,
+    import: async () => (await import("./import.ts")).importChat,
     secrets: async () => (await import("./secrets.ts")).secrets,
     clients: async () => (await import("./clients.ts")).clients,
     hook: async () => (await import("./hook.ts")).hook,

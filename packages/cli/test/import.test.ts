@@ -1,0 +1,61 @@
+import { appendFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { folder, tempDir, tempRepo } from "#kit";
+import { project } from "./project.ts";
+
+const FILE = ".claude/projects/any/s1.jsonl";
+
+function chat(repo) {
+  const home = folder(tempDir());
+  let second = 0;
+  const line = (type, content) => {
+    const timestamp = new Date(Date.now() - 600_000 + second++).toISOString();
+    return `${JSON.stringify({ type, sessionId: "s1", cwd: repo.root, timestamp, message: { content } })}\n`;
+  };
+  const tool = (id, name, input, result) =>
+    line("assistant", [{ type: "tool_use", id, name, input }]) +
+    line("user", [{ type: "tool_result", tool_use_id: id, ...result }]);
+  home.write({
+    [FILE]:
+      line("user", "Fix the double charge") +
+      tool("t1", "Edit", { file_path: repo.path("src/pay.js") }, { content: "ok" }) +
+      tool("t2", "Bash", { command: "npm test" }, { is_error: true, content: "Exit code 1\n1 failing" }) +
+      line("assistant", "The retry is still wrong"),
+  });
+  const run = (args, env = {}) => repo.cli(["import", ...args], { env: { HOME: home.root, ...env } });
+  const json = (args, env) => JSON.parse(run([...args, "--json"], env).stdout);
+  return { file: home.path(FILE), line, tool, run, json, add: (text) => appendFileSync(home.path(FILE), text) };
+}
+
+test("a chat's transcript reaches the resume, and importing again adds only what is new", () => {
+  const repo = project({ "src/pay.js": "" });
+  const { json, run, add, line } = chat(repo);
+  const latest = ["--from", "claude", "--latest"];
+  expect(json(latest)).toMatchObject({ chat: "s1", changed: true, added: { requests: 1, files: 1, checks: 1 } });
+  const resume = repo.ok("resume");
+  for (const text of ["Fix the double charge", "src/pay.js", "npm test", "still wrong"]) expect(resume).toContain(text);
+  expect(run(latest).stdout).toContain("Added: nothing new");
+  add(line("user", "Go on"));
+  expect(json(latest).added).toEqual({ requests: 1, files: 0, checks: 0 });
+});
+
+test("a transcript larger than the heap is imported", () => {
+  const { json, add, tool, file } = chat(project());
+  const content = "a line of some file\n".repeat(10_000);
+  for (let n = 0; n < 400; n++) add(tool(`c${n}`, "Bash", { command: `cat ${n}` }, { content }));
+  const result = json(["--from", "claude", file], { NODE_OPTIONS: "--max-old-space-size=64" });
+  expect(result.added).toEqual({ requests: 1, files: 1, checks: 1 });
+}, 60_000);
+
+test("each mistake is named, with the way out", () => {
+  const repo = project();
+  const { run, json, file } = chat(repo);
+  expect(run(["--from", "codex", file]).stderr).toMatch(/is a Claude Code transcript[\s\S]*--from claude/);
+  expect(run(["--from", "codex", "--latest"]).stderr).toContain("There is no Codex transcript of");
+  expect(run(["--from", "claude", "README.md"]).stderr).toContain("is not a Claude Code transcript");
+  expect(json(["--from", "claude", "gone"]).error.code).toBe("file-not-found");
+  expect(json(["--from", "claude", "."]).error.code).toBe("not-a-file");
+  expect(json(["--from", "claude"]).error.code).toBe("usage");
+  expect(json(["--from", "claude", file, "--latest"]).error.code).toBe("usage");
+  expect(chat(tempRepo()).run(["--from", "claude", "--latest"]).stderr).toContain("agentpack init");
+});
