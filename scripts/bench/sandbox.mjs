@@ -22,10 +22,10 @@ export function openSandbox(dir) {
   const start = (args) => spawn(process.execPath, args, { cwd: root, env, timeout: TIMEOUT_MS });
 
   /** Times a process from its spawn to its end. It must succeed. */
-  async function timed(program, args) {
+  async function timed(program, args, input) {
     const began = performance.now();
     const child = spawn(program, args, { cwd: root, env, timeout: TIMEOUT_MS });
-    child.stdin.end();
+    child.stdin.end(input);
     const [[code, signal], stdout, stderr] = await Promise.all([
       once(child, "close"),
       text(child.stdout),
@@ -61,6 +61,7 @@ export function openSandbox(dir) {
       execFileSync("git", args, { cwd: root, env, encoding: "utf8", stdio: "pipe", maxBuffer: 1 << 28 }),
     agentpack: (...args) => node([BIN, ...args]),
     json: async (...args) => JSON.parse((await node([BIN, "--json", ...args])).stdout),
+    hook: (client, payload) => timed(process.execPath, [BIN, "hook", client], JSON.stringify(payload)),
     startAgentpack: (...args) => start([BIN, ...args]),
 
     /** Runs `work(callTool)` against one MCP server. `callTool` returns the reply's text, and throws on an error. */

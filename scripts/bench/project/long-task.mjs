@@ -62,6 +62,7 @@ export async function longTask(sandbox, { files = 2000, events = 10_000, sources
   return {
     description: `${tree}, one task with ${events} events, ${sources} sources (${changed} changed), stale checks`,
     title: TITLE,
+    edited: scripts.find((path) => !studied.includes(path)),
     objective: OBJECTIVE,
     prose: random.prose,
   };

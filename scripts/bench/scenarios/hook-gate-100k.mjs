@@ -1,0 +1,3 @@
+export { gateHook as run } from "../project/chat.mjs";
+export { wideProject as fixture } from "../project/wide-project.mjs";
+export const target = 2.5;
