@@ -1,0 +1,73 @@
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { AgentpackError, parseJson, sniffUtf16 } from "@agentpack/core";
+import { parse as parseToml, TomlError } from "smol-toml";
+
+export type Table = Record<string, unknown>;
+
+/** A client's settings file. `encode(text)` gives back `bytes`, BOM included. */
+export interface Settings {
+  file: string;
+  bytes: Buffer | null;
+  text: string;
+  value: Table;
+  encode(text: string): Buffer;
+}
+
+export const isTable = (value: unknown): value is Table =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+export const isToml = (file: string): boolean => file.endsWith(".toml");
+
+export const valueAt = (value: unknown, path: string[]): unknown =>
+  path.reduce((at, key) => (isTable(at) && Object.hasOwn(at, key) ? at[key] : undefined), value);
+
+export const entriesOf = (value: unknown): [string, unknown][] => (isTable(value) ? Object.entries(value) : []);
+
+export const stringsOf = (value: unknown): string[] => [value].flat().filter((item) => typeof item === "string");
+
+export function unlessMissing<T>(read: () => T): T | null {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof Error && "code" in error && (error.code === "ENOENT" || error.code === "ENOTDIR")) return null;
+    throw error;
+  }
+}
+
+export const namesIn = (folder: string): string[] => unlessMissing(() => readdirSync(folder).sort()) ?? [];
+
+export const unreadable = (message: string): AgentpackError =>
+  new AgentpackError("invalid-config", message, "Correct the file and try again. It was left untouched.");
+
+function decode(bytes: Buffer): Pick<Settings, "text" | "encode"> {
+  const wide = bytes.length % 2 === 0 && sniffUtf16(bytes);
+  if (wide) {
+    const ordered = (units: Buffer) => (wide === "utf-16be" ? Buffer.from(units).swap16() : units);
+    return { text: ordered(bytes).toString("utf16le"), encode: (text) => ordered(Buffer.from(text, "utf16le")) };
+  }
+  const encoding = Buffer.from(bytes.toString()).equals(bytes) ? "utf8" : "latin1";
+  return { text: bytes.toString(encoding), encode: (text) => Buffer.from(text, encoding) };
+}
+
+export async function parseSettings(file: string, text: string): Promise<Table> {
+  const body = text.replace(/^\uFEFF/, "");
+  if (body.trim() === "") return {};
+  try {
+    const value = isToml(file) ? parseToml(body) : await parseJson(body, file);
+    if (isTable(value)) return value;
+  } catch (error) {
+    // The parser's own message quotes the line, which may hold a secret.
+    throw error instanceof TomlError ? unreadable(`${file}, line ${error.line}: not valid TOML.`) : error;
+  }
+  throw unreadable(`${file} does not hold a JSON object.`);
+}
+
+/** A file that does not exist is empty. */
+export async function readSettings(base: string, file: string): Promise<Settings> {
+  const path = join(base, file);
+  if (unlessMissing(() => statSync(path).isFile()) === false) throw unreadable(`${file} is not a file.`);
+  const bytes = unlessMissing(() => readFileSync(path));
+  const { text, encode } = decode(bytes ?? Buffer.alloc(0));
+  return { file, bytes, text, encode, value: await parseSettings(file, text) };
+}
