@@ -61,5 +61,6 @@ export function noteChecks(ctx: Context, trail: Trail, events: LedgerEvent[], at
     text: `${brief(ctx, String(command), 60)} (${family} ${outcome})`,
     at,
   }));
-  trail.checks = [...trail.checks, ...lines].slice(-5);
+  const earlier = trail.checks.filter(({ text }) => !lines.some((line) => line.text === text));
+  trail.checks = [...earlier, ...lines].slice(-5);
 }
