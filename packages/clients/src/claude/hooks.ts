@@ -71,6 +71,7 @@ export const dialect: Dialect = {
     return {
       chat: text(payload.session_id),
       cwd: text(payload.cwd),
+      cwdMoves: true,
       happening,
       carries: usuallyCarried(happening),
       reply,

@@ -17,6 +17,8 @@ export interface HookEvent {
   chat: string | undefined;
   /** The chat's folder. */
   cwd: string | undefined;
+  /** After a command, `cwd` is where the command left the shell. */
+  cwdMoves?: boolean;
   /** The folder that the tool call names, relative to `cwd`. */
   dir?: string | undefined;
   happening: Happening;

@@ -3,6 +3,7 @@ import { AgentpackError, type Happening, type Pack, type Place, type Store } fro
 import type { HookReply } from "./dialect.ts";
 import { readEvent } from "./event.ts";
 import { deliverable } from "./held.ts";
+import { startDir } from "./start-dir.ts";
 
 // All counted from the start of the process, which is how long the agent has waited.
 const SLOW_WORK_MS = 1500;
@@ -61,8 +62,10 @@ export async function runHook(name: string, host: HookHost): Promise<HookReply> 
     const { chat, happening } = event;
     client = event.client;
     cwd = resolve(cwd, event.cwd ?? ".", event.dir ?? ".");
-    const { pack: anyones, place, store } = await host.open(cwd);
-    const pack = anyones.with({ client, chat });
+    const opened = await host.open(cwd);
+    const { place, store } = opened;
+    const began = event.cwdMoves ? await startDir(happening, place, store) : null;
+    const pack = (began && began !== place.cwd ? await host.open(began) : opened).pack.with({ client, chat });
     const timeLimitMs = Math.max(0, Math.round(SLOW_WORK_MS - elapsedMs()));
     const advice = await within(GIVE_UP_MS - elapsedMs(), pack.observe({ happening, timeLimitMs }));
     if (advice !== LATE) {
