@@ -7,6 +7,8 @@ export const agentpack: Group = {
   examples: ["init", 'task start "Fix the double charge"', "run -- npm test", "resume"],
   commands: {
     init: async () => (await import("./init.ts")).init,
+    install: async () => (await import("./install.ts")).install,
+    uninstall: async () => (await import("./install.ts")).uninstall,
     status: async () => (await import("./status.ts")).status,
     resume: async () => (await import("./resume.ts")).resume,
     task: async () => (await import("./task.ts")).task,
@@ -33,6 +35,7 @@ export const agentpack: Group = {
     import: async () => (await import("./import.ts")).importChat,
     secrets: async () => (await import("./secrets.ts")).secrets,
     clients: async () => (await import("./clients.ts")).clients,
+    doctor: async () => (await import("./doctor.ts")).doctor,
     hook: async () => (await import("./hook.ts")).hook,
     mcp: async () => (await import("./mcp.ts")).mcp,
   },

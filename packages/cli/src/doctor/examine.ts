@@ -1,0 +1,65 @@
+import { listClients } from "@agentpack/clients";
+import { AgentpackError, type Status } from "@agentpack/core";
+import type { Context } from "../context.ts";
+import { type Firing, firings, neverFired } from "./firings.ts";
+import { checkHandshake } from "./handshake.ts";
+import { checkHookErrors } from "./hook-errors.ts";
+import { checkIgnoreRules } from "./ignore.ts";
+import { checkInstalled, checkLauncher } from "./install.ts";
+import { checkGlobalEntries, checkWorktrees } from "./other-packs.ts";
+import { checkLedgers, fromStatus } from "./pack.ts";
+import { error, type Problem, warning } from "./problem.ts";
+
+export interface Examination {
+  problems: Problem[];
+  hooks: Firing[];
+  /** The checks that ran, each with whether it found nothing. */
+  checks: { name: string; clean: boolean }[];
+}
+
+/** A check that cannot run has not passed. */
+export function asProblem(cause: unknown): Problem {
+  if (cause instanceof AgentpackError) return error(cause);
+  if (!(cause instanceof Error && "syscall" in cause)) throw cause;
+  return error({ code: "io", message: cause.message, hint: "Check that path and its permissions." });
+}
+
+export async function examine({ locate, open }: Context): Promise<Examination> {
+  const place = await locate();
+  const problems = new Map<string, Problem>();
+  const checks: Examination["checks"] = [];
+  async function check(name: string, look: () => Problem[] | Promise<Problem[]>): Promise<void> {
+    const found = await Promise.resolve()
+      .then(look)
+      .catch((cause) => [asProblem(cause)]);
+    for (const problem of found) problems.set(problem.message, problem);
+    checks.push({ name, clean: found.length === 0 });
+  }
+
+  const seen: { status?: Status; launcher?: string | null } = {};
+  await check("pack", async () => {
+    seen.status = await (await open()).status();
+    return [...(await checkLedgers(place)), ...fromStatus(seen.status, "invalid-edit", "closed-current")];
+  });
+  const { status } = seen;
+  const { clients, findings } = await listClients(place);
+  const hooks = status ? firings(clients, status.hooks) : [];
+  if (status) {
+    await check("ignore-rules", () => checkIgnoreRules(place));
+    await check("sources", () => fromStatus(status, "stale-source"));
+    await check("launcher", async () => {
+      const found = await checkLauncher(place);
+      seen.launcher = found.launcher;
+      return found.problems;
+    });
+    await check("installed-files", () => checkInstalled(place, clients));
+    await check("hooks", async () => [...(await checkHookErrors(place)), ...neverFired(hooks)]);
+  }
+  await check("client-settings", () => findings.map(warning));
+  await check("global-entries", () => checkGlobalEntries(place));
+  await check("worktrees", () => checkWorktrees(place));
+  await check("mcp-handshake", () =>
+    checkHandshake(seen.launcher ? [seen.launcher] : [process.execPath, ...process.argv.slice(1, 2)], place.root),
+  );
+  return { problems: [...problems.values()], hooks, checks };
+}

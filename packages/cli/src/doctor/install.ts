@@ -1,0 +1,101 @@
+import { existsSync } from "node:fs";
+import { basename, dirname, join, relative } from "node:path";
+import {
+  applyInstall,
+  type ClientSetup,
+  type FileChange,
+  installedTargets,
+  planInstall,
+  type Target,
+} from "@agentpack/clients";
+import type { Place } from "@agentpack/core";
+import { fsStore } from "@agentpack/store-fs";
+import { some } from "../format/layout.ts";
+import { error, type Problem, warning } from "./problem.ts";
+
+const HINT = "Run: agentpack doctor --fix";
+
+const isLauncher = ({ packDir }: Place, { path }: FileChange): boolean => dirname(path) === join(packDir, "bin");
+
+function launcherProblem({ path, before, after }: FileChange): Problem {
+  const script = /^script='(.*)'$|^if not exist "(.*\.js)"/m
+    .exec(before ?? "")
+    ?.slice(1)
+    .join("")
+    .replaceAll("'\\''", "'");
+  if (before !== after && script && existsSync(script)) {
+    const message = `${path} was written for another Node or copy of Agentpack, or was edited. It starts ${script}.`;
+    return warning({ code: "other-launcher", message, hint: `${HINT} to make it start this one.` });
+  }
+  const state = before === null ? "is missing" : before === after ? "is not executable" : "does not lead to Agentpack";
+  return error({ code: "broken-launcher", message: `${path} ${state}, and clients start it.`, hint: HINT });
+}
+
+/** The handshake may go through `launcher`, which is set only if it is just what this program would write. */
+export async function checkLauncher(place: Place): Promise<{ problems: Problem[]; launcher: string | null }> {
+  const targets = (await installedTargets(place)).slice(0, 1);
+  if (targets.length === 0) return { problems: [], launcher: null };
+  const plan = await planInstall(place, { targets });
+  const problems = plan.changes
+    .filter((change) => isLauncher(place, change))
+    .map((change) => ({
+      ...launcherProblem(change),
+      async mend() {
+        await applyInstall({ ...plan, changes: [change], record: null, emptied: [] });
+        return `Rewrote ${change.path}.`;
+      },
+    }));
+  const usable = problems.length === 0 && process.platform !== "win32";
+  return { problems, launcher: usable ? join(place.packDir, "bin", "agentpack") : null };
+}
+
+/** A repair may replace lines that someone edited. */
+async function saveFirst(place: Place, target: Target, changes: FileChange[]): Promise<string> {
+  const folder = `clients/saved/${new Date().toISOString().replace(/[:.]/g, "-")}-${target}`;
+  const files = changes.flatMap(({ path, before }, index) =>
+    before === null ? [] : [{ path: `${folder}/${index + 1}-${basename(path)}`, text: before }],
+  );
+  if (files.length === 0) return "";
+  await fsStore(place).transact((transaction) => transaction.commit({ files }));
+  return ` What was there is saved in ${join(place.packDir, folder)}.`;
+}
+
+export async function checkInstalled(place: Place, setups: ClientSetup[]): Promise<Problem[]> {
+  const problems: Problem[] = [];
+  for (const target of await installedTargets(place)) {
+    const servers = setups.find(({ client }) => client === target)?.servers ?? [];
+    const off = servers.filter(({ name, enabled }) => !enabled && name.startsWith("agentpack"));
+    for (const { name } of off) {
+      const hint = `If that is not meant, run: agentpack clients enable ${target} ${name} --write`;
+      problems.push(warning({ code: "server-disabled", message: `The server ${name} is off for ${target}.`, hint }));
+    }
+    // Turning the server off is a choice, which a repair must not undo. Gemini's switch lies outside the entry.
+    const chosen = ({ path }: FileChange) =>
+      target !== "gemini" && off.some(({ file }) => join(place.root, file) === path);
+    async function repair() {
+      const plan = await planInstall(place, { targets: [target] });
+      return { ...plan, changes: plan.changes.filter((change) => !isLauncher(place, change) && !chosen(change)) };
+    }
+
+    const { changes } = await repair();
+    if (changes.length === 0) continue;
+    const files = some(
+      changes.map(({ path }) => relative(place.root, path)),
+      6,
+    );
+    const message = `What was installed for ${target} is gone or differs in ${files}.`;
+    const hint = `${HINT}, or \`agentpack uninstall ${target} --write\` if that is meant.`;
+    const working = changes.every(({ path }) => /(?:\.mdc?|exclude)$/.test(path));
+    problems.push({
+      ...(working ? warning : error)({ code: "install-changed", message, hint }),
+      async mend() {
+        // Planned again, since targets share files and an earlier repair may have changed them.
+        const plan = await repair();
+        const saved = await saveFirst(place, target, plan.changes);
+        await applyInstall(plan);
+        return `Restored the install for ${target} in ${files}.${saved}`;
+      },
+    });
+  }
+  return problems;
+}
