@@ -35,6 +35,7 @@ export type ErrorCode =
   | "no-checkpoint"
   | "no-snapshot"
   | "damaged-snapshot"
+  | "no-client"
   | "git-failed"
   | "unsupported";
 

@@ -1,4 +1,4 @@
-import { inputs, oneLine } from "@agentpack/core";
+import { type Finding, inputs, oneLine } from "@agentpack/core";
 import { command, type Flags, type Group, type Input } from "../args/command.ts";
 import { columns, orElse } from "../format/layout.ts";
 import { changed, passportLines } from "../format/passport.ts";
@@ -19,6 +19,21 @@ function brief({ objective, constraint, writeScope, next, risk, tag }: Input<unk
   return { objective, constraints: constraint, writeScope, nextActions: next, risk, tags: tag };
 }
 
+/** The task exists by now, so trouble with the clients' files is only a warning. */
+async function extendInstall(worktree: string): Promise<Finding[]> {
+  const [{ applyInstall, planInstall }, { locate }] = await Promise.all([
+    import("@agentpack/clients"),
+    import("@agentpack/store-fs"),
+  ]);
+  try {
+    await applyInstall(await planInstall(await locate(worktree), { extend: true }));
+    return [];
+  } catch (error) {
+    const message = `The new worktree has no client set-up: ${error instanceof Error ? error.message : error}`;
+    return [{ code: "install-not-extended", message, hint: "Run there: agentpack install --extend --write" }];
+  }
+}
+
 const start = command({
   description: "Start a task and make it the current one",
   examples: ['task start "Fix the double charge" --write-scope src/pay --next "Reproduce it"'],
@@ -32,6 +47,7 @@ const start = command({
   },
   async run({ title, worktree, fromState, ...flags }, { open, key }) {
     const json = await (await open()).startTask({ title, ...brief(flags), worktree, fromState, key });
+    if (worktree && json.passport.worktree) json.findings.push(...(await extendInstall(json.passport.worktree)));
     return changed("Started", json, worktree ? ` on ${json.passport.branch} in ${json.passport.worktree}` : "");
   },
 });

@@ -1,0 +1,24 @@
+import { hooksIn, type Installer, instructions, type Site, serverEntry, skill, stdio } from "../install/site.ts";
+
+/** Claude Code reads AGENTS.md only while there is no CLAUDE.md, so none is made beside one. */
+function instructionFile(site: Site): string {
+  const onlyAgents = site.has("AGENTS.md") && !site.has("CLAUDE.md");
+  const main = onlyAgents ? "AGENTS.md" : "CLAUDE.md";
+  if (site.shared || (site.has(main) && site.mayWrite(main))) return main;
+  return onlyAgents ? ".claude/rules/agentpack.md" : "CLAUDE.local.md";
+}
+
+export const claude: Installer = {
+  signs: { paths: [".claude", "CLAUDE.md"], commands: ["claude"] },
+  wishes: (site) => [
+    serverEntry(site, ".mcp.json", "mcpServers", stdio(site)),
+    ...hooksIn(site, "claude", site.shared ? ".claude/settings.json" : ".claude/settings.local.json"),
+    instructions(site, instructionFile(site)),
+    skill(".claude"),
+  ],
+  steps: (site) => [
+    site.mayWrite(".mcp.json")
+      ? `Start Claude Code here, trust the folder and approve the server ${site.server}.`
+      : `To add the server for yourself alone, run: claude mcp add --scope local ${site.server} -- "${site.command}" mcp`,
+  ],
+};

@@ -1,0 +1,62 @@
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname } from "node:path";
+import { AgentpackError } from "@agentpack/core";
+import { encode, missingFolders, readText } from "./disk.ts";
+import type { FileChange, InstallPlan } from "./types.ts";
+
+/** A client that reads the file meanwhile sees all of the old text or all of the new. */
+function put({ path, encoding }: FileChange, text: string | null, mode: number | undefined): void {
+  if (text === null) {
+    rmSync(path, { force: true });
+    return;
+  }
+  mkdirSync(dirname(path), { recursive: true });
+  const temp = `${path}.${process.pid}.tmp`;
+  try {
+    writeFileSync(temp, encode(text, encoding), { flag: "wx", flush: true, mode });
+    if (mode !== undefined) chmodSync(temp, mode);
+    renameSync(temp, path);
+  } finally {
+    rmSync(temp, { force: true });
+  }
+}
+
+function removeEmpty(folders: string[]): void {
+  for (const folder of folders.toSorted((a, b) => b.length - a.length)) {
+    if (existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
+  }
+}
+
+/** Makes all the changes, or none. */
+export function apply(plan: InstallPlan): void {
+  const changes = plan.record ? [...plan.changes, plan.record] : plan.changes;
+  const overtaken = changes.find(({ path, before }) => readText(path).text !== before);
+  if (overtaken) {
+    const message = `${overtaken.path} changed while the install was being planned.`;
+    throw new AgentpackError("locked", message, "Nothing was written. Run the command again.");
+  }
+  const fresh = changes.flatMap(({ path }) => missingFolders(path));
+  const undo: (() => void)[] = [];
+  try {
+    for (const change of changes) {
+      const mode = change.before === null ? undefined : statSync(change.path).mode & 0o777;
+      put(change, change.after, change.mode ?? mode);
+      undo.unshift(() => put(change, change.before, mode));
+    }
+  } catch (error) {
+    for (const step of undo) step();
+    removeEmpty(fresh);
+    throw error;
+  }
+  removeEmpty(plan.emptied);
+}

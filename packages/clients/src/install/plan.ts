@@ -1,0 +1,133 @@
+import { existsSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { AgentpackError, type Place } from "@agentpack/core";
+import { TARGETS, type Target } from "../names.ts";
+import { missingFolders, readText } from "./disk.ts";
+import { launcherFiles, launcherOf, type Program, runningProgram } from "./launcher.ts";
+import { type Project, projectAt, refusing } from "./project.ts";
+import { reconcile } from "./reconcile.ts";
+import { type Addition, type FileRecord, type InstallRecord, readRecord, recordFile, targetsIn } from "./record.ts";
+import { foundTargets, INSTALLERS } from "./targets.ts";
+import type { FileChange, InstallOptions, InstallPlan } from "./types.ts";
+import { gather, siteAt, type Wanted } from "./wishes.ts";
+
+const EXCLUDE = { worktree: null, path: "info/exclude" };
+
+const nothingWanted = (): Wanted => ({ files: new Map(), leftOut: new Set(), findings: [] });
+
+/** A file of the pack's own, which needs no record. */
+function rewrite(path: string, after: string | null, mode: number): FileChange[] {
+  const { text: before } = refusing(path, readText);
+  const usable = before === null || process.platform === "win32" || (statSync(path).mode & mode) === mode;
+  return before === after && usable ? [] : [{ path, before, after, encoding: "utf8", mode }];
+}
+
+/** Hides from git the local files that an install made. A file that was there before shows as it did. */
+function excludeLines(files: FileRecord[]): Addition[] {
+  const made = files.filter((file) => file.worktree !== null && file.original === null);
+  const local = made.filter(({ additions }) => !additions.some(({ shared }) => shared));
+  const lines = [...new Set(local.map(({ path }) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}`))].sort();
+  if (lines.length === 0) return [];
+  return [{ target: "", shared: false, part: { kind: "block", syntax: "ignore", text: lines.join("\n") } }];
+}
+
+/** Replaces the recorded additions that `replaced` picks with the wanted ones, and leaves all others. */
+function settle(
+  place: Place,
+  project: Project,
+  record: InstallRecord,
+  wanted: Wanted,
+  replaced: (file: FileRecord, addition: Addition) => boolean,
+): Pick<InstallPlan, "changes" | "record" | "emptied" | "findings"> {
+  const recorded = new Map(record.files.map((file) => [project.pathOf(file), file]));
+  const exclude = project.pathOf(EXCLUDE);
+  const changes: FileChange[] = [];
+  const files: FileRecord[] = [];
+  const take = ({ change, entry }: ReturnType<typeof reconcile>) => {
+    if (change) changes.push(change);
+    if (entry) files.push(entry);
+  };
+  for (const path of new Set([...recorded.keys(), ...wanted.files.keys()])) {
+    if (path === null || path === exclude) continue;
+    const [old, wish] = [recorded.get(path), wanted.files.get(path)];
+    const kept = old?.additions.filter((addition) => !replaced(old, addition)) ?? [];
+    const spot = wish?.spot ?? old;
+    if (old && !wish && (wanted.leftOut.has(path) || kept.length === old.additions.length)) files.push(old);
+    else if (spot) take(refusing(path, () => reconcile(path, spot, old, [...kept, ...(wish?.additions ?? [])])));
+  }
+  if (exclude) take(refusing(exclude, () => reconcile(exclude, EXCLUDE, recorded.get(exclude), excludeLines(files))));
+
+  const created = changes.filter(({ before }) => before === null).flatMap(({ path }) => missingFolders(path));
+  const made = [...new Set([...record.folders.flatMap((spot) => project.pathOf(spot) ?? []), ...created])];
+  const paths = files.map(project.pathOf);
+  const inUse = (folder: string) => paths.some((path) => path?.startsWith(join(folder, "/")));
+  const folders = made.filter(inUse).flatMap((folder) => project.spotOf(folder) ?? []);
+  const empty = Object.keys(record.targets).length === 0;
+  const text = empty ? null : `${JSON.stringify({ ...record, files, folders }, null, 2)}\n`;
+  return {
+    changes,
+    record: rewrite(recordFile(place), text, 0o600)[0] ?? null,
+    emptied: made.filter((folder) => !inUse(folder)),
+    findings: wanted.findings,
+  };
+}
+
+function chosenTargets(place: Place, record: InstallRecord, { targets, extend }: InstallOptions): Target[] {
+  if (extend) return targetsIn(record);
+  const names = targets ?? [...targetsIn(record), ...foundTargets(place.root)];
+  if (names.length > 0 || targets) return TARGETS.filter((target) => names.includes(target));
+  const hint = `Name one, as in \`agentpack install claude\`. The targets: ${TARGETS.join(", ")}.`;
+  throw new AgentpackError("no-client", "No agent client was found in this project or on PATH.", hint);
+}
+
+const launchers = (place: Place, program: Program, wanted: boolean): FileChange[] =>
+  launcherFiles(place, program).flatMap(([path, text]) => rewrite(path, wanted ? text : null, 0o700));
+
+export function installPlan(place: Place, options: InstallOptions): InstallPlan {
+  const [project, record, wanted] = [projectAt(place), readRecord(place), nothingWanted()];
+  const targets = chosenTargets(place, record, options);
+  const steps: InstallPlan["steps"] = [];
+  for (const target of targets) {
+    const { hooks: hadHooks = true, sharedIn: before = [] } = record.targets[target] ?? {};
+    const hooks = options.hooks ?? hadHooks;
+    const sharedIn = options.shared
+      ? [...new Set([...before, place.worktree])]
+      : options.shared === false
+        ? []
+        : before;
+    const shared = sharedIn.length > 0;
+    record.targets[target] = { hooks, sharedIn };
+    for (const [name, root] of project.worktrees) {
+      const here = name === place.worktree;
+      const site = siteAt(place, project, record, root, { shared, hooks });
+      if (here) steps.push(...INSTALLERS[target].steps(site).map((text) => ({ target, text })));
+      if ((here || !options.extend) && (!shared || sharedIn.includes(name))) gather(wanted, project, target, site);
+    }
+  }
+  const [first] = targets;
+  if (first && [...wanted.files.values()].some(({ spot }) => spot.path.startsWith(".rulesync/"))) {
+    steps.push({ target: first, text: "Run `rulesync generate` to bring the new rule to your clients." });
+  }
+  const replaced = (file: FileRecord, { target }: Addition) =>
+    targets.some((chosen) => chosen === target) &&
+    (!options.extend || file.worktree === place.worktree || wanted.files.has(project.pathOf(file) ?? ""));
+  const plan = settle(place, project, record, wanted, replaced);
+  const launcher = first && !options.extend ? launchers(place, options.program ?? runningProgram(), true) : [];
+  return { targets, ...plan, changes: [...launcher, ...plan.changes], steps };
+}
+
+export function uninstallPlan(place: Place, names: Target[] | undefined): InstallPlan {
+  const record = readRecord(place);
+  const targets = targetsIn(record).filter((target) => names?.includes(target) ?? true);
+  for (const target of targets) delete record.targets[target];
+  const gone = (_: FileRecord, { target }: Addition) => !(target in record.targets);
+  const plan = settle(place, projectAt(place), record, nothingWanted(), gone);
+  const bin = dirname(launcherOf(place));
+  if (Object.keys(record.targets).length === 0 && existsSync(bin)) {
+    plan.changes.push(...launchers(place, runningProgram(), false));
+    plan.emptied.push(bin);
+  }
+  const pasted = targets.filter((target) => target === "claude-desktop" || target === "windsurf");
+  const text = "If you merged Agentpack's server into this client's own settings, remove it there.";
+  return { targets, ...plan, steps: pasted.map((target) => ({ target, text })) };
+}

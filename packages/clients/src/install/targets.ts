@@ -1,0 +1,53 @@
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { basename, delimiter, dirname, join } from "node:path";
+import type { Place } from "@agentpack/core";
+import { claude } from "../claude/install.ts";
+import { claudeDesktop } from "../claude-desktop/install.ts";
+import { codex } from "../codex/install.ts";
+import { copilot } from "../copilot/install.ts";
+import { cursor } from "../cursor/install.ts";
+import { gemini } from "../gemini/install.ts";
+import { git } from "../git/install.ts";
+import { TARGETS, type Target } from "../names.ts";
+import { opencode } from "../opencode/install.ts";
+import { windsurf } from "../windsurf/install.ts";
+import type { Installer } from "./site.ts";
+
+export const INSTALLERS: Record<Target, Installer> = {
+  claude,
+  codex,
+  gemini,
+  opencode,
+  cursor,
+  copilot,
+  windsurf,
+  "claude-desktop": claudeDesktop,
+  git,
+};
+
+function onPath(command: string): boolean {
+  const names = process.platform === "win32" ? [`${command}.exe`, `${command}.cmd`] : [command];
+  const folders = (process.env.PATH ?? "").split(delimiter).filter(Boolean);
+  return folders.some((folder) => names.some((name) => existsSync(join(folder, name))));
+}
+
+/** The clients that the project has files of, or that are on PATH. None is started. */
+export function foundTargets(root: string): Target[] {
+  return TARGETS.filter((target) => {
+    const { paths, commands } = INSTALLERS[target].signs;
+    return paths.some((path) => existsSync(join(root, path))) || commands.some(onPath);
+  });
+}
+
+/** With the longest tool's name and a client's prefix, this fits the tightest limit: Cursor's 60 characters. */
+const MAX_NAME = 40;
+
+export function serverName({ packDir }: Place): string {
+  const holder = dirname(packDir);
+  const repo = basename(/^\.(git|bare)$/.test(basename(holder)) ? dirname(holder) : holder).replace(/\.git$/, "");
+  const words = repo.toLowerCase().match(/[a-z0-9]+/g) ?? ["project"];
+  const name = ["agentpack", ...words].join("-");
+  if (name.length <= MAX_NAME) return name;
+  return `${name.slice(0, MAX_NAME - 7)}-${createHash("sha256").update(repo).digest("hex").slice(0, 6)}`;
+}

@@ -1,0 +1,25 @@
+import { opencodePlugin } from "../hooks/index.ts";
+import { type Installer, instructions, type Site, serverEntry, skill, type Wish } from "../install/site.ts";
+
+function settingsFile(site: Site): string {
+  const main = site.has("opencode.jsonc") ? "opencode.jsonc" : "opencode.json";
+  return site.mayWrite(main) ? main : ".opencode/opencode.json";
+}
+
+const plugin = ({ command }: Site): Wish => ({
+  what: "hooks",
+  file: ".opencode/plugins/agentpack.js",
+  parts: [{ kind: "file", text: opencodePlugin([command, "hook", "opencode"]) }],
+});
+
+export const opencode: Installer = {
+  signs: { paths: [".opencode", "opencode.json", "opencode.jsonc"], commands: ["opencode"] },
+  wishes: (site) => [
+    serverEntry(site, settingsFile(site), "mcp", { type: "local", command: [site.command, "mcp"] }),
+    ...(site.hooks ? [plugin(site)] : []),
+    // A new AGENTS.md would hide CLAUDE.md from OpenCode.
+    instructions(site, site.has("CLAUDE.md") && !site.has("AGENTS.md") ? "CLAUDE.md" : "AGENTS.md"),
+    skill(".agents"),
+  ],
+  steps: () => [],
+};
