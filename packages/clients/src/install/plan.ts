@@ -24,7 +24,7 @@ function rewrite(path: string, after: string | null, mode: number): FileChange[]
 
 /** Hides from git the local files that an install made. A file that was there before shows as it did. */
 function excludeLines(files: FileRecord[]): Addition[] {
-  const made = files.filter((file) => file.worktree !== null && file.original === null);
+  const made = files.filter((file) => file.worktree !== null && file.made);
   const local = made.filter(({ additions }) => !additions.some(({ shared }) => shared));
   const lines = [...new Set(local.map(({ path }) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}`))].sort();
   if (lines.length === 0) return [];

@@ -36,5 +36,7 @@ export function reconcile(
   if (after === null || parts.length === 0) return { change, entry: null };
   if (old && !change) return { change, entry: { ...old, additions } };
   const original = base === null ? null : Buffer.from(base).toString("base64");
-  return { change, entry: { worktree: spot.worktree, path: spot.path, original, written: hashOf(after), additions } };
+  const made = base === null || (old?.made ?? false);
+  const entry = { worktree: spot.worktree, path: spot.path, made, original, written: hashOf(after), additions };
+  return { change, entry };
 }

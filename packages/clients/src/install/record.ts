@@ -10,6 +10,8 @@ const spot = { worktree: v.nullable(v.string()), path: v.string() };
 
 const FileSchema = v.object({
   ...spot,
+  /** An install made the file, whatever has come into it since. */
+  made: v.boolean(),
   /** The text without Agentpack, in base64 of UTF-8. Null if there was no file. */
   original: v.nullable(v.string()),
   /** SHA-256 of the text as it was written. */

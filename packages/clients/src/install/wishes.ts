@@ -26,7 +26,7 @@ export function siteAt(
   root: string,
   { shared, hooks }: Pick<Site, "shared" | "hooks">,
 ): Site {
-  const made = new Set(record.files.filter(({ original }) => original === null).map(project.pathOf));
+  const made = new Set(record.files.filter((file) => file.made).map(project.pathOf));
   const real = (path: string) => refusing(resolve(root, path), landing);
   return {
     place,
