@@ -17,7 +17,7 @@ export default defineConfig({
     builtins,
     keepTogether("src/main.ts"),
     asCommonJs,
-    codeCache(/^(resume|observe|record|records|head)-/),
+    codeCache(/^(resume|observe|record|records|head|hook|hooks|touch)-/),
   ],
   esbuildOptions(options) {
     // UMD builds, such as jsonc-parser's, hide their imports from the bundler.

@@ -179,3 +179,18 @@ test("the git hook records the commit", () => {
   expect(repo.cli(["hook", "git"], { input: "not JSON" })).toEqual({ code: 0, stdout: "", stderr: "" });
   expect(repo.json("replay", "--type", "commit").events).toMatchObject([{ head }]);
 });
+
+test.each([
+  ["claude", "PostToolUse", "mcp__agentpack-repo__task"],
+  ["codex", "PostToolUse", "mcp__agentpack_repo__task"],
+  ["gemini", "AfterTool", "mcp_agentpack-repo_task"],
+])("a %s chat follows a switch of task only when it made it", (client, event, tool_name) => {
+  const repo = scoped();
+  const fire = hookOf(repo, client);
+  fire("SessionStart", { source: "startup" });
+  repo.ok("task", "park");
+  repo.ok("task", "start", "Another subject");
+  expect(fire("SessionStart", { source: "compact" })).toEqual(injected("SessionStart", OBJECTIVE));
+  fire(event, { tool_name, tool_input: { action: "start" } });
+  expect(fire("SessionStart", { source: "compact" })).toEqual(injected("SessionStart", "# Task: Another subject"));
+});

@@ -1,7 +1,17 @@
 import type { Happening } from "@agentpack/core";
 import { type Dialect, replyTo, usuallyCarried } from "../hooks/dialect.ts";
 import { type Fields, fields, isFields, joined, numberIn, text } from "../hooks/fields.ts";
-import { commanded, type Ending, edited, planned, read, requested, started, stopped } from "../hooks/happenings.ts";
+import {
+  commanded,
+  type Ending,
+  edited,
+  planned,
+  read,
+  requested,
+  started,
+  stopped,
+  taskCalled,
+} from "../hooks/happenings.ts";
 
 const EDITS = ["Edit", "Write", "MultiEdit", "NotebookEdit"];
 
@@ -35,7 +45,7 @@ function tool(payload: Fields, before: boolean): Happening | undefined {
   if (before) return undefined;
   if (name === "Read") return read(input.file_path);
   // A subagent's list is not the chat's.
-  return name === "TodoWrite" && !payload.agent_id ? planned(input.todos, "content") : undefined;
+  return name === "TodoWrite" && !payload.agent_id ? planned(input.todos, "content") : taskCalled(name, input.action);
 }
 
 function happened(payload: Fields): Happening | undefined {

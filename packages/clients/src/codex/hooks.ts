@@ -2,7 +2,16 @@ import type { Happening } from "@agentpack/core";
 import { findExecution } from "../hooks/codex-ending.ts";
 import { type Dialect, replyTo, usuallyCarried } from "../hooks/dialect.ts";
 import { type Fields, fields, joined, text } from "../hooks/fields.ts";
-import { commanded, edited, patchPaths, planned, requested, started, stopped } from "../hooks/happenings.ts";
+import {
+  commanded,
+  edited,
+  patchPaths,
+  planned,
+  requested,
+  started,
+  stopped,
+  taskCalled,
+} from "../hooks/happenings.ts";
 
 function tool(payload: Fields, before: boolean): Happening | undefined {
   const input = fields(payload.tool_input);
@@ -18,7 +27,7 @@ function tool(payload: Fields, before: boolean): Happening | undefined {
     case "update_plan":
       return before ? undefined : planned(input.plan, "step");
     default:
-      return undefined;
+      return before ? undefined : taskCalled(payload.tool_name, input.action);
   }
 }
 

@@ -1,7 +1,17 @@
 import type { Happening } from "@agentpack/core";
 import { type Dialect, type Kind, printed, replyTo } from "../hooks/dialect.ts";
 import { type Fields, fields, joined, text } from "../hooks/fields.ts";
-import { commanded, type Ending, edited, planned, read, requested, started, stopped } from "../hooks/happenings.ts";
+import {
+  commanded,
+  type Ending,
+  edited,
+  planned,
+  read,
+  requested,
+  started,
+  stopped,
+  taskCalled,
+} from "../hooks/happenings.ts";
 
 const CARRIES: Record<string, Kind[]> = {
   SessionStart: ["context"],
@@ -48,7 +58,7 @@ function tool(payload: Fields, before: boolean): Happening | undefined {
   if (name === "write_file" || name === "replace") return edited(before, [input.file_path]);
   if (before) return undefined;
   if (name === "read_file") return read(text(input.file_path, input.absolute_path));
-  return name === "write_todos" ? planned(input.todos, "description") : undefined;
+  return name === "write_todos" ? planned(input.todos, "description") : taskCalled(name, input.action);
 }
 
 function happened(payload: Fields): Happening | undefined {

@@ -1,4 +1,5 @@
 import type { AgentClient } from "../names.ts";
+import { TASK_TOOL } from "./happenings.ts";
 
 /** Far above the two seconds after which a hook gives up by itself. */
 const SECONDS = 10;
@@ -14,7 +15,7 @@ const EVENTS: Record<Exclude<AgentClient, "opencode">, Events> = {
     SessionStart: null,
     UserPromptSubmit: null,
     PreToolUse: CLAUDE_CHANGES,
-    PostToolUse: `${CLAUDE_CHANGES}|Read|TodoWrite`,
+    PostToolUse: `^(${CLAUDE_CHANGES}|Read|TodoWrite|${TASK_TOOL})$`,
     PostToolUseFailure: "Bash",
     Stop: null,
   },
@@ -22,14 +23,14 @@ const EVENTS: Record<Exclude<AgentClient, "opencode">, Events> = {
     SessionStart: null,
     UserPromptSubmit: null,
     PreToolUse: "Edit|Write|apply_patch|Bash",
-    PostToolUse: "Edit|Write|apply_patch|Bash|update_plan",
+    PostToolUse: `Edit|Write|apply_patch|Bash|update_plan|${TASK_TOOL}`,
     Stop: null,
   },
   gemini: {
     SessionStart: null,
     BeforeAgent: null,
     BeforeTool: `^(${GEMINI_CHANGES})$`,
-    AfterTool: `^(${GEMINI_CHANGES}|read_file|write_todos)$`,
+    AfterTool: `^(${GEMINI_CHANGES}|read_file|write_todos|${TASK_TOOL})$`,
     // The automatic one fires before every request to the model, whether or not anything is compressed.
     PreCompress: "manual",
     AfterAgent: null,

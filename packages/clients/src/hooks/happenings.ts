@@ -65,3 +65,12 @@ export function planned(items: unknown, name: string): Maybe {
   });
   return { type: "todos", todos };
 }
+
+/** A pattern for the name that a client gives our MCP `task` tool. */
+export const TASK_TOOL = ".*agentpack.*_task";
+
+/** A finished call of that tool, as the command that it stands for. By it a chat follows its own switch of task. */
+export function taskCalled(name: unknown, action: unknown): Maybe {
+  if (!new RegExp(`^${TASK_TOOL}$`).test(text(name) ?? "")) return undefined;
+  return commanded(`agentpack task ${text(action) ?? ""}`, undefined, { output: "" });
+}

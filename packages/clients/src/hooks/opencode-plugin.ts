@@ -81,7 +81,7 @@ export const Agentpack = async ({ directory, client }) => {
       if (deny) throw new Error(deny);
     },
     async "tool.execute.after"({ tool, sessionID, callID, args }, output) {
-      if (!WATCHED.includes(tool) || !output) return;
+      if (!(WATCHED.includes(tool) || /agentpack.*_task$/.test(tool)) || !output) return;
       const ended = tool === "bash" ? { output: output.output, exit: output.metadata?.exit } : {};
       const { context } = await ask(sessionID, { event: "after", tool, callID, args, ...ended });
       if (context) output.output += "\\n\\n" + context;

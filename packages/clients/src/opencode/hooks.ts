@@ -1,7 +1,17 @@
 import type { Happening } from "@agentpack/core";
 import { type Dialect, printed, usuallyCarried } from "../hooks/dialect.ts";
 import { type Fields, fields, integer, joined, text } from "../hooks/fields.ts";
-import { commanded, edited, patchPaths, planned, read, requested, started, stopped } from "../hooks/happenings.ts";
+import {
+  commanded,
+  edited,
+  patchPaths,
+  planned,
+  read,
+  requested,
+  started,
+  stopped,
+  taskCalled,
+} from "../hooks/happenings.ts";
 
 function tool(payload: Fields, before: boolean): Happening | undefined {
   const args = fields(payload.args);
@@ -26,7 +36,7 @@ function tool(payload: Fields, before: boolean): Happening | undefined {
     case "todowrite":
       return before ? undefined : planned(args.todos, "content");
     default:
-      return undefined;
+      return before ? undefined : taskCalled(payload.tool, args.action);
   }
 }
 
