@@ -1,7 +1,7 @@
 import { oneLine } from "@agentpack/core";
 import { type Command, command } from "../args/command.ts";
-import { asProblem, type Examination, examine } from "../doctor/examine.ts";
-import type { Problem } from "../doctor/problem.ts";
+import { type Examination, examine } from "../doctor/examine.ts";
+import { asProblem, type Problem } from "../doctor/problem.ts";
 import { findingLine } from "../format/findings.ts";
 import { count, fields, indent, minute } from "../format/layout.ts";
 

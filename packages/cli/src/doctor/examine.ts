@@ -1,5 +1,5 @@
 import { listClients } from "@agentpack/clients";
-import { AgentpackError, type Status } from "@agentpack/core";
+import type { Status } from "@agentpack/core";
 import type { Context } from "../context.ts";
 import { type Firing, firings, neverFired } from "./firings.ts";
 import { checkHandshake } from "./handshake.ts";
@@ -8,20 +8,13 @@ import { checkIgnoreRules } from "./ignore.ts";
 import { checkInstalled, checkLauncher } from "./install.ts";
 import { checkGlobalEntries, checkWorktrees } from "./other-packs.ts";
 import { checkLedgers, fromStatus } from "./pack.ts";
-import { error, type Problem, warning } from "./problem.ts";
+import { asProblem, type Problem, warning } from "./problem.ts";
 
 export interface Examination {
   problems: Problem[];
   hooks: Firing[];
   /** The checks that ran, each with whether it found nothing. */
   checks: { name: string; clean: boolean }[];
-}
-
-/** A check that cannot run has not passed. */
-export function asProblem(cause: unknown): Problem {
-  if (cause instanceof AgentpackError) return error(cause);
-  if (!(cause instanceof Error && "syscall" in cause)) throw cause;
-  return error({ code: "io", message: cause.message, hint: "Check that path and its permissions." });
 }
 
 export async function examine({ locate, open }: Context): Promise<Examination> {

@@ -11,7 +11,7 @@ import {
 import type { Place } from "@agentpack/core";
 import { fsStore } from "@agentpack/store-fs";
 import { some } from "../format/layout.ts";
-import { error, type Problem, warning } from "./problem.ts";
+import { asProblem, error, type Problem, warning } from "./problem.ts";
 
 const HINT = "Run: agentpack doctor --fix";
 
@@ -60,42 +60,49 @@ async function saveFirst(place: Place, target: Target, changes: FileChange[]): P
   return ` What was there is saved in ${join(place.packDir, folder)}.`;
 }
 
+async function checkTarget(place: Place, target: Target, setups: ClientSetup[]): Promise<Problem[]> {
+  const problems: Problem[] = [];
+  const servers = setups.find(({ client }) => client === target)?.servers ?? [];
+  const off = servers.filter(({ name, enabled }) => !enabled && name.startsWith("agentpack"));
+  for (const { name } of off) {
+    const hint = `If that is not meant, run: agentpack clients enable ${target} ${name} --write`;
+    problems.push(warning({ code: "server-disabled", message: `The server ${name} is off for ${target}.`, hint }));
+  }
+  // Turning the server off is a choice, which a repair must not undo. Gemini's switch lies outside the entry.
+  const chosen = ({ path }: FileChange) =>
+    target !== "gemini" && off.some(({ file }) => join(place.root, file) === path);
+  async function repair() {
+    const plan = await planInstall(place, { targets: [target] });
+    return { ...plan, changes: plan.changes.filter((change) => !isLauncher(place, change) && !chosen(change)) };
+  }
+
+  const { changes } = await repair();
+  if (changes.length === 0) return problems;
+  const files = some(
+    changes.map(({ path }) => relative(place.root, path)),
+    6,
+  );
+  const message = `What was installed for ${target} is gone or differs in ${files}.`;
+  const hint = `${HINT}, or \`agentpack uninstall ${target} --write\` if that is meant.`;
+  const working = changes.every(({ path }) => /(?:\.mdc?|exclude)$/.test(path));
+  problems.push({
+    ...(working ? warning : error)({ code: "install-changed", message, hint }),
+    async mend() {
+      // Planned again, since targets share files and an earlier repair may have changed them.
+      const plan = await repair();
+      const saved = await saveFirst(place, target, plan.changes);
+      await applyInstall(plan);
+      return `Restored the install for ${target} in ${files}.${saved}`;
+    },
+  });
+  return problems;
+}
+
+/** One client's broken file does not hide what is wrong with another's. */
 export async function checkInstalled(place: Place, setups: ClientSetup[]): Promise<Problem[]> {
   const problems: Problem[] = [];
   for (const target of await installedTargets(place)) {
-    const servers = setups.find(({ client }) => client === target)?.servers ?? [];
-    const off = servers.filter(({ name, enabled }) => !enabled && name.startsWith("agentpack"));
-    for (const { name } of off) {
-      const hint = `If that is not meant, run: agentpack clients enable ${target} ${name} --write`;
-      problems.push(warning({ code: "server-disabled", message: `The server ${name} is off for ${target}.`, hint }));
-    }
-    // Turning the server off is a choice, which a repair must not undo. Gemini's switch lies outside the entry.
-    const chosen = ({ path }: FileChange) =>
-      target !== "gemini" && off.some(({ file }) => join(place.root, file) === path);
-    async function repair() {
-      const plan = await planInstall(place, { targets: [target] });
-      return { ...plan, changes: plan.changes.filter((change) => !isLauncher(place, change) && !chosen(change)) };
-    }
-
-    const { changes } = await repair();
-    if (changes.length === 0) continue;
-    const files = some(
-      changes.map(({ path }) => relative(place.root, path)),
-      6,
-    );
-    const message = `What was installed for ${target} is gone or differs in ${files}.`;
-    const hint = `${HINT}, or \`agentpack uninstall ${target} --write\` if that is meant.`;
-    const working = changes.every(({ path }) => /(?:\.mdc?|exclude)$/.test(path));
-    problems.push({
-      ...(working ? warning : error)({ code: "install-changed", message, hint }),
-      async mend() {
-        // Planned again, since targets share files and an earlier repair may have changed them.
-        const plan = await repair();
-        const saved = await saveFirst(place, target, plan.changes);
-        await applyInstall(plan);
-        return `Restored the install for ${target} in ${files}.${saved}`;
-      },
-    });
+    problems.push(...(await checkTarget(place, target, setups).catch((cause) => [asProblem(cause)])));
   }
   return problems;
 }
