@@ -3,11 +3,14 @@ import { dirname, join } from "node:path";
 import { pace } from "../files/pace.ts";
 import { flushFiles, flushFolders } from "./flush.ts";
 import { hasObject, objectPath, sealFor } from "./loose.ts";
+import { milestones } from "./milestones.ts";
 import { scratchName, sweepScratch } from "./scratch.ts";
 
 export interface Batch {
   /** Takes an object in its stored form. Add children before their parents. */
   add(oid: string, stored: Uint8Array): void;
+  /** Call between objects. Now and then it names those added so far, so that an abandoned batch is not all lost. */
+  keepProgress(): Promise<void>;
 }
 
 /**
@@ -17,6 +20,9 @@ export interface Batch {
 export async function withBatch<T>(dir: string, fill: (batch: Batch) => Promise<T>): Promise<T> {
   const scratch = join(dirname(dir), scratchName());
   const added = new Set<string>();
+  const waiting: string[] = [];
+  const due = milestones();
+  let publishing: Promise<void> | undefined;
   sweepScratch(dirname(dir));
   mkdirSync(scratch, { mode: 0o700 });
   try {
@@ -27,9 +33,19 @@ export async function withBatch<T>(dir: string, fill: (batch: Batch) => Promise<
         writeFileSync(`${scratch}/${oid}`, stored, { mode: 0o600 });
         utimesSync(`${scratch}/${oid}`, seal, seal);
         added.add(oid);
+        waiting.push(oid);
+      },
+      async keepProgress() {
+        // One round at a time keeps the order.
+        if (!publishing && due()) {
+          publishing = publish(dir, scratch, waiting.splice(0));
+          await publishing;
+          publishing = undefined;
+        }
+        await publishing;
       },
     });
-    await publish(dir, scratch, [...added]);
+    await publish(dir, scratch, waiting);
     return result;
   } finally {
     rmSync(scratch, { recursive: true, force: true });

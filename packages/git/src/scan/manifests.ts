@@ -17,8 +17,10 @@ export async function saveManifest(place: Place, manifest: Trees): Promise<void>
   const { withBatch } = await import("../objects/batch.ts");
   await ensureShadow(place);
   await withBatch(dir, async (batch) => {
-    for (const [oid, tree] of missing)
+    for (const [oid, tree] of missing) {
       batch.add(oid, Buffer.concat([Buffer.from(objectHeader("tree", tree.length)), tree]));
+      await batch.keepProgress();
+    }
   });
 }
 

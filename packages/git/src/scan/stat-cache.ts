@@ -94,7 +94,7 @@ const worthWriting = (known: Entry[], fresh: Entry[]) =>
   fresh.reduce((cost, entry) => cost + OPEN_COST + entry.size, 0) > known.length * ROW_COST;
 
 /**
- * Call before reading any file, and call the result once they are hashed: `known` came from the cache, `hashed` did not.
+ * Call before reading any file, and call the result as they are hashed: `known` came from the cache, `hashed` did not.
  * Neither fails, since a pack that cannot be written still scans.
  */
 export function beginCacheUpdate(place: Place): (known: Entry[], hashed: Entry[]) => void {

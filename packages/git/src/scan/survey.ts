@@ -6,6 +6,7 @@ import { meter, type OnProgress } from "../files/meter.ts";
 import { type Pace, pace } from "../files/pace.ts";
 import { onDisk } from "../files/raw-path.ts";
 import { objectHash, objectId } from "../objects/id.ts";
+import { milestones } from "../objects/milestones.ts";
 import { LINK } from "../objects/tree.ts";
 import { ignoreRules } from "./ignored.ts";
 import { beginCacheUpdate, loadStatCache } from "./stat-cache.ts";
@@ -61,10 +62,16 @@ export async function survey(place: Place, options: SurveyOptions = {}): Promise
   if (unknown.length > 0) {
     const updateCache = beginCacheUpdate(place);
     const work = pace();
+    const due = milestones();
     let done = total - unknown.length;
     for (const entry of unknown) {
       report(done++, total);
       await hashEntry(place.root, entry, work).catch((error) => markFailed(entry, error));
+      if (due())
+        updateCache(
+          known,
+          unknown.filter(({ oid }) => oid),
+        );
     }
     updateCache(known, unknown);
   }

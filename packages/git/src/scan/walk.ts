@@ -45,9 +45,15 @@ const modeOf = (stats: Stats): Leaf["mode"] => (stats.isSymbolicLink() ? LINK : 
 
 /**
  * Lists the worktree as it is on disk, following no link. Git only says what is ignored, so the index, a sparse
- * checkout or a folder that git cannot open can neither add a file nor hide one.
+ * checkout or a folder that git cannot open can neither add a file nor hide one. With `only`, it looks at just these
+ * paths, which include their folders, and enters no other repository.
  */
-export async function walk(place: Place, rules: IgnoreRules, includeIgnored: boolean): Promise<Listing> {
+export async function walk(
+  place: Place,
+  rules: IgnoreRules,
+  includeIgnored: boolean,
+  only?: ReadonlySet<RawPath>,
+): Promise<Listing> {
   const { root } = place;
   const listing: Listing = { entries: [], skipped: [], repositories: [], hidden: [] };
   const ours = [place.packDir, place.git?.commonDir].map((dir) => dir && toRaw(within(root, dir) ?? ""));
@@ -73,6 +79,7 @@ export async function walk(place: Place, rules: IgnoreRules, includeIgnored: boo
 
   function visit(folder: Folder, name: RawPath) {
     const path = folder.prefix + name;
+    if (only && !only.has(path)) return;
     if (name === ".git" || isPack(folder, name, path)) return;
     let stats: Stats;
     try {
@@ -101,7 +108,7 @@ export async function walk(place: Place, rules: IgnoreRules, includeIgnored: boo
     const git = gitFoldersAt(top);
     if (!git || (folder.ignored && folder.rules.holdTracked.has(path.slice(folder.top.length)))) return folder;
     skip(folder, path, "nested-repository");
-    if (folder.ignored) return null;
+    if (folder.ignored || only) return null;
     const [own, { head }] = await Promise.all([ignoreRules(top, git), readHead({ root: top, git })]);
     listing.repositories.push({ path, head });
     return { prefix: folder.prefix, top: folder.prefix, rules: own, ignored: false };

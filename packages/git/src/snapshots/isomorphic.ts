@@ -28,11 +28,16 @@ export interface ObjectWriter {
 export async function objectWriter(batch: Batch): Promise<ObjectWriter> {
   const git = await load();
   const writeFile = async (path: string, deflated: Uint8Array) => batch.add(path.slice(-41).replace("/", ""), deflated);
+  async function kept(writing: Promise<string>): Promise<string> {
+    const oid = await writing;
+    await batch.keepProgress();
+    return oid;
+  }
   const repository = { fs: fsWith({ writeFile }), gitdir: "/shadow.git" };
   return {
-    blob: (blob) => git.writeBlob({ ...repository, blob }),
+    blob: (blob) => kept(git.writeBlob({ ...repository, blob })),
     // `writeTree` takes names as text, which loses those that are not UTF-8.
-    tree: (object) => git.writeObject({ ...repository, type: "tree", format: "content", object }),
+    tree: (object) => kept(git.writeObject({ ...repository, type: "tree", format: "content", object })),
     commit: (commit) => git.writeCommit({ ...repository, commit }),
   };
 }

@@ -1,8 +1,8 @@
 import { lstatSync, type Stats } from "node:fs";
 import type { Place } from "@agentpack/core";
 import { foldersAbove, onDisk, type RawPath } from "../files/raw-path.ts";
+import { type Listing, walk } from "../scan/walk.ts";
 import { rulesFor } from "./named-rules.ts";
-import { type Listing, walk } from "./walk-draft.ts";
 
 export interface Named {
   listing: Listing;
