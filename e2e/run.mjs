@@ -23,8 +23,13 @@ function installClients() {
 /** The words that put a command in a network namespace with only loopback, or none where that cannot be done. */
 function isolation() {
   const loopbackUp = '(PATH="$PATH:/usr/sbin:/sbin"; ip link set lo up || ifconfig lo up) && exec "$@"';
-  for (const flags of ["-n", "-rn"]) {
-    const args = [flags, "sh", "-c", loopbackUp, "sh"];
+  const inside = ["sh", "-c", loopbackUp, "sh"];
+  // An ordinary user is root just long enough to bring loopback up: Codex keeps a folder in /tmp for each user id.
+  const ownIds = ["unshare", `--map-user=${process.getuid?.()}`, `--map-group=${process.getgid?.()}`];
+  for (const args of [
+    ["-n", ...inside],
+    ["-rn", ...inside, ...ownIds],
+  ]) {
     if (spawnSync("unshare", [...args, "true"]).status === 0) return ["unshare", ...args];
   }
   console.error("No network namespace can be made here, so only their settings keep the clients offline.");
