@@ -17,7 +17,7 @@ export default defineConfig({
     builtins,
     keepTogether("src/main.ts"),
     asCommonJs,
-    codeCache(/^(resume|observe|record|records|head|hook|hooks|touch)-/),
+    codeCache(/^(resume|observe|record|records|head|hook|hooks|touch|edit|amend|usage|resolve|status)-/),
   ],
   esbuildOptions(options) {
     // UMD builds, such as jsonc-parser's, hide their imports from the bundler.

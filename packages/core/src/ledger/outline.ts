@@ -96,18 +96,15 @@ async function readSaved(ctx: Context, ledger: LedgerId): Promise<Saved | null> 
   }
 }
 
-async function save(
-  ctx: Context,
-  ledger: LedgerId,
-  outline: Omit<Outline, "damaged">,
-  cursor: string,
-  read: LedgerEvent[],
-) {
-  const last = read.at(-1);
-  if (!last || read.length < WORTH_SAVING) return;
-  const saved: Saved = { version: VERSION, cursor, last: { seq: last.seq, id: last.id }, ...outline };
-  await ctx.store.writeView(outlinePath(ledger), JSON.stringify(saved));
+/** Outlines as this use case last had them. Its settings are read anew for each, and so stand for it. */
+const inUse = new WeakMap<Context["config"], Map<LedgerId, Saved>>();
+
+async function keep(ctx: Context, ledger: LedgerId, saved: Saved, newEvents: number): Promise<void> {
+  inUse.set(ctx.config, (inUse.get(ctx.config) ?? new Map<LedgerId, Saved>()).set(ledger, saved));
+  if (newEvents >= WORTH_SAVING) await ctx.store.writeView(outlinePath(ledger), JSON.stringify(saved));
 }
+
+const positionOf = ({ seq, id }: Saved["last"]): Saved["last"] => ({ seq, id });
 
 /** Null where only the whole ledger can tell what the new events mean. */
 async function extend(ctx: Context, ledger: LedgerId, saved: Saved): Promise<Outline | null> {
@@ -115,18 +112,21 @@ async function extend(ctx: Context, ledger: LedgerId, saved: Saved): Promise<Out
   const added = inOrder(page.events);
   if (page.fromStart || page.damaged.length > 0 || withdrawals(added).size > 0) return null;
   if (added[0] && compareEvents(added[0], saved.last) <= 0) return null;
-  const outline = thin(saved, added);
-  await save(ctx, ledger, outline, page.cursor, added);
-  return { ...outline, damaged: [] };
+  const { events, older, attempts } = added.length > 0 ? thin(saved, added) : saved;
+  const last = positionOf(added.at(-1) ?? saved.last);
+  await keep(ctx, ledger, { version: VERSION, cursor: page.cursor, last, events, older, attempts }, added.length);
+  return { events, older, attempts, damaged: [] };
 }
 
 export async function readOutline(ctx: Context, ledger: LedgerId): Promise<Outline> {
-  const saved = await readSaved(ctx, ledger);
+  const saved = inUse.get(ctx.config)?.get(ledger) ?? (await readSaved(ctx, ledger));
   const extended = saved && (await extend(ctx, ledger, saved));
   if (extended) return extended;
   const { events, cursor, damaged } = await readHistory(ctx, ledger);
   const outline = thin({ events: [], older: {}, attempts: [] }, standing(events));
+  const last = events.at(-1);
   // Damage is reported for as long as it lasts, which takes a full read each time.
-  if (damaged.length === 0) await save(ctx, ledger, outline, cursor, events);
+  if (last && damaged.length === 0)
+    await keep(ctx, ledger, { version: VERSION, cursor, last: positionOf(last), ...outline }, events.length);
   return { ...outline, damaged };
 }

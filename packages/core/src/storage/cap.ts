@@ -81,7 +81,9 @@ function report(ctx: Context, error: unknown): void {
 /** Call before an automatic checkpoint. False, with a warning, if kept data alone is over the cap. It never throws. */
 export async function roomForAutomatic(ctx: Context): Promise<boolean> {
   try {
-    return !ctx.workspace.storage || (await makeRoom(ctx, ctx.workspace.storage));
+    // The store is measured after each checkpoint, so it can be over only if that found it so.
+    if (!ctx.workspace.storage || !(await readTally(ctx)).full) return true;
+    return await makeRoom(ctx, ctx.workspace.storage);
   } catch (error) {
     report(ctx, error);
     return true;
