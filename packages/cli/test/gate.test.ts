@@ -35,3 +35,16 @@ test("the gate judges staged files, the role and the status", () => {
   repo.ok("task", "block", "--reason", "Waiting");
   expect(codes(repo, "--file", "src/a.ts", "--role", "builder")).toEqual(["task-not-active"]);
 });
+
+test("a commit on another branch than the task's is not gated", () => {
+  const repo = project({ "src/a.ts": "a", "web/b.ts": "b" });
+  repo.ok("task", "start", "Pay", "--write-scope", "src");
+  setMode(repo, "block");
+  repo.git("checkout", "-b", "hotfix");
+  repo.write({ "web/b.ts": "edited" });
+  repo.git("add", "web");
+  expect(repo.cli(["task", "gate", "--staged"])).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining("not gated"),
+  });
+});

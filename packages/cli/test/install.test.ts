@@ -175,3 +175,23 @@ test("every worktree is covered, later ones too, and all are cleaned", () => {
   early.ok("uninstall", "--write");
   for (const worktree of all) expect(readdirSync(worktree.root).sort()).toEqual([".git", "README.md"]);
 });
+
+test("the preview shows what is added, and none of the user's own values", () => {
+  const repo = project();
+  repo.write({
+    ".mcp.json": '{"mcpServers":{"db":{"command":"db","args":["postgres://u:hunter2pw@h"],"env":{"K":"plain77"}}}}',
+  });
+  const shown = repo.ok("install", "claude", "--shared");
+  expect(shown).toContain("hook claude");
+  expect(shown).not.toMatch(/hunter2pw|plain77/);
+});
+
+test("a clone under another name adopts the committed install", () => {
+  const repo = project();
+  repo.ok("install", "claude", "codex", "--shared", "--write");
+  repo.commit();
+  repo.git("clone", ".", "../other");
+  const clone = folder(repo.path("../other"));
+  clone.ok("install", "claude", "codex", "--shared", "--write");
+  expect(clone.git("status", "--porcelain")).toBe("");
+});

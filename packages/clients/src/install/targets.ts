@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, delimiter, dirname, join } from "node:path";
 import type { Place } from "@agentpack/core";
 import { claude } from "../claude/install.ts";
@@ -50,4 +50,22 @@ export function serverName({ packDir }: Place): string {
   const name = ["agentpack", ...words].join("-");
   if (name.length <= MAX_NAME) return name;
   return `${name.slice(0, MAX_NAME - 7)}-${createHash("sha256").update(repo).digest("hex").slice(0, 6)}`;
+}
+
+const MCP_FILES = [
+  ".mcp.json",
+  ".codex/config.toml",
+  ".gemini/settings.json",
+  "opencode.json",
+  ".cursor/mcp.json",
+  ".vscode/mcp.json",
+  ".devin/config.json",
+];
+
+/** The name in a shared install that a teammate committed, from a clone whose folder may be called otherwise. */
+export function committedServerName(root: string): string | undefined {
+  const texts = MCP_FILES.map((file) => join(root, file)).flatMap((file) =>
+    statSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file, "latin1") : [],
+  );
+  return /(?:"|\[mcp_servers\.)(agentpack-[a-z0-9-]+)(?:"\s*:\s*\{|\])/.exec(texts.join("\n"))?.[1];
 }

@@ -7,7 +7,7 @@ import { launcherOf } from "./launcher.ts";
 import { type Project, refusing } from "./project.ts";
 import type { Addition, InstallRecord, Spot } from "./record.ts";
 import type { Site, Wish } from "./site.ts";
-import { INSTALLERS, serverName } from "./targets.ts";
+import { committedServerName, INSTALLERS, serverName } from "./targets.ts";
 
 /** What the targets want in each file, by its absolute path. */
 export interface Wanted {
@@ -33,7 +33,7 @@ export function siteAt(
     root,
     shared,
     hooks,
-    server: serverName(place),
+    server: (shared && committedServerName(root)) || serverName(place),
     command: shared ? "agentpack" : launcherOf(place),
     has: (path) => existsSync(real(path)) && !made.has(real(path)),
     mayWrite(path) {

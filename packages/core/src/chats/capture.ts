@@ -11,14 +11,15 @@ import { brief, type Trail } from "./trail.ts";
 
 export type EndedCommand = Omit<Extract<Happening, { type: "after-command" }>, "type">;
 
-/** `agentpack run` records its command itself. */
-const OUR_RUN = /\bagentpack(?:-cli)?(?:@\S+)?["']? (?:[^|;&]* )?run\b/;
+const OUR_RUN =
+  /\bagentpack(?:-cli)?(?:@\S+)?(?: +--[\w=-]+(?: +[\w./-]+)??){0,4} +run\b(?:'[^']*'|"[^"]*"|\d*>&\d|[^|;&\n'"])*/g;
+
+/** `agentpack run` records its command itself, so that part of a line is left as a step that checks nothing. */
+const withoutOurRuns = (command: string): string => command.replace(OUR_RUN, "agentpack");
 
 export function isCheck({ workspace: { dir, root }, config }: Context, command: string): boolean {
-  if (OUR_RUN.test(command)) return false;
-  return readCommand(command, { dir, root, families: config.evidence.families }).checks.some(
-    ({ family }) => family !== "other",
-  );
+  const { checks } = readCommand(withoutOurRuns(command), { dir, root, families: config.evidence.families });
+  return checks.some(({ family }) => family !== "other");
 }
 
 /** One tool call is one piece of evidence, whichever hook or import comes with it first. Null for a repeat. */
@@ -34,7 +35,13 @@ export async function captureCall(
   const output = kept.finish().text;
   const { exitCode, interrupted, background } = ended;
   const command = ctx.redact(ended.command.trim()).slice(0, 16_000);
-  const { checks, bindable, formatter } = assess(ctx, { command, output, exitCode, interrupted, background });
+  const { checks, bindable, formatter } = assess(ctx, {
+    command: withoutOurRuns(command),
+    output,
+    exitCode,
+    interrupted,
+    background,
+  });
   const shared = {
     kind: "command",
     command,

@@ -2,6 +2,7 @@ import type { Context } from "../context.ts";
 import { AgentpackError } from "../error.ts";
 import type { Passport } from "../passport/schema.ts";
 import { currentTask, isOpen, loadTask } from "../passport/select.ts";
+import { isAway } from "../passport/transitions.ts";
 import type { LedgerId } from "../ports/store.ts";
 import { addLast, ownTrail, readTrails, type Trail, updateTrail } from "./trail.ts";
 
@@ -31,8 +32,7 @@ export async function openChat(
   const trail = ownTrail(base, trails);
   const kept = trail.task && !follow ? await loadTask(base, trail.task) : null;
   const passport = (kept && isOpen(kept) ? kept : await currentTask(base))?.passport ?? null;
-  const git = passport && (await base.workspace.repository.head());
-  const away = Boolean(passport?.baseHead && git?.head && git.branch !== passport.branch);
+  const away = passport !== null && isAway(passport, await base.workspace.repository.head());
   const update: Chat["update"] = (change) =>
     updateTrail(base, (own) => {
       own.task = passport?.id ?? null;

@@ -117,6 +117,13 @@ test("a check is captured once and bound to the files, and `agentpack run` is le
   ]);
 });
 
+test("a check beside `agentpack run` in one line is not lost", async () => {
+  const { pack, chat } = await working();
+  const command = `agentpack --role builder run "npm run lint && npm run build"; npm test`;
+  await chat("one")("after-command", { call: "call_1", command, output: "", exitCode: 1 });
+  expect((await pack.listEvidence()).evidence).toMatchObject([{ family: "test", outcome: "failed", command }]);
+});
+
 test("a false claim is recorded, and sends the agent back once in block mode, unless only documentation changed", async () => {
   const { repo, pack, chat, block } = await working();
   const tell = chat("one");

@@ -2,8 +2,10 @@ import type { Context } from "../context.ts";
 import { AgentpackError, type Finding } from "../error.ts";
 import { outOfScope, readOnlyRole } from "../findings/edits.ts";
 import type { Input } from "../inputs.ts";
+import { oneLine } from "../text/safe.ts";
 import { mayEdit, type Passport } from "./schema.ts";
 import { selectTask } from "./select.ts";
+import { isAway } from "./transitions.ts";
 
 export interface GateResult {
   /** True when there is no finding. */
@@ -46,7 +48,14 @@ export async function gate(ctx: Context, { files = [], staged }: Input<"gate">):
   const findings: Finding[] = [];
   const passport = gateMode === "off" ? null : (await selectTask(ctx))?.passport;
   const readOnly = gateMode !== "off" && ctx.role !== undefined && !mayEdit(ctx.role);
-  if (passport || readOnly) {
+  if (passport && staged && files.length === 0 && isAway(passport, await ctx.workspace.repository.head())) {
+    const message = `The task is on ${oneLine(passport.branch ?? "a detached HEAD", 80)}, so this commit is not gated.`;
+    ctx.warn({
+      code: "branch-drift",
+      message,
+      hint: `If it is the task's work, run \`agentpack task switch ${passport.id}\`.`,
+    });
+  } else if (passport || readOnly) {
     const { inside, outside } = await locatePaths(ctx, files);
     const paths = [...new Set([...inside, ...(staged ? await ctx.workspace.repository.staged() : [])])];
     const nothingStaged = staged && paths.length + outside.length === 0;
