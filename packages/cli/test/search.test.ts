@@ -109,3 +109,12 @@ test("a federated search merges another pack's hits, says how to read them, and 
   expect(state()).toEqual(before);
   expect(repo.ok("--root", hits[0].rootPath, "show", hits[0].id)).toContain("echo gateway");
 });
+
+test("a name with digits is found by its parts, and why a task was given up is found too", () => {
+  const { repo, texts } = project();
+  repo.ok("task", "start", "Login");
+  repo.ok("note", "OAuth2 fails with E1234");
+  repo.ok("task", "abandon", "--reason", "The vendor withdrew");
+  for (const query of ["oauth", "oauth2", "1234"]) expect(texts(query)).toEqual(["OAuth2 fails with E1234"]);
+  expect(texts("vendor")).toEqual([expect.stringContaining("The vendor withdrew")]);
+});

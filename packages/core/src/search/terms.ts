@@ -70,12 +70,7 @@ function split(compound: string, { hump }: Patterns): string[] {
       const words = name.split(/[-_]+/).flatMap((part) => (part ? part.split(hump).map(lower) : []));
       // Without its separators, so that `retryCount`, `retry_count` and `retry-count` are one term.
       if (words.length > 1) terms.push(stem(words.join("")));
-      for (const word of words) {
-        if (!STOP_WORDS.has(word)) terms.push(stem(word));
-        // `oauth2` and `E1234` are also found by their parts. A hash has more parts than that, and means nothing by them.
-        const [, letters, digits] = /^([a-z]+)(\d+)$/.exec(word) ?? [];
-        for (const part of [letters, digits]) if (part && part.length > 1) terms.push(stem(part));
-      }
+      for (const word of words) if (!STOP_WORDS.has(word)) terms.push(stem(word));
     }
   }
   return terms;
@@ -116,8 +111,14 @@ function analyse(text: string, everyCharacter: boolean): string[] {
   return terms;
 }
 
+/** `oauth2` and `E1234` are also found by their parts. A query for the whole stays exact. */
+function withParts(term: string): string | string[] {
+  const parts = /^([a-z]+)(\d+)$/.exec(term)?.slice(1);
+  return parts ? [term, ...parts.filter((part) => part.length > 1).map(stem)] : term;
+}
+
 /** The terms by which a text can be found, with repeats. */
-export const termsOf = (text: string): string[] => analyse(text, true);
+export const termsOf = (text: string): string[] => analyse(text, true).flatMap(withParts);
 
 /** A query's terms, each once. In text without spaces a single character counts only where it stands alone. */
 export const queryTerms = (query: string): string[] => [...new Set(analyse(query, false))];
