@@ -102,12 +102,18 @@ test("a 200 MB file that changes between checkpoints, some killed, is skipped an
   const cap = 5_000_000;
   const { repo, pack, save } = await project({ maxStoreBytes: cap });
   await save("named", "first");
-  const writing = () => scratch(repo).some((name) => inStore(repo, name).length > 100);
+  // The snapshot may end before the signal lands, and is then tried again on new content.
+  async function killWhileWriting() {
+    for (let tries = 0; tries < 5 && scratch(repo).length === 0; tries++) {
+      repo.write(files(200, 15_000));
+      await (await interrupt(repo, ["run", "--", "true"], () => scratch(repo).length > 0)).exit;
+    }
+  }
   for (let n = 0; n < 4; n++) {
-    repo.write({ "large.bin": `${n}`, ...files(200, 15_000) });
+    repo.write({ "large.bin": `${n}` });
     truncateSync(repo.path("large.bin"), 200_000_000);
     if (n % 2 === 0) {
-      expect(await (await interrupt(repo, ["run", "--", "true"], writing)).exit).toEqual([null, "SIGKILL"]);
+      await killWhileWriting();
       expect(scratch(repo)).toHaveLength(1);
       continue;
     }
