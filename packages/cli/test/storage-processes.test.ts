@@ -117,10 +117,13 @@ test("a 200 MB file that changes between checkpoints, some killed, is skipped an
       expect(scratch(repo)).toHaveLength(1);
       continue;
     }
-    repo.write(files(200, 20_000));
-    repo.ok("run", "--", "true");
+    // Two rounds of 4 MB pass the cap, so a collection runs and sweeps what the kill left.
+    for (let round = 0; round < 2; round++) {
+      repo.write(files(200, 20_000));
+      repo.ok("run", "--", "true");
+      expect((await pack.storage()).bytes.store).toBeLessThanOrEqual(cap);
+    }
     expect(scratch(repo)).toEqual([]);
-    expect((await pack.storage()).bytes.store).toBeLessThanOrEqual(cap);
   }
   const { checkpoints } = await pack.listCheckpoints({ all: true });
   expect(checkpoints.at(-1).skipped).toEqual([{ path: "large.bin", reason: "too-large" }]);
