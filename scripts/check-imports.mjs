@@ -11,6 +11,7 @@ const ALLOWED = {
   core: [],
   "store-fs": ["core"],
   git: ["core"],
+  "adapter-langgraph": ["core"],
   clients: DRIVERS,
   mcp: DRIVERS,
   cli: [...DRIVERS, "clients", "mcp"],

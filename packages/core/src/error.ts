@@ -27,6 +27,7 @@ export type ErrorCode =
   | "task-in-progress"
   | "task-held-elsewhere"
   | "invalid-transition"
+  | "out-of-scope"
   | "unverified"
   | "no-plan"
   | "no-conclusion"
