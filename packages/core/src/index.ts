@@ -17,6 +17,7 @@ export type { Report } from "./handoff/report.ts";
 export { describeFileIssue } from "./input/file-issue.ts";
 export { type Input, inputs } from "./inputs.ts";
 export { eventProblem, type LedgerEvent } from "./ledger/events.ts";
+export type { ImportedMarkdown } from "./markdown/methods.ts";
 export { type MemoryStoreOptions, memoryStore } from "./memory/store.ts";
 export { type MemoryWorkspace, memoryWorkspace } from "./memory/workspace.ts";
 export { createPack, type Pack } from "./pack.ts";

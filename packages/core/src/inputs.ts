@@ -4,6 +4,7 @@ import { chatInputs } from "./chats/inputs.ts";
 import { checkpointInputs } from "./checkpoints/inputs.ts";
 import { claimInputs } from "./claims/inputs.ts";
 import { evidenceInputs } from "./evidence/inputs.ts";
+import { markdownInputs } from "./markdown/inputs.ts";
 import { passportInputs } from "./passport/inputs.ts";
 import { planInputs } from "./plan/inputs.ts";
 import { recordInputs } from "./records/inputs.ts";
@@ -31,6 +32,7 @@ export const inputs = {
   ...briefingInputs,
   ...rootInputs,
   ...chatInputs,
+  ...markdownInputs,
   ...resumeInputs,
 };
 

@@ -6,6 +6,7 @@ import { type Caller, type Context, openContext, type PackOptions } from "./cont
 import { type EvidenceMethods, evidenceUseCases } from "./evidence/methods.ts";
 import { parseInput } from "./input/parse.ts";
 import { inputs, type OperationName } from "./inputs.ts";
+import { type MarkdownMethods, markdownUseCases } from "./markdown/methods.ts";
 import { type PassportMethods, passportUseCases } from "./passport/methods.ts";
 import { type PlanMethods, planUseCases } from "./plan/methods.ts";
 import { type RecordMethods, recordUseCases } from "./records/methods.ts";
@@ -34,6 +35,7 @@ export interface Pack
     BriefingMethods,
     RootMethods,
     ChatMethods,
+    MarkdownMethods,
     ResumeMethods {
   /** Where the pack is kept. The worktrees of one repository share it. */
   readonly location: string;
@@ -57,6 +59,7 @@ const useCases: Record<OperationName, () => Promise<(ctx: Context, input: never,
     ...briefingUseCases,
     ...rootUseCases,
     ...chatUseCases,
+    ...markdownUseCases,
     ...resumeUseCases,
   };
 

@@ -1,8 +1,9 @@
 import { resolve } from "node:path";
 import { latestTranscript, readTranscript, TRANSCRIPT_CLIENTS } from "@agentpack/clients";
-import { AgentpackError, type Finding, oneLine } from "@agentpack/core";
+import { AgentpackError, type Finding, type ImportedMarkdown, oneLine } from "@agentpack/core";
 import { type Command, command } from "../args/command.ts";
 import { count, fields, minute } from "../format/layout.ts";
+import { readTypedFile } from "../typed-file.ts";
 
 const counts = (numbers: Record<string, number>): string =>
   Object.entries(numbers)
@@ -15,20 +16,44 @@ const ranElsewhere = (cwd: string): Finding => ({
   hint: "Its edits are not copied. See which of them are here: git status",
 });
 
+function describeMarkdown({ task, outcome, added }: ImportedMarkdown): string {
+  const { nextActions, deadEnds, writeScope, planSteps, ...rest } = added;
+  const named = {
+    "next actions": nextActions,
+    "dead ends": deadEnds,
+    "scope paths": writeScope,
+    "plan steps": planSteps,
+  };
+  const state = task && `${outcome === "create" ? "new, " : ""}${task.status}`;
+  const lines = {
+    Task: task ? `${task.title} (${task.id}, ${state})` : "none",
+    Added: outcome === "unchanged" ? "nothing new" : counts({ ...named, ...rest }) || "no record",
+    Next: task?.status === "parked" ? `agentpack task switch ${task.id}` : "agentpack resume",
+  };
+  return fields(lines, 500).join("\n");
+}
+
 export const importChat: Command = command({
-  description: "Recover a chat from its client's transcript, to go on in another",
-  examples: ["import --from claude --latest", "import --from codex rollout.jsonl"],
-  args: { file: { description: "The transcript", optional: true } },
+  description: "Recover a chat from its client's transcript, or a task from handoff notes",
+  examples: ["import --from claude --latest", "import --from codex rollout.jsonl", "import --from markdown HANDOFF.md"],
+  args: { file: { description: "The transcript or markdown file; markdown may be - for stdin", optional: true } },
   flags: {
     from: {
-      description: "The client that wrote it",
-      values: TRANSCRIPT_CLIENTS,
+      description: "The client that wrote it, or markdown",
+      values: [...TRANSCRIPT_CLIENTS, "markdown"],
       placeholder: "source",
       required: true,
     },
     latest: { description: "Take the newest transcript of this worktree", type: "switch" },
   },
   async run({ from, file: typed, latest }, { open, locate, cwd }) {
+    if (from === "markdown") {
+      const hint = "Run: agentpack import --from markdown HANDOFF.md";
+      if (latest || typed === undefined)
+        throw new AgentpackError("usage", "Name a markdown file, or - for stdin.", hint);
+      const imported = await (await open()).importMarkdown({ markdown: readTypedFile(cwd, typed, hint) });
+      return { json: imported, text: describeMarkdown(imported), findings: imported.findings };
+    }
     if (latest === (typed !== undefined)) {
       const message = latest ? "Name a transcript or use --latest, not both." : "Name a transcript, or use --latest.";
       throw new AgentpackError("usage", message, `Run: agentpack import --from ${from} --latest`);

@@ -20,40 +20,57 @@ const OURS = /^(?:<!-- agentpack export \w+ -->$|> The plan is stale: )/;
 
 const indentOf = (line: string): number => (/^[ \t]*/.exec(line)?.[0] ?? "").replaceAll("\t", "    ").length;
 
+/** Finds a label such as `Steps:` in a line, with the text after it. `marked` says that the line had `#` marks. */
+export type LabelReader = (line: string, marked: boolean) => { text: string; rest?: string } | null;
+
+const planLabel: LabelReader = (line, marked) => {
+  const [, text, rest] =
+    /^[*_]{0,2}(\p{L}[\p{L} &]{1,40})(?::[*_]{0,2}|[*_]{2}:?(?!\s*\p{L}))\s*(.*)$/u.exec(line) ?? [];
+  return text && partNamed(text) && !(marked && /plan$/i.test(text)) ? { text, rest } : null;
+};
+
 /** A heading, and the text that follows a label on its line. */
-function headingAt(line: string, next = ""): { text: string; level: number; rest?: string; underlined?: true } | null {
+function headingAt(
+  labelIn: LabelReader,
+  line: string,
+  next = "",
+): { text: string; level: number; rest?: string; underlined?: true } | null {
   const marked = /^ {0,3}(#{1,6})(?:\s+|(?=\p{Lu}))(.*?)(?: +#+)?$/u.exec(line);
-  if (!marked && /^(?:={3,}|-{3,})$/.test(next) && /^[\p{L}*]/u.test(line) && !ITEM.test(line) && !/: \S/.test(line)) {
+  if (
+    !marked &&
+    /^(?:={3,}|-{3,})$/.test(next) &&
+    /^[\p{L}\p{So}*]/u.test(line) &&
+    !ITEM.test(line) &&
+    !/: \S/.test(line)
+  ) {
     return { text: line, level: next.startsWith("=") ? 1 : 2, underlined: true };
   }
   const level = marked?.[1]?.length ?? LABEL_LEVEL;
   const text = marked?.[2] ?? line;
-  const label = /^[*_]{0,2}(\p{L}[\p{L} &]{1,40})(?::[*_]{0,2}|[*_]{2}:?(?!\s*\p{L}))\s*(.*)$/u.exec(text);
-  if (label?.[1] && partNamed(label[1]) && !(marked && /plan$/i.test(label[1]))) {
-    return { text: label[1], level, rest: label[2] };
-  }
+  const label = labelIn(text, marked !== null);
+  if (label) return { ...label, level };
   return marked ? { text, level } : null;
 }
 
 /** Where a list item ends. Lines that are indented belong to it, and so does a line that was merely wrapped. */
-function endOfItem(lines: string[], start: number): number {
+function endOfItem(labelIn: LabelReader, lines: string[], start: number): number {
   const indent = indentOf(lines[start] ?? "");
   let end = start + 1;
   for (let i = end; i < lines.length; i++) {
     const line = lines[i] ?? "";
     if (line === "") continue;
     const nested = indentOf(line) > indent + (ITEM.test(line) ? 1 : 0);
-    if (!nested && (i > end || startsBlock(line, lines[i + 1]))) break;
+    if (!nested && (i > end || startsBlock(labelIn, line, lines[i + 1]))) break;
     end = i + 1;
   }
   return end;
 }
 
-const startsBlock = (line: string, next?: string): boolean =>
-  [ITEM, FENCE, RULE, OURS].some((pattern) => pattern.test(line)) || headingAt(line, next) !== null;
+const startsBlock = (labelIn: LabelReader, line: string, next?: string): boolean =>
+  [ITEM, FENCE, RULE, OURS].some((pattern) => pattern.test(line)) || headingAt(labelIn, line, next) !== null;
 
 /** Splits markdown at its top level. Every line with something to say is in one block. */
-export function blocksOf(markdown: string): Block[] {
+export function blocksOf(markdown: string, labelIn: LabelReader = planLabel): Block[] {
   const lines = markdown.split("\n").map((line) => line.trimEnd());
   const blocks: Block[] = [];
   for (let start = 0, end = 1; start < lines.length; start = end++) {
@@ -64,13 +81,13 @@ export function blocksOf(markdown: string): Block[] {
     if (OURS.test(line) && (line.startsWith("<") || blocks.length === 1)) continue;
     const fence = FENCE.exec(line)?.[1];
     const item = ITEM.exec(line);
-    const heading = headingAt(line, lines[end]);
+    const heading = headingAt(labelIn, line, lines[end]);
     if (fence) {
       while (end < lines.length && !lines[end]?.trimStart().startsWith(fence)) end++;
       const code = lines.slice(start + 1, end++).join("\n");
       add("code", code);
     } else if (item) {
-      end = endOfItem(lines, start);
+      end = endOfItem(labelIn, lines, start);
       const [, , marker = "", , first = ""] = item;
       const margin = new RegExp(`^(?: {1,${Math.max(1, line.length - first.length)}}|\t)`);
       const nested = lines.slice(start + 1, end).map((later) => later.replace(margin, ""));
@@ -80,7 +97,7 @@ export function blocksOf(markdown: string): Block[] {
       add("heading", heading.text, heading.level, heading.rest ? `${heading.text}:` : undefined);
       if (heading.rest) add("paragraph", heading.rest, 0, heading.rest);
     } else {
-      while (lines[end] && !startsBlock(lines[end] ?? "", lines[end + 1])) end++;
+      while (lines[end] && !startsBlock(labelIn, lines[end] ?? "", lines[end + 1])) end++;
       add("paragraph", lines.slice(start, end).join("\n"));
     }
   }
