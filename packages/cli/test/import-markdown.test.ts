@@ -3,7 +3,7 @@ import { openPack, tempRepo } from "#kit";
 
 const FILES = { "src/pay.ts": "export const pay = 1;\n", "package.json": '{"scripts":{"test":"node -e 0"}}' };
 
-const NOTES = `---
+const NOTES = `---${" "}
 title: "Fix the double charge"
 branch: fix/charge
 ---
@@ -23,7 +23,7 @@ Write scope: \`src/\`, docs/*.md
    - [x] Pick a header
    - [ ] Send it
 
-**Key decisions**
+**Key decisions & rationale**
 - Use the order id as the key
 
 ## What didn't work
@@ -152,6 +152,16 @@ test("notes on other work are parked beside the current task, and --task adds th
   expect(merged).toMatchObject({ outcome: "update", findings: [{ code: "objective-kept" }] });
   expect((await pack.passport()).passport.objective).toBe("Upgrade the linter");
   expect(await texts("note")).toContain("Imported objective: Charge each order once");
+});
+
+test("a report reads as handoff notes", async () => {
+  const { markdown } = await (await worked()).pack.report();
+  const { pack } = await fresh();
+  expect(await pack.importMarkdown({ markdown })).toMatchObject({
+    task: { title: "Fix the double charge" },
+    added: { constraints: 1, nextActions: 2, decisions: 1, deadEnds: 1, checks: 1 },
+  });
+  expect((await pack.listEvidence()).evidence).toMatchObject([{ freshness: "unknown" }]);
 });
 
 test("imports that race make one task, and wrong files are refused", async () => {

@@ -1,3 +1,4 @@
+import { LABEL_LEVEL } from "../plan/read/blocks.ts";
 import { takeExported } from "./exported.ts";
 import { addNote, emptyHandoff, type Handoff, type Said } from "./handoff.ts";
 import { partsOf, sectionsOf } from "./sections.ts";
@@ -60,6 +61,10 @@ export function readHandoff(markdown: string): Handoff {
   const handoff = emptyHandoff();
   for (const part of partsOf(takeExported(handoff, markdown))) {
     const sections = sectionsOf(part);
+    const [top, ...below] = sections.flatMap(({ heading }) => (heading && heading.level < LABEL_LEVEL ? heading : []));
+    // A document made for a pull request, as `report` is, has its title on the second level.
+    if (top?.level === 2 && below.length > 0 && below.every(({ level }) => level > 2) && !sections[1]?.topic)
+      top.level = 1;
     for (const section of sections) readWritten(handoff, section, !handoff.exported && section === sections[1]);
   }
   return fit(handoff);

@@ -50,7 +50,7 @@ export function sectionsOf(markdown: string): Section[] {
   return sections;
 }
 
-const FRONT_MATTER = /^---\n((?:[\w-]+:.*\n)(?:(?:[\w-]+:|[ #-]).*\n|\n)*?)(?:---|\.\.\.) *(?:\n|$)/;
+const FRONT_MATTER = /^--- *\n((?:[\w-]+:.*\n)(?:(?:[\w-]+:|[ #-]).*\n|\n)*?)(?:---|\.\.\.) *(?:\n|$)/;
 const unquote = (value: string): string => value.trim().replace(/^(["'])(.*)\1$/, "$2");
 
 /** The document in the parts that are read apart: its front matter, rewritten as labels, and its body. */

@@ -32,6 +32,7 @@ export function topicNamed(name: string): Topic | undefined {
   const spellings = name
     .replace(REMARK, "")
     .toLowerCase()
+    .replace(/ (?:&|and) (?:their )?(?:rationale|reasons|reasoning|why)\b/, "")
     .split(/[/&]| and (?!failed|rejected)/);
   const letters = spellings.map((spelling) => spelling.replace(/\P{L}|ℹ/gu, ""));
   const topics = letters.map((word) => (Object.keys(NAMES) as Topic[]).find((topic) => NAMES[topic].test(word)));
@@ -47,7 +48,7 @@ const CONTINUES = /^\W*(?:why|reason|because|result|problem|rationale)\b/i;
 export const handoffLabel: LabelReader = (line, marked) => {
   const [, label, rest] = LABEL.exec(line) ?? [];
   if (label === undefined) return !marked && BOLD_LINE.test(line) ? { text: line } : null;
-  const text = label.replace(/\*|^_+/g, "");
+  const text = label.replace(/\*|^__/g, "");
   if (marked) return rest && topicNamed(text) && topicNamed(text) !== "plan" ? { text, rest } : null;
   const named = topicNamed(text) || (text.split(" ").length <= 3 && !/^\p{Ll}/u.test(text) && !CONTINUES.test(text));
   return named ? { text, rest } : null;

@@ -35,7 +35,7 @@ function headingAt(
   line: string,
   next = "",
 ): { text: string; level: number; rest?: string; underlined?: true } | null {
-  const marked = /^ {0,3}(#{1,6})(?:\s+|(?=\p{Lu}))(.*?)(?: +#+)?$/u.exec(line);
+  const marked = /^ {0,3}(#{1,6})(?:\s+|(?=\p{Lu}))(.*?)(?:(?<! ) +#+)?$/u.exec(line);
   if (
     !marked &&
     /^(?:={3,}|-{3,})$/.test(next) &&
