@@ -20,18 +20,24 @@ function isUneditedExport(path: string): boolean {
   return text === "" || sealed(text.replace(SEAL, "")).trimEnd() === text;
 }
 
-/** Writes the whole file or nothing, and never over anything but an earlier export. */
+/** Never writes over anything but an earlier export. */
 export function writeExport(path: string, text: string, hint: string = OTHER_FILE): void {
   const found = statSync(path, { throwIfNoEntry: false });
   if (found && !(found.isFile() && found.size <= MAX_EXPORT_BYTES && isUneditedExport(path))) {
     const message = `${path} exists, and is not an export or was edited since.`;
     throw new AgentpackError("file-exists", message, hint);
   }
+  replaceFile(path, text);
+}
+
+/** Writes the whole file or nothing. What is `secluded` is for its owner alone, as all of a pack is. */
+export function replaceFile(path: string, content: string | Uint8Array, secluded = false): void {
+  const found = statSync(path, { throwIfNoEntry: false });
   const target = found ? realpathSync(path) : path;
   const temporary = `${target}.${process.pid}.tmp`;
-  mkdirSync(dirname(target), { recursive: true });
+  mkdirSync(dirname(target), { recursive: true, mode: secluded ? 0o700 : undefined });
   try {
-    writeFileSync(temporary, text, { flush: true, mode: found?.mode });
+    writeFileSync(temporary, content, { flush: true, mode: secluded ? 0o600 : found?.mode });
     renameSync(temporary, target);
   } finally {
     rmSync(temporary, { force: true });

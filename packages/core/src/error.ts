@@ -36,6 +36,11 @@ export type ErrorCode =
   | "no-checkpoint"
   | "no-snapshot"
   | "damaged-snapshot"
+  | "damaged-bundle"
+  | "newer-bundle"
+  | "unsafe-bundle"
+  | "secret-in-changes"
+  | "changes-conflict"
   | "no-client"
   | "git-failed"
   | "unsupported";

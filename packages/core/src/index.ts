@@ -1,6 +1,9 @@
 export type { AuditedBriefing, ContextAudit } from "./briefings/audit.ts";
 export type { Briefing } from "./briefings/build.ts";
 export type { BriefedRecord } from "./briefings/records.ts";
+export type { BundleImport } from "./bundles/import.ts";
+export { inspectBundle, MAX_BUNDLE_BYTES } from "./bundles/methods.ts";
+export type { BundleSummary } from "./bundles/summary.ts";
 export type { Happening } from "./chats/inputs.ts";
 export type { Advice, ImportedChat } from "./chats/methods.ts";
 export type { CheckpointDiff } from "./checkpoints/diff.ts";
@@ -32,6 +35,7 @@ export type { Place } from "./ports/place.ts";
 export type * from "./ports/restorer.ts";
 export type * from "./ports/storage.ts";
 export type * from "./ports/store.ts";
+export type * from "./ports/transfer.ts";
 export type * from "./ports/workspace.ts";
 export type { ReplayedEvent, ShownRecord } from "./records/read.ts";
 export type { Recorded } from "./records/write.ts";

@@ -1,5 +1,6 @@
 import type * as v from "valibot";
 import { briefingInputs } from "./briefings/inputs.ts";
+import { bundleInputs } from "./bundles/inputs.ts";
 import { chatInputs } from "./chats/inputs.ts";
 import { checkpointInputs } from "./checkpoints/inputs.ts";
 import { claimInputs } from "./claims/inputs.ts";
@@ -31,6 +32,7 @@ export const inputs = {
   ...searchInputs,
   ...briefingInputs,
   ...rootInputs,
+  ...bundleInputs,
   ...chatInputs,
   ...markdownInputs,
   ...resumeInputs,

@@ -1,4 +1,5 @@
 import { type BriefingMethods, briefingUseCases } from "./briefings/methods.ts";
+import { type BundleMethods, bundleUseCases } from "./bundles/methods.ts";
 import { type ChatMethods, chatUseCases } from "./chats/methods.ts";
 import { type CheckpointMethods, checkpointUseCases } from "./checkpoints/methods.ts";
 import { type ClaimMethods, claimUseCases } from "./claims/methods.ts";
@@ -34,6 +35,7 @@ export interface Pack
     SearchMethods,
     BriefingMethods,
     RootMethods,
+    BundleMethods,
     ChatMethods,
     MarkdownMethods,
     ResumeMethods {
@@ -58,6 +60,7 @@ const useCases: Record<OperationName, () => Promise<(ctx: Context, input: never,
     ...searchUseCases,
     ...briefingUseCases,
     ...rootUseCases,
+    ...bundleUseCases,
     ...chatUseCases,
     ...markdownUseCases,
     ...resumeUseCases,

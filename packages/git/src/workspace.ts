@@ -2,6 +2,7 @@ import { relative, sep } from "node:path";
 import type { Place, Workspace } from "@agentpack/core";
 import { restorer } from "./restore/part.ts";
 import { storage } from "./storage/part.ts";
+import { remotes, transfer } from "./transfer/part.ts";
 
 /** The worktree at `place`. Making one does no I/O, and each part is loaded when it is first used. */
 export function gitWorkspace(place: Place): Workspace {
@@ -35,11 +36,11 @@ export function gitWorkspace(place: Place): Workspace {
         ),
       amend: async (...request) => (await import("./snapshots/amend.ts")).amendSnapshot(place, ...request),
       keepFile: async (path, bytes) => {
-        const [{ takePinned }, { keepFile }] = [
+        const [{ takePinned }, { keepFiles }] = [
           await import("./storage/pins.ts"),
           await import("./snapshots/keep-file.ts"),
         ];
-        return (await takePinned(place, () => keepFile(place, path, bytes))).id;
+        return (await takePinned(place, () => keepFiles(place, [{ path, bytes }]))).id;
       },
       hunksSince: async (...request) => (await import("./snapshots/file-hunks.ts")).hunksSince(place, ...request),
       diff: (from, to, options) =>
@@ -47,6 +48,8 @@ export function gitWorkspace(place: Place): Workspace {
     },
     restorer: restorer(place),
     storage: storage(place),
+    transfer: transfer(place),
+    remotes: remotes(place),
     runner: {
       run: async (request) => (await import("./runner/run.ts")).run(place.cwd, request),
       environment: () => ({ ...process.env }),

@@ -33,6 +33,7 @@ export const agentpack: Group = {
     roots: async () => (await import("./roots.ts")).roots,
     export: async () => (await import("./export.ts")).exportResume,
     import: async () => (await import("./import.ts")).importChat,
+    bundle: async () => (await import("./bundle.ts")).bundle,
     secrets: async () => (await import("./secrets.ts")).secrets,
     clients: async () => (await import("./clients.ts")).clients,
     doctor: async () => (await import("./doctor.ts")).doctor,

@@ -1,6 +1,7 @@
 import { oneLine, type RestoreResult } from "@agentpack/core";
 import { type Command, command } from "../args/command.ts";
 import { columns, count, indent } from "../format/layout.ts";
+import { LEFT_ALONE } from "../format/left-alone.ts";
 
 export const restore: Command = command({
   description: "Bring back a checkpoint's files or task state; previews unless --write",
@@ -26,25 +27,12 @@ const quoted = (word: string): string =>
 
 const MOST_LEFT_ALONE = 20;
 
-const REASONS: Record<RestoreResult["reasons"][string], string> = {
-  "not-selected": "outside --path",
-  "out-of-scope": "outside the write scope; --all includes it",
-  ignored: "ignored by git",
-  "ignored-folder": "an ignored folder",
-  "not-in-checkpoint": "the checkpoint skipped it",
-  "too-large": "too large to save",
-  unreadable: "cannot be read",
-  excluded: "excluded from checkpoints",
-  "nested-repository": "a nested repository",
-  "special-file": "not a regular file",
-  blocked: "something that stays is in its way",
-  reserved: "not one of the project's files",
-};
-
 const stateValue = (value: string | string[] | null): string => oneLine([value].flat().join("; "), 200) || "none";
 
 function leftAloneLines({ leftAlone, reasons }: RestoreResult): string[] {
-  const rows = leftAlone.slice(0, MOST_LEFT_ALONE).map((path) => [oneLine(path), REASONS[reasons[path] ?? "blocked"]]);
+  const rows = leftAlone
+    .slice(0, MOST_LEFT_ALONE)
+    .map((path) => [oneLine(path), LEFT_ALONE[reasons[path] ?? "blocked"]]);
   const more = leftAlone.length - rows.length;
   return [...columns(rows), ...(more > 0 ? [`and ${more} more; --json lists them all`] : [])];
 }

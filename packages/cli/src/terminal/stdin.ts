@@ -5,25 +5,30 @@ import { pause, systemCode } from "./descriptors.ts";
 /** Only keeps an endless pipe from filling the memory. Each field has a limit of its own in core. */
 const MAX_MIB = 128;
 
-/** All of stdin as text, however it was encoded, without the line break that ends it. */
-export function readStdin(): string {
+/** All that a descriptor holds, or null as soon as that is more than `maxBytes`. */
+export function readUpTo(descriptor: number, maxBytes: number): Buffer | null {
   const chunks: Buffer[] = [];
   const buffer = Buffer.allocUnsafe(1 << 16);
   let total = 0;
-  for (let size = read(buffer); size > 0; size = read(buffer)) {
+  for (let size = read(descriptor, buffer); size > 0; size = read(descriptor, buffer)) {
     chunks.push(Buffer.from(buffer.subarray(0, size)));
     total += size;
-    if (total > MAX_MIB << 20) {
-      throw new AgentpackError("over-limit", `Stdin holds more than ${MAX_MIB} MiB.`, "Pipe in the part that matters.");
-    }
+    if (total > maxBytes) return null;
   }
-  return decodeText(Buffer.concat(chunks)).replaceAll("\r\n", "\n").replace(/\n$/, "");
+  return Buffer.concat(chunks);
 }
 
-function read(buffer: Buffer): number {
+/** All of stdin as text, however it was encoded, without the line break that ends it. */
+export function readStdin(): string {
+  const bytes = readUpTo(0, MAX_MIB << 20);
+  if (bytes) return decodeText(bytes).replaceAll("\r\n", "\n").replace(/\n$/, "");
+  throw new AgentpackError("over-limit", `Stdin holds more than ${MAX_MIB} MiB.`, "Pipe in the part that matters.");
+}
+
+function read(descriptor: number, buffer: Buffer): number {
   for (;;) {
     try {
-      return readSync(0, buffer);
+      return readSync(descriptor, buffer);
     } catch (error) {
       if (systemCode(error) === "EOF") return 0;
       if (systemCode(error) !== "EAGAIN") throw error;

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { maybeText, maybeTexts, textOrNull } from "../ledger/fields.ts";
+import { settles } from "../passport/events.ts";
 
 export const checkpointEvents = {
   checkpoint: v.object({
@@ -15,6 +16,7 @@ export const checkpointEvents = {
     fingerprint: textOrNull,
     branch: textOrNull,
     head: textOrNull,
+    settles,
     /** The name of its folder, where that is not the event's id. */
     checkpointId: maybeText,
   }),

@@ -1,6 +1,7 @@
 import type { Context } from "../context.ts";
 import type { EventOf } from "../ledger/events.ts";
 import { write } from "../ledger/write.ts";
+import { taskProjection } from "../passport/task-view.ts";
 import type { LedgerId } from "../ports/store.ts";
 import type { SkippedFile } from "../ports/workspace.ts";
 import { captureState } from "./capture.ts";
@@ -31,7 +32,12 @@ export async function recordCheckpoint(
     if (request.status && !ledger) state.currentStatus = request.status;
     const files = { snapshot: snapshot.id, fingerprint: snapshot.fingerprint };
     const fields = { ...request, parent: parent?.checkpointId ?? parent?.id ?? null, ...files, ...git };
-    const added = await writer.add(ledger, { type: "checkpoint", ...fields }, writer.id);
+    const conflict = ledger && request.kind === "named" && (await writer.load(taskProjection(ledger))).conflict;
+    const added = await writer.add(
+      ledger,
+      { type: "checkpoint", ...fields, settles: conflict ? true : undefined },
+      writer.id,
+    );
     const checkpoint = checkpointOf(ledger, added as EventOf<"checkpoint">, { skipped: snapshot.skipped, state });
     writer.file(`${checkpointFolder(ledger, added)}/checkpoint.json`, checkpoint);
     return added;

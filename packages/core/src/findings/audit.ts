@@ -5,6 +5,7 @@ import { lastClosedHere } from "../passport/all-tasks.ts";
 import { mayEdit, ROLES } from "../passport/schema.ts";
 import { readSituation, type Situation } from "../resume/situation.ts";
 import { readOnlyRole } from "./edits.ts";
+import { mergeConflict } from "./merge.ts";
 import { passportFindings } from "./passport.ts";
 
 /** Files that changed since a role that may not edit took the floor, with no builder at work to account for them. */
@@ -31,7 +32,7 @@ async function editsByReaders(ctx: Context, { passport, events, scan }: Situatio
 
 function lastClosed(ctx: Context, { passport, tasks }: Situation): Finding[] {
   const last = passport ? undefined : lastClosedHere(ctx, tasks);
-  return last ? passportFindings(last.passport) : [];
+  return last ? [...mergeConflict(last), ...passportFindings(last.passport)] : [];
 }
 
 export async function audit(ctx: Context): Promise<{ ok: boolean; findings: Finding[] }> {

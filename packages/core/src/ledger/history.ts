@@ -20,7 +20,9 @@ export const outlinePath = (ledger: LedgerId): string => `cache/outlines/${ledge
 
 export function inOrder(events: LedgerEvent[]): LedgerEvent[] {
   const seen = new Set<string>();
-  return events.toSorted(compareEvents).filter(({ id }) => !seen.has(id) && seen.add(id));
+  // Two machines may have given one keyed event the same number.
+  const order = (a: LedgerEvent, b: LedgerEvent) => compareEvents(a, b) || Number(a.ts > b.ts) - Number(a.ts < b.ts);
+  return events.toSorted(order).filter(({ id }) => !seen.has(id) && seen.add(id));
 }
 
 const MAX_NAMED_LINES = 5;

@@ -22,7 +22,7 @@ interface Saved extends Omit<Outline, "damaged"> {
 }
 
 /** Raise it whenever `groupOf` changes. */
-const VERSION = 6;
+const VERSION = 7;
 const RECORDS_KEPT = 120;
 /** For this many files, the latest few decisions and dead ends about them stay, however old. */
 const FILES_KEPT = 600;
@@ -50,6 +50,7 @@ function groupOf(raw: LedgerEvent): [name: string, kept: number] | null {
     case "briefing":
     case "briefing-use":
     case "source":
+    case "sources-withdrawn":
     case "retract":
     case "task-changed":
       return [event.type, 0];

@@ -5,7 +5,7 @@ import type { Change, LedgerId } from "../ports/store.ts";
 import { redactFields } from "../redaction/fields.ts";
 import { wellFormed } from "../text/safe.ts";
 import type { Draft, LedgerEvent } from "./events.ts";
-import { readHistory } from "./history.ts";
+import { inOrder, readHistory } from "./history.ts";
 import { derivedId, randomId } from "./ids.ts";
 import { catchUp, type Loaded, loadView, type Projection, replayView, saveView } from "./view.ts";
 
@@ -16,6 +16,8 @@ export interface Writer {
   /** A state as it was when the transaction began. Its view is rewritten afterwards. */
   load<State>(projection: Projection<State>): Promise<State>;
   add(ledger: LedgerId, draft: Draft, id?: string): Promise<LedgerEvent>;
+  /** Takes in an event from another copy, with its id and time. It keeps its number too, unless it is to come `last`. */
+  adopt(ledger: LedgerId, event: LedgerEvent, place?: "last"): Promise<void>;
   point(worktree: string, task: string | null): void;
   /** An object is written as JSON. */
   file(path: string, content: string | object): void;
@@ -30,15 +32,26 @@ export interface Operation {
 
 /** The event that this operation's key has already written. */
 export async function firstAttempt(ctx: Context, { ledger, name, key }: Operation): Promise<LedgerEvent | undefined> {
-  return key === undefined ? undefined : (await ctx.store.find(ledger, await derivedId(ledger, name, key)))[0];
+  if (key === undefined) return undefined;
+  return inOrder(await ctx.store.find(ledger, await derivedId(ledger, name, key)))[0];
 }
 
-function gather(ctx: Context, id: string, key: string | undefined) {
+function gather(ctx: Context, id: string, { key, ledger: main }: Operation) {
   const views = new Map<string, { projection: Projection<unknown>; loaded: Loaded<unknown> }>();
   const ledgers = new Map<LedgerId, { seq: number; events: LedgerEvent[] }>();
   const pointers: Record<string, string | null> = {};
   const files: { path: string; text: string }[] = [];
   const clean = (text: string) => ctx.redact(wellFormed(text));
+  let further = 0;
+
+  async function tailOf(ledger: LedgerId) {
+    await writer.load<unknown>(ledger ? taskProjection(ledger) : stateProjection);
+    return ledgers.get(ledger) as { seq: number; events: LedgerEvent[] };
+  }
+
+  /** All that a keyed write adds to its task is the same on another clone, not only the main event. */
+  const furtherId = async (ledger: LedgerId, type: string) =>
+    key !== undefined && ledger && ledger === main ? derivedId(id, type, String(further++)) : randomId(ctx);
 
   const writer: Writer = {
     id,
@@ -53,9 +66,9 @@ function gather(ctx: Context, id: string, key: string | undefined) {
       if (loaded.edit?.problem) writer.file(loaded.edit.problem.copy.path, loaded.edit.problem.copy.text);
       return loaded.state;
     },
-    async add(ledger, { type, ...fields }, eventId = randomId(ctx)) {
-      await writer.load<unknown>(ledger ? taskProjection(ledger) : stateProjection);
-      const tail = ledgers.get(ledger) as { seq: number; events: LedgerEvent[] };
+    async add(ledger, { type, ...fields }, givenId) {
+      const eventId = givenId ?? (await furtherId(ledger, type));
+      const tail = await tailOf(ledger);
       const { role, client, chat } = ctx;
       const event = {
         id: eventId,
@@ -67,6 +80,12 @@ function gather(ctx: Context, id: string, key: string | undefined) {
       };
       tail.events.push(event);
       return event;
+    },
+    async adopt(ledger, event, place) {
+      const tail = await tailOf(ledger);
+      const seq = place ? tail.seq + 1 : event.seq;
+      tail.seq = Math.max(tail.seq, seq);
+      tail.events.push({ ...redactFields(event, clean), seq });
     },
     point(worktree, task) {
       pointers[worktree] = task;
@@ -95,7 +114,7 @@ export async function write<Result extends LedgerEvent | null>(
   return ctx.store.transact(async (transaction) => {
     const first = await firstAttempt(ctx, operation);
     if (first) return first;
-    const { writer, views, change } = gather(ctx, id, key);
+    const { writer, views, change } = gather(ctx, id, operation);
     const event = await build(writer);
     await transaction.commit(change());
     try {

@@ -36,6 +36,9 @@ function holdsOf(events: LedgerEvent[]): Holds {
   return holds;
 }
 
+/** What the task had changed when it was last put aside. */
+export const notedChanges = (events: LedgerEvent[]): string[] | undefined => holdsOf(events).noted;
+
 /** Git names a submodule or nested repository as a whole, where a scan names its files. */
 function covering(paths: string[]): (path: string) => boolean {
   const set = new Set(paths);

@@ -12,6 +12,9 @@ export type ListField = (typeof LIST_FIELDS)[number];
 const lists = { constraints: maybeTexts, writeScope: maybeTexts, nextActions: maybeTexts, tags: maybeTexts };
 const risk = v.optional(v.picklist(RISKS));
 
+/** Set on a step that was taken in sight of a merge conflict, and so ends it. */
+export const settles = v.optional(v.boolean());
+
 export const passportEvents = {
   "task-created": v.object({
     title: v.string(),
@@ -37,6 +40,7 @@ export const passportEvents = {
     /** On closing: the files that the task changed. */
     changed: maybeTexts,
     head: textOrNull,
+    settles,
   }),
   /** Local: the event's worktree takes the task, with this content. */
   "task-held": v.object({ worktree: maybeText, branch: textOrNull, head: textOrNull, fingerprint: textOrNull }),

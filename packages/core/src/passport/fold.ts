@@ -12,6 +12,8 @@ export interface Task {
   /** The name of the worktree that holds the task, or last did. */
   holder: string | null;
   held: boolean;
+  /** Two copies moved the task to these stages, neither knowing of the other. */
+  conflict?: [Stage, Stage];
 }
 
 export function emptyTask(id: string): Task {
@@ -60,6 +62,8 @@ function change(
 
 function move(task: Task, event: EventOf<"task-moved">): void {
   const { passport } = task;
+  if (event.settles) delete task.conflict;
+  if (event.from !== task.stage && event.to !== task.stage) task.conflict = [task.stage, event.to];
   task.stage = event.to;
   passport.closedAt = event.to === "completed" || event.to === "abandoned" ? event.ts : null;
   if (event.to === "blocked") passport.blockedReason = event.reason ?? "";
@@ -108,6 +112,7 @@ export function applyToTask(task: Task, raw: LedgerEvent): Task {
     case "commit":
       break;
     case "checkpoint":
+      if (event.settles) delete task.conflict;
       passport.nextActions = event.nextActions ?? passport.nextActions;
       break;
     default:

@@ -1,6 +1,7 @@
 import type { Context } from "../context.ts";
 import type { Finding } from "../error.ts";
 import { driftFindings } from "../findings/drift.ts";
+import { mergeConflict } from "../findings/merge.ts";
 import { overlapFindings } from "../findings/overlap.ts";
 import { passportFindings } from "../findings/passport.ts";
 import type { Input } from "../inputs.ts";
@@ -26,6 +27,7 @@ async function resultOf(ctx: Context, task: Task, meantElsewhere: boolean): Prom
   const findings = [
     ...(meantElsewhere ? [] : await driftFindings(ctx, passport, await ctx.workspace.repository.head(), false)),
     ...(claims ? await overlapFindings(passport, await loadTasks(ctx)) : []),
+    ...mergeConflict(task),
     ...passportFindings(passport),
   ];
   return { passport, findings };

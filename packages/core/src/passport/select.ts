@@ -23,9 +23,8 @@ export const exists = (task: Task): boolean => task.passport.createdAt !== "";
 
 export const isOpen = (task: Task): boolean => exists(task) && !isClosed(task.passport.status);
 
-/** The task that an id, a unique prefix or a slug names. */
-export async function findTask(ctx: Context, typed: string): Promise<Task> {
-  const ids = (await ctx.store.tasks()).sort();
+/** The one of these ids that an id, a unique prefix or a slug names. */
+export function matchTaskId(ids: string[], typed: string): string | undefined {
   const name = typed.trim().toLowerCase();
   const slug = slugOf(name);
   const rules = [
@@ -36,18 +35,21 @@ export async function findTask(ctx: Context, typed: string): Promise<Task> {
   ];
   const matches =
     rules.map((rule) => ids.filter((id) => rule(id.toLowerCase()))).find((found) => found.length > 0) ?? [];
-  const shown = oneLine(typed, 80);
-  if (matches.length > 1) {
-    const hint = `Use one of these ids: ${matches.slice(-5).join(", ")}.`;
-    throw new AgentpackError("ambiguous-task", `"${shown}" fits ${matches.length} tasks.`, hint);
-  }
-  const task = matches[0] && (await loadTask(ctx, matches[0]));
+  if (matches.length <= 1) return matches[0];
+  const hint = `Use one of these ids: ${matches.slice(-5).join(", ")}.`;
+  throw new AgentpackError("ambiguous-task", `"${oneLine(typed, 80)}" fits ${matches.length} tasks.`, hint);
+}
+
+export async function findTask(ctx: Context, typed: string): Promise<Task> {
+  const id = matchTaskId((await ctx.store.tasks()).sort(), typed);
+  const task = id && (await loadTask(ctx, id));
   if (task && exists(task)) return task;
   if (task) {
     const message = `Task ${task.passport.id} has a folder, but no ledger that this release can read.`;
     throw new AgentpackError("task-incompatible", message, "Bring back its events.jsonl, or name another task.");
   }
-  throw new AgentpackError("unknown-task", `No task matches "${shown}".`, "See them all with `agentpack task list`.");
+  const message = `No task matches "${oneLine(typed, 80)}".`;
+  throw new AgentpackError("unknown-task", message, "See them all with `agentpack task list`.");
 }
 
 /** This worktree's current task. A pointer to a closed or missing task counts as none. */

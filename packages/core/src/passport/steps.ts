@@ -36,6 +36,7 @@ export function stepsThrough(task: Task, statuses: TaskStatus[], { changed, head
         reason: last ? outcome.reason : undefined,
         verification,
         changed: isClosed(status) ? changed : undefined,
+        settles: task.conflict && true,
       });
     if (status === "parked") drafts.push({ type: "task-parked", changed });
     from = to;

@@ -1,5 +1,6 @@
 import type { Restorer } from "./restorer.ts";
 import type { SnapshotStorage } from "./storage.ts";
+import type { Remotes, Transfer } from "./transfer.ts";
 
 /** Paths in this port are relative to the worktree and use `/`. The top folder is `.`. */
 export interface FileChange {
@@ -229,4 +230,8 @@ export interface Workspace {
   /** Without it, snapshots are never collected. */
   readonly storage?: SnapshotStorage;
   readonly runner: Runner;
+  /** Without it, bundles carry neither changes nor manifests. */
+  readonly transfer?: Transfer;
+  /** Without it, bundles cannot be pushed or pulled. */
+  readonly remotes?: Remotes;
 }

@@ -17,6 +17,8 @@ export function describeEvent(raw: LedgerEvent): string | undefined {
   switch (event.type) {
     case "source":
       return `${event.path}${event.lines ? `:${event.lines.join("-")}` : ""}: ${event.summary}`;
+    case "sources-withdrawn":
+      return `${plural(event.targets.length, "conclusion")} removed or replaced in another copy`;
     case "evidence":
       return `${event.command ?? event.summary ?? event.kind ?? "output"}: ${event.outcome ?? "unknown"}`;
     case "checkpoint":

@@ -6,6 +6,7 @@ export const OURS: ReadonlySet<string> = new Set([
   "id",
   "task",
   "target",
+  "targets",
   "supersedes",
   "parent",
   "checkpoint",

@@ -8,6 +8,7 @@ import { type Evidence, evidenceIn, judgeEvidence } from "../evidence/records.ts
 import { claimFindings } from "../findings/claims.ts";
 import { driftFindings } from "../findings/drift.ts";
 import { outOfScope } from "../findings/edits.ts";
+import { mergeConflict } from "../findings/merge.ts";
 import { overlapFindings } from "../findings/overlap.ts";
 import { passportFindings } from "../findings/passport.ts";
 import { staleEvidence, staleSources } from "../findings/staleness.ts";
@@ -118,6 +119,7 @@ export async function readSituation(ctx: Context, thorough = false): Promise<Sit
     ...damageFindings(ledgers.flatMap(({ damaged }) => damaged)),
     ...[task, state, cache].flatMap((view) => view?.edit?.problem?.finding ?? []),
     ...pointerFindings,
+    ...(task ? mergeConflict(task.state) : []),
     ...(await repeatedDeadEnds(
       ctx,
       ledgers.toReversed().flatMap(({ attempts }) => attempts),

@@ -39,5 +39,8 @@ export const sourceFields = {
 };
 
 export const sourceEvents = {
-  source: v.object(sourceFields),
+  /** `task` is the one that it was recorded for. */
+  source: v.object({ ...sourceFields, task: maybeText }),
+  /** Local: conclusions that a task's bundles gave as removed or replaced. Most were never here. */
+  "sources-withdrawn": v.object({ task: v.string(), targets: v.array(v.string()) }),
 };

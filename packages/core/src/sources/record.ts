@@ -4,6 +4,7 @@ import { AgentpackError } from "../error.ts";
 import type { Input } from "../inputs.ts";
 import { firstAttempt, write } from "../ledger/write.ts";
 import { pathMatcher } from "../passport/scope.ts";
+import { selectLedger } from "../passport/select.ts";
 import type { Scan } from "../ports/workspace.ts";
 import type { Recorded } from "../records/write.ts";
 import { oneLine } from "../text/safe.ts";
@@ -112,6 +113,7 @@ export async function recordSource(ctx: Context, input: Input<"recordSource">): 
     anchor: text && lines ? anchorOf(text, lines) : undefined,
     sketch: open ? sketchOf(text) : undefined,
     ...place,
+    task: (await selectLedger(ctx)) ?? undefined,
   };
   try {
     const event = await write(ctx, operation, async (writer) => {

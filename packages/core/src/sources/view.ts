@@ -4,7 +4,7 @@ import type { Projection } from "../ledger/view.ts";
 import { same } from "../passport/difference.ts";
 import { type sourceEvents, sourceFields } from "./events.ts";
 
-type Fields = v.InferOutput<typeof sourceEvents.source>;
+type Fields = Omit<v.InferOutput<typeof sourceEvents.source>, "task">;
 
 /** What someone learned about a file, and the content that it was about. */
 export type Conclusion = Fields & { id: string; recordedAt: string };

@@ -7,9 +7,9 @@ import { hasObject, readLoose } from "../objects/loose.ts";
 import type { Trees } from "../objects/tree.ts";
 
 // Manifests name content that is stored nowhere. Among git's own objects they would be broken links.
-const manifestsDir = (place: Place) => join(place.packDir, "shadow.git", "manifests");
+export const manifestsDir = (place: Place): string => join(place.packDir, "shadow.git", "manifests");
 
-export async function saveManifest(place: Place, manifest: Trees): Promise<void> {
+export async function saveManifest(place: Place, manifest: Pick<Trees, "objects">): Promise<void> {
   const dir = manifestsDir(place);
   const missing = [...manifest.objects].filter(([oid]) => !hasObject(dir, oid));
   if (missing.length === 0) return;

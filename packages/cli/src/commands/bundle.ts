@@ -1,0 +1,96 @@
+import { join } from "node:path";
+import { inspectBundle, oneLine } from "@agentpack/core";
+import { command, type Group } from "../args/command.ts";
+import { readBundleFile, typedPath, writeBundleFile } from "../bundle-file.ts";
+import { describeBundle, describeImport } from "../format/bundle.ts";
+import { count, orElse } from "../format/layout.ts";
+
+const file = { description: "The bundle, or - for stdin" };
+const remote = { description: "A git remote's name, address or path" };
+const SEND = {
+  withChanges: { description: "Add the uncommitted work, unless it holds a secret", type: "switch" },
+} as const;
+const RECEIVE = {
+  withChanges: { description: "Also apply the uncommitted work, after a safety checkpoint", type: "switch" },
+  write: { description: "Apply it", type: "switch" },
+} as const;
+
+const exportBundle = command({
+  description: "Write the task to one file, redacted, for another machine",
+  examples: ["bundle export", "bundle export --with-changes --output ../handoff.json"],
+  flags: {
+    output: { description: "The file to write; by default in the task's exports", placeholder: "file", short: "o" },
+    ...SEND,
+  },
+  async run({ output, withChanges }, { open, cwd, json }) {
+    const pack = await open();
+    const { bytes, bundle } = await pack.exportBundle({ withChanges });
+    const { taskId, changes } = bundle;
+    if (output === "-" && !json) return { json: bundle, text: new TextDecoder().decode(bytes) };
+    const usual = join(pack.location, "tasks", taskId, "exports", `${taskId}.agentpack.json`);
+    const path = output && output !== "-" ? typedPath(cwd, output) : usual;
+    await writeBundleFile(path, bytes, taskId, path === usual);
+    const events = Object.values(bundle.events).reduce((sum, number) => sum + number, 0);
+    const held = [count(events, "event"), ...(changes ? [count(changes.files.length, "changed file")] : [])];
+    return { json: { path, ...bundle }, text: `Wrote ${oneLine(path)} (${held.join(", ")})` };
+  },
+});
+
+const inspect = command({
+  description: "Check a bundle and say what it holds; needs no pack",
+  examples: ["bundle inspect handoff.json"],
+  args: { file },
+  async run({ file }, { cwd }) {
+    const json = await inspectBundle(readBundleFile(cwd, file));
+    return { json, text: describeBundle(json) };
+  },
+});
+
+const importBundle = command({
+  description: "Merge a bundle into this pack; previews unless --write",
+  examples: ["bundle import handoff.json", "bundle import handoff.json --with-changes --write"],
+  args: { file },
+  flags: { asNew: { description: "Import a copy, as a task of its own", type: "switch" }, ...RECEIVE },
+  async run({ file, ...input }, { open, cwd, key }) {
+    const json = await (await open()).importBundle({ ...input, bytes: readBundleFile(cwd, file), key });
+    return { json, text: describeImport(json), findings: json.findings, exitCode: Number(json.outcome === "conflict") };
+  },
+});
+
+const push = command({
+  description: "Send the task to a git remote, under refs/agentpack/; it touches no branch",
+  examples: ["bundle push origin --with-changes"],
+  args: { remote },
+  flags: SEND,
+  ownsTerminal: true,
+  async run(input, { open }) {
+    const json = await (await open()).pushBundle(input);
+    return { json, text: oneLine(json.pushed ? `Pushed ${json.ref}` : `${json.ref} already has all of it.`) };
+  },
+});
+
+const pull = command({
+  description: "Merge tasks from a git remote; previews unless --write",
+  examples: ["bundle pull origin", "bundle pull origin fix-the-double-charge --with-changes --write"],
+  args: { remote, id: { description: "One task; by default all that the remote holds", optional: true } },
+  flags: RECEIVE,
+  ownsTerminal: true,
+  async run(input, { open }) {
+    const json = await (await open()).pullBundle(input);
+    return {
+      json,
+      text: orElse(
+        json.imports.map(describeImport),
+        "The remote holds no tasks. Send one with `agentpack bundle push`.",
+      ),
+      findings: json.imports.flatMap(({ findings }) => findings),
+      exitCode: Number(json.imports.some(({ outcome }) => outcome === "conflict")),
+    };
+  },
+});
+
+export const bundle: Group = {
+  description: "Carry a task to another machine, as a file or through a git remote",
+  examples: [exportBundle.examples[0], importBundle.examples[0], push.examples[0], pull.examples[0]],
+  commands: { export: exportBundle, inspect, import: importBundle, push, pull },
+};

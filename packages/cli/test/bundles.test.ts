@@ -1,0 +1,207 @@
+import { readFileSync, truncateSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { expect, test } from "vitest";
+import { folder, tempDir } from "#kit";
+import { everything, exported, forged, machines } from "./bundle-kit.ts";
+import { texts } from "./project.ts";
+
+function underWay() {
+  const [here, there] = machines().clones;
+  here.ok("source", "add", "docs/other.md", "--summary", "Nothing to do with payments");
+  const { id } = here.json("task", "start", "Fix billing", "--write-scope", "src", "--next", "Reproduce").passport;
+  here.ok("record", "decision", "Use a key", "--file", "src/pay.js");
+  here.ok("source", "add", "src/pay.js", "--summary", "Charges twice");
+  return { here, there, id };
+}
+
+const statuses = (repo) => repo.json("source", "status").sources.map(({ path, status }) => `${path} ${status}`);
+
+test("a task arrives parked and whole, and is checked against the files there", () => {
+  const { here, there, id } = underWay();
+  here.write({ "plan.md": "# Goal\nCharge once\n## Steps\n1. Add a key\n" });
+  here.ok("plan", "set", "--file", "plan.md");
+  here.remove("plan.md");
+  here.ok("run", "--family", "test", "--", "node", "test.js");
+  here.ok("checkpoint", "-m", "Cause found", "--status", "Half done");
+  const file = exported(here);
+  expect(readFileSync(exported(here))).toEqual(readFileSync(file));
+  expect(folder(tempDir()).json("bundle", "inspect", file)).toMatchObject({ taskId: id, sources: ["src/pay.js"] });
+
+  const before = everything(there.root);
+  expect(there.json("bundle", "import", file)).toMatchObject({ written: false, outcome: "create", taskId: id });
+  expect(everything(there.root)).toEqual(before);
+  expect(there.json("bundle", "import", file, "--write")).toMatchObject({ written: true, outcome: "create" });
+  expect(there.json("task", "list").tasks).toMatchObject([{ id, status: "parked", current: false }]);
+  expect(there.json("bundle", "import", file, "--write")).toMatchObject({ written: false, outcome: "unchanged" });
+
+  there.ok("task", "switch", id);
+  expect(readFileSync(exported(there))).toEqual(readFileSync(file));
+  expect(there.ok("resume")).toMatch(/Half done.*Add a key.*Use a key/s);
+  expect(statuses(there)).toEqual(["src/pay.js unchanged"]);
+  const [check] = there.json("evidence", "list").evidence;
+  expect(check).toMatchObject({ origin: "imported", outcome: "passed", freshness: "fresh" });
+  expect(there.ok("show", check.id)).toContain("ran in test.js");
+  expect(there.json("doctor").findings.map(({ code }) => code)).not.toContain("damaged-snapshot");
+
+  there.write({ "src/pay.js": "exports.charges = 1;\n" });
+  expect(there.json("evidence", "list").evidence).toMatchObject([{ freshness: "stale", changedSince: ["src/pay.js"] }]);
+  expect(statuses(there)).toEqual(["src/pay.js changed"]);
+});
+
+test("a bundle holds no absolute path, user name, ignored file, or secret that was learned of later", () => {
+  const { here, there, id } = underWay();
+  here.write({ ".env": "COLOUR=ultramarine\n", "local/notes.txt": "private words\n" });
+  here.ok("source", "add", "local/notes.txt", "--summary", "Says private words");
+  here.ok("run", "--family", "test", "--", "node", here.path("test.js"));
+  here.ok("note", `zuser7 keeps it in /home/zuser7/x, ${dirname(here.root)}/y; GET /api/users needs plum-4417`);
+  here.ok("checkpoint", "-m", "Saved");
+  const config = JSON.parse(here.read(".agentpack/config.json"));
+  here.write({ ".agentpack/config.json": JSON.stringify({ ...config, redactPatterns: ["plum-\\d+"] }) });
+  const { stdout } = here.cli(["bundle", "export", "-o", "-"], { env: { USER: "zuser7" } });
+
+  const trees = Object.values(JSON.parse(stdout).manifests).map((tree) => atob(String(tree)));
+  expect(stdout + trees.join()).not.toMatch(/zuser7|\/home|private words|ultramarine|local\/|plum-4417|\.env\0/);
+  expect(stdout).not.toContain(dirname(here.root));
+  expect(there.cli(["bundle", "import", "-", "--write"], { input: stdout }).code).toBe(0);
+  there.ok("task", "switch", id);
+  expect(texts(there, "note")).toEqual(["[user] keeps it in ~/x, …/y; GET /api/users needs [REDACTED]"]);
+  expect(there.json("evidence", "list").evidence).toMatchObject([{ freshness: "stale", changedSince: [".env*"] }]);
+});
+
+test("a task goes back and forth, and an older bundle takes nothing back", () => {
+  const { here, there, id } = underWay();
+  here.ok("task", "update", "--constraint", `Leave ${here.path("docs")} alone`);
+  const first = exported(here);
+  there.ok("bundle", "import", first, "--write");
+  there.ok("task", "switch", id);
+  there.ok("task", "update", "--next", "Add the key", "--remove", "constraints=Leave docs alone");
+  there.ok("source", "add", "src/pay.js", "--summary", "Charges on each retry");
+  here.ok("record", "dead-end", "Retry in the client");
+  here.ok("bundle", "import", exported(there), "--write");
+  there.ok("bundle", "import", exported(here), "--write");
+
+  for (const repo of [here, there]) {
+    expect(repo.json("bundle", "import", first, "--write").outcome).toBe("unchanged");
+    const expected = { status: "active", nextActions: ["Add the key"], constraints: [] };
+    expect(repo.json("task", "passport").passport).toMatchObject(expected);
+    expect(texts(repo, "dead-end")).toEqual(["Retry in the client"]);
+    expect(repo.json("source", "status").sources.at(-1).summary).toBe("Charges on each retry");
+  }
+});
+
+test("transitions that contradict each other are a finding until someone has seen it", () => {
+  const { here, there, id } = underWay();
+  there.ok("bundle", "import", exported(here), "--write");
+  there.ok("task", "switch", id);
+  there.ok("task", "abandon");
+  for (const text of ["one", "two", "three"]) here.ok("note", text);
+  here.ok("task", "block", "--reason", "No access");
+  const codes = () => here.json("task", "audit").findings.map(({ code }) => code);
+  expect(here.cli(["bundle", "import", exported(there, "--task", id), "--write"]).stderr).toContain("abandoned");
+  expect(codes()).toContain("merge-conflict");
+  here.ok("task", "unblock");
+  expect(codes()).not.toContain("merge-conflict");
+});
+
+test("a task that was closed elsewhere stops being current", () => {
+  const { here, there, id } = underWay();
+  there.ok("bundle", "import", exported(here), "--write");
+  there.ok("task", "switch", id);
+  there.ok("task", "close", "--accept", "Done");
+  here.ok("bundle", "import", exported(there, "--task", id), "--write");
+  expect(here.json("task", "list").tasks).toMatchObject([{ status: "completed", current: false }]);
+});
+
+test("one key that passed on one machine and failed on another keeps both results", () => {
+  const { here, there, id } = underWay();
+  there.ok("bundle", "import", exported(here), "--write");
+  there.ok("task", "switch", id);
+  there.write({ "test.js": "process.exit(1);\n" });
+  for (const repo of [here, there]) repo.cli(["run", "--key", "k", "--family", "test", "--", "node", "test.js"]);
+  there.ok("bundle", "import", exported(here), "--write");
+  here.ok("bundle", "import", exported(there), "--write");
+  const results = (repo) => repo.json("evidence", "list").evidence.map(({ id, outcome }) => `${outcome} ${id}`);
+  expect(results(here).sort()).toEqual([expect.stringMatching(/^failed/), expect.stringMatching(/^passed/)]);
+  expect(results(there)).toEqual(results(here));
+});
+
+test("--as-new makes a task of its own, and another task with the same id is a conflict", () => {
+  const { here, id } = underWay();
+  here.ok("retract", here.json("note", "Wrong").event.id);
+  const file = exported(here);
+  const other = forged(file, ({ events }) => Object.assign(events[0], { id: "another" }));
+  expect(here.cli(["bundle", "import", other, "--write"])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("--as-new"),
+  });
+
+  const { taskId } = here.json("bundle", "import", file, "--as-new");
+  expect(here.json("bundle", "import", file, "--as-new", "--write")).toMatchObject({ outcome: "create", taskId });
+  expect(taskId).not.toBe(id);
+  const resume = here.ok("resume", "--task", taskId);
+  expect(resume).not.toContain("Wrong");
+  expect(here.ok("show", /\[(\w+)\] Use a key/.exec(resume)[1])).toContain(taskId);
+});
+
+test("a bundle that was saved again with a BOM, CRLF or as UTF-16 reads the same", () => {
+  const file = exported(underWay().here);
+  const text = readFileSync(file, "utf8");
+  const { digest } = JSON.parse(text);
+  for (const bytes of [`\ufeff${text.replaceAll("\n", "\r\n")}`, Buffer.from(`\ufeff${text}`, "utf16le")]) {
+    writeFileSync(file, bytes);
+    expect(folder(tempDir()).json("bundle", "inspect", file).digest).toBe(digest);
+  }
+});
+
+test("damaged, truncated, oversized, newer and unsafe bundles are refused with nothing written", () => {
+  const { here, there } = underWay();
+  here.write({ "new.txt": "src" });
+  const file = exported(here, "--with-changes");
+  const text = readFileSync(file, "utf8");
+  const saved = (content, size?) => {
+    const path = `${tempDir()}/bad.json`;
+    writeFileSync(path, content);
+    if (size) truncateSync(path, size);
+    return path;
+  };
+  const outside = ["../x", "/etc/x", "a/../../x", "C:x", "a\\..\\..\\x", ".git/hooks/x", "a/.GIT./x", ".agentpack/x"];
+  const cases = [
+    ["damaged-bundle", saved(text.replace("Use a key", "Use a kez"))],
+    ["damaged-bundle", saved(text.slice(0, -200))],
+    ["damaged-bundle", saved("")],
+    ["damaged-bundle", saved(`{"agentpackBundle":1,"x":${"[".repeat(9000)}${"]".repeat(9000)}}`)],
+    ["over-limit", saved(text, 65 << 20)],
+    ["newer-bundle", saved('{"agentpackBundle":2,\0 anything')],
+    ["damaged-bundle", forged(file, (body) => Object.assign(body, { task: "task_/../../x" }))],
+    ["damaged-bundle", forged(file, ({ events }) => Object.assign(events[1], { id: "../x" }))],
+    ["damaged-bundle", forged(file, ({ events }) => Object.assign(events[1], { type: "task-held" }))],
+    ["damaged-bundle", forged(file, ({ changes }) => Object.assign(changes, { blobs: {} }))],
+    ["unsafe-bundle", forged(file, ({ sources }) => Object.assign(sources[0], { path: "../secret" }))],
+    ["unsafe-bundle", forged(file, ({ events }) => Object.assign(events[1], { files: ["/etc/passwd"] }))],
+    ...outside.map((path) => [
+      "unsafe-bundle",
+      forged(file, ({ changes }) => Object.assign(changes.files[0], { path })),
+    ]),
+  ];
+  const before = everything(dirname(there.root));
+  for (const [code, path] of cases) {
+    expect(there.json("bundle", "import", path, "--with-changes", "--write").error?.code, path).toBe(code);
+  }
+  expect(everything(dirname(there.root))).toEqual(before);
+});
+
+test("a forged origin does not make evidence count as seen live", () => {
+  const { here, there, id } = underWay();
+  here.ok("run", "--family", "test", "--", "node", "test.js");
+  const file = forged(exported(here), ({ events }) => Object.assign(events.at(-1), { origin: "run", worktree: "." }));
+  there.ok("bundle", "import", file, "--write");
+  there.ok("task", "switch", id);
+  expect(there.json("task", "close").passport.verification.status).toBe("unknown");
+});
+
+test("export keeps its file out of the worktree by default, and replaces nothing but the task's own bundle", () => {
+  const { here } = underWay();
+  expect(here.json("bundle", "export").path).toBe(here.json("bundle", "export").path);
+  expect(here.git("status", "--porcelain")).toBe("");
+  expect(here.json("bundle", "export", "--output", "test.js").error.code).toBe("file-exists");
+});

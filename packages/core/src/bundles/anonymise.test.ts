@@ -1,0 +1,20 @@
+import { expect, test } from "vitest";
+import { anonymiser } from "./anonymise.ts";
+
+const unix = anonymiser({ worktrees: ["/data/my shop"], environment: { HOME: "/home/zuser", USER: "zuser" } });
+const windows = anonymiser({ worktrees: ["D:\\code\\shop"], environment: { USERPROFILE: "C:\\Users\\zuser" } });
+const root = anonymiser({ worktrees: ["/srv/shop"], environment: { HOME: "/root", USER: "root" } });
+
+test.each([
+  [unix, "at f (/data/my shop/src/a.ts:3:1)", "at f (src/a.ts:3:1)"],
+  [unix, "file:///data/my%20shop/a.js in /data/my shop.", "a.js in .."],
+  [unix, "\x1b[2m/data/my shop/a.js -I/home/zuser/include", "\x1b[2ma.js -I~/include"],
+  [unix, "/data/other/b.ts /usr/lib/node/x.js /Users/someone/x", "…/b.ts …/x.js ~/x"],
+  [unix, "PATH=/opt/a/bin:/home/zuser/bin by zuser, not zusers", "PATH=…/bin:~/bin by [user], not zusers"],
+  [unix, "GET /api/users, /etc/hosts, src/tmp/a, https://example.com/var/x", null],
+  [windows, '"D:\\\\code\\\\shop\\\\a.ts" D:/code/shop/b.ts C:\\Users\\zuser\\x E:\\a\\b', '"a.ts" b.ts ~\\x …/b'],
+  [root, "the root cause is in /root/.npm, root@box:~", "the root cause is in ~/.npm, [user]@box:~"],
+])("%#: $1", (clean, text, expected) => {
+  expect(clean(text)).toBe(expected ?? text);
+  expect(clean(clean(text))).toBe(clean(text));
+});

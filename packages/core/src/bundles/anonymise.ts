@@ -1,0 +1,65 @@
+/** Where a machine keeps its own things. `/etc/hosts` and `/dev/null` say nothing about one, and `/api/users` is no file. */
+const MACHINE_FOLDERS = "tmp|var|private|mnt|media|srv|opt|nix|Volumes|Library|usr(?![\\\\/]bin\\b)".split("|");
+
+/** Accounts that name nobody, or that are also everyday words. These go only where they are plainly an account. */
+const COMMON_WORDS = new Set(
+  `root user admin administrator node runner ubuntu debian vscode codespace circleci jenkins git dev developer test tester
+  build builder worker agent app guest default nobody home docker www web main code will mark max bill page drew grant
+  rob art pat sue may`.split(/\s+/),
+);
+
+const SEPARATOR = "[\\\\/]+";
+const NAME = "[^\\s\\\\/:\"'`<>|()[\\]{},;]+";
+/** A path starts after a flag such as `-I`, a colour code or anything else that is no part of a name or an address. */
+const START =
+  "(?:file:\\/\\/\\/?(?=[A-Za-z]:)|file:\\/\\/|(?<=(?:^|\\s)-[A-Za-z]|\\x1b\\[[\\d;]{0,16}m|\\\\[nt])|(?<![\\w.~…\\\\/\\]}*-]))";
+const END = "(?![\\w-]|\\.\\w)";
+
+const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+const namesOf = (path: string): string[] => path.split(/[\\/]/).filter(Boolean);
+
+/** Matches a folder with either separator, also as JSON or a URL spells it. */
+function spelling(folder: string): string {
+  const names = namesOf(folder).map((name) => `(?:${literal(name)}|${literal(encodeURI(name))})`);
+  return (/^[\\/]/.test(folder) ? "[\\\\/]{1,2}" : "") + names.join(SEPARATOR);
+}
+
+export interface Machine {
+  worktrees: string[];
+  environment: Record<string, string | undefined>;
+}
+
+/** Takes a machine's folders and its user's name out of a text. Doing it twice changes nothing more. */
+export function anonymiser({ worktrees, environment }: Machine): (text: string) => string {
+  const { HOME, USERPROFILE, TMPDIR, TEMP, USER, USERNAME, LOGNAME } = environment;
+  const folders = (list: (string | undefined)[]) =>
+    list.filter((path): path is string => namesOf(path ?? "").length > 0).sort((a, b) => b.length - a.length);
+  const [roots, homes] = [folders(worktrees), folders([HOME, USERPROFILE])];
+  const tops = folders([...roots, TMPDIR, TEMP]).map((path) => literal(namesOf(path)[0] ?? ""));
+  const account = /^(?:\/home|\/Users|[A-Za-z]:[\\/]Users)[\\/]([^\\/]+)/;
+  const users = [USER, USERNAME, LOGNAME, ...[...homes, ...roots].map((path) => account.exec(path)?.[1])];
+
+  const rules: [pattern: string, replacement: string][] = [
+    ...roots.flatMap((root): [string, string][] => [
+      [`${START}${spelling(root)}${SEPARATOR}(?=[^\\s\\\\/])`, ""],
+      [`${START}${spelling(root)}${END}`, "."],
+    ]),
+    ...homes.map((home): [string, string] => [`${START}${spelling(home)}${END}`, "~"]),
+    [`${START}(?:\\/home\\/${NAME}(?=\\/)|(?:\\/|[A-Za-z]:${SEPARATOR})Users${SEPARATOR}${NAME}|\\/root(?=\\/))`, "~"],
+    [
+      `${START}(?:\\/(?:${[...MACHINE_FOLDERS, ...tops].join("|")})|[A-Z]:(?!\\/\\/))(?:${SEPARATOR}(${NAME}))+`,
+      "…/$1",
+    ],
+  ];
+  for (const user of new Set(users)) {
+    if (!user) continue;
+    const name = literal(user);
+    const plain = user.length > 2 && !COMMON_WORDS.has(user.toLowerCase());
+    rules.push([
+      plain ? `(?<![A-Za-z\\d[])${name}(?![A-Za-z\\d])` : `(?<![\\w/.-])${name}(?=@[A-Za-z][\\w.-]*:[~ ])`,
+      "[user]",
+    ]);
+  }
+  const compiled = rules.map(([pattern, replacement]) => [new RegExp(pattern, "g"), replacement] as const);
+  return (text) => compiled.reduce((result, [pattern, replacement]) => result.replace(pattern, replacement), text);
+}

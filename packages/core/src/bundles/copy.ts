@@ -1,0 +1,36 @@
+import type { Context } from "../context.ts";
+import { inOrder } from "../ledger/history.ts";
+import { derivedId } from "../ledger/ids.ts";
+import { slugOfId, taskId } from "../passport/task-id.ts";
+import type { BundleFile } from "./file.ts";
+import type { Bundle } from "./schema.ts";
+
+/** The id that a preview shows is the one that the write takes. The same key gives the same copy again. */
+async function idOfCopy(ctx: Context, { bundle, digest }: BundleFile, key: string | undefined): Promise<string> {
+  const taken = await ctx.store.tasks();
+  for (let number = 0; ; number++) {
+    const random = (
+      await derivedId("copy", key === undefined ? `${digest} ${number}` : bundle.task, key ?? null)
+    ).slice(0, 8);
+    const earlier = taken.find((id) => id.endsWith(`_${random}`));
+    if (!earlier || key !== undefined) return earlier ?? taskId(ctx.now(), slugOfId(bundle.task), random);
+  }
+}
+
+/** The bundle as another task. Its events get new ids, so that each id in the pack still names one record. */
+export async function asNewTask(ctx: Context, file: BundleFile, key: string | undefined): Promise<Bundle> {
+  const { bundle } = file;
+  const task = await idOfCopy(ctx, file, key);
+  const renamed = new Map([[bundle.task, task]]);
+  for (const { id } of bundle.events) renamed.set(id, await derivedId(task, "copy", id));
+  const rename = <Value>(value: Value): Value =>
+    JSON.parse(JSON.stringify(value), (field, inner) => (field === "type" ? inner : (renamed.get(inner) ?? inner)));
+  return {
+    ...bundle,
+    task,
+    // New ids would otherwise reorder the events that share a number.
+    events: inOrder(bundle.events).map((event, at) => ({ ...rename(event), seq: at + 1 })),
+    checkpoints: Object.fromEntries(Object.entries(bundle.checkpoints).map(([id, state]) => [rename(id), state])),
+    sources: rename(bundle.sources),
+  };
+}

@@ -1,0 +1,120 @@
+import type { Context } from "../context.ts";
+import type { Finding } from "../error.ts";
+import { presentChecks } from "../evidence/checks.ts";
+import { type Evidence, evidenceIn, judgeEvidence } from "../evidence/records.ts";
+import { mergeConflict } from "../findings/merge.ts";
+import type { Input } from "../inputs.ts";
+import { inOrder, standing } from "../ledger/history.ts";
+import { loadTask } from "../passport/select.ts";
+import type { RestoredFile } from "../ports/restorer.ts";
+import { checkSources, type SourceStatus } from "../sources/status.ts";
+import { conclusionOf } from "../sources/view.ts";
+import { holdCap } from "../storage/cap.ts";
+import { plural } from "../text/list.ts";
+import { type Applied, applyChanges, type FileConflict, planChanges } from "./changes-in.ts";
+import { asNewTask } from "./copy.ts";
+import { decodeBundle } from "./file.ts";
+import { saveLineages } from "./lineage.ts";
+import { fromBase64 } from "./objects.ts";
+import { planRecords, type RecordPlan, writeRecords } from "./records-in.ts";
+import type { Bundle } from "./schema.ts";
+import { sourcesIn } from "./sources.ts";
+import { foldTask } from "./summary.ts";
+
+/** What an import did, or in a preview would do. */
+export interface BundleImport {
+  /** False for a preview, a conflict, and when there was nothing new. */
+  written: boolean;
+  outcome: "create" | "update" | "unchanged" | "conflict";
+  taskId: string;
+  title: string;
+  /** How many events the task gains. */
+  newEvents: number;
+  /** The conclusions that arrive, and the checks that say where the task stands, against the files here. */
+  sources: SourceStatus[];
+  evidence: Evidence[];
+  files: RestoredFile[];
+  conflicts: FileConflict[];
+  safetyCheckpoint: string | null;
+  /** The command that takes back the files. */
+  undo: string | null;
+  findings: Finding[];
+}
+
+type Options = Pick<Input<"importBundle">, "withChanges" | "write">;
+
+async function notesOn(
+  ctx: Context,
+  { task, changes }: Bundle,
+  plan: RecordPlan,
+  options: Options,
+): Promise<Finding[]> {
+  const notes: Finding[] = [];
+  const add = (code: string, message: string, hint: string) => notes.push({ code, message, hint });
+  const { head } = await ctx.workspace.repository.head();
+  if (plan.anotherTask) {
+    add("another-task", `This pack holds another task with the id ${task}.`, "Import a copy with --as-new.");
+  } else if (!changes) {
+    if (options.withChanges) add("no-changes", "The bundle holds no changes.", "Send it with --with-changes.");
+  } else if (!options.withChanges && changes.files.length > 0) {
+    const message = `The bundle also holds changes to ${plural(changes.files.length, "file")}, which are not applied.`;
+    add("changes-not-applied", message, "Add --with-changes to apply them.");
+  } else if (options.withChanges && changes.commit && changes.commit !== head) {
+    const message = `The changes were made on commit ${changes.commit.slice(0, 7)}, and HEAD here is ${head?.slice(0, 7) ?? "none"}.`;
+    add("other-base", message, "Fetch and check out that commit to have the same files.");
+  }
+  return notes;
+}
+
+async function merge(ctx: Context, bundle: Bundle, options: Options): Promise<BundleImport> {
+  const { task } = bundle;
+  // It refuses a task that a later release wrote.
+  if ((await ctx.store.tasks()).includes(task)) await loadTask(ctx, task);
+  const records = await planRecords(ctx, bundle);
+  const changes = options.withChanges && !records.anotherTask ? bundle.changes : null;
+  const { files = [], lineages, conflicts = [] } = changes ? await planChanges(ctx, task, changes) : {};
+  const gains = records.events.length + records.sources.length + records.withdrawn.length + files.length;
+  let applied: Applied = { conflicts };
+
+  const record = async () => {
+    const trees = Object.entries(bundle.manifests).map(([id, tree]) => [id, fromBase64(tree)] as const);
+    await ctx.workspace.transfer?.keepManifests(new Map(trees));
+    const changed = files.map(({ path }) => path);
+    await writeRecords(ctx, bundle, changed);
+  };
+  if (options.write && !records.anotherTask && conflicts.length === 0) {
+    if (changes && files.length > 0) applied = await applyChanges(ctx, task, changes, files, record);
+    else if (gains > 0) await record();
+    if (lineages?.size && applied.conflicts.length === 0) await saveLineages(ctx, task, lineages);
+  }
+
+  const refused = records.anotherTask || applied.conflicts.length > 0;
+  const events = records.anotherTask ? bundle.events : inOrder([...records.held, ...records.events]);
+  const merged = foldTask(task, events);
+  return {
+    written: Boolean(options.write) && !refused && gains > 0,
+    outcome: refused ? "conflict" : records.held.length === 0 ? "create" : gains > 0 ? "update" : "unchanged",
+    taskId: task,
+    title: ctx.redact(merged.passport.title),
+    newEvents: records.events.length,
+    sources: await checkSources(ctx, sourcesIn(records.sources).map(conclusionOf)),
+    evidence: await judgeEvidence(ctx, presentChecks(evidenceIn(standing(events)))),
+    files,
+    conflicts: applied.conflicts,
+    safetyCheckpoint: applied.safety?.checkpoint ?? null,
+    undo: applied.safety?.undo ?? null,
+    findings: [...(await notesOn(ctx, bundle, records, options)), ...mergeConflict(merged)],
+  };
+}
+
+export async function importDecoded(ctx: Context, bundle: Bundle, options: Options): Promise<BundleImport> {
+  if (!options.write || !options.withChanges || !bundle.changes) return merge(ctx, bundle, options);
+  const result = await ctx.workspace.restorer.exclusively(() => merge(ctx, bundle, options));
+  if (result.safetyCheckpoint) await holdCap(ctx);
+  return result;
+}
+
+export async function importBundle(ctx: Context, input: Input<"importBundle">): Promise<BundleImport> {
+  const file = decodeBundle(input.bytes);
+  return importDecoded(ctx, input.asNew ? await asNewTask(ctx, file, input.key) : file.bundle, input);
+}

@@ -1,0 +1,16 @@
+import * as v from "valibot";
+import { flag, maybeText, text, writeInput } from "../input/fields.ts";
+
+export const bundleInputs = {
+  exportBundle: v.strictObject({ withChanges: flag }),
+  /** Previews, unless `write` is set. */
+  importBundle: writeInput({
+    bytes: v.custom<Uint8Array>((value) => ArrayBuffer.isView(value), "must be a Uint8Array"),
+    asNew: flag,
+    withChanges: flag,
+    write: flag,
+  }),
+  pushBundle: v.strictObject({ remote: text, withChanges: flag }),
+  /** Previews, unless `write` is set. Without `id` it takes every task that the remote holds. */
+  pullBundle: v.strictObject({ remote: text, id: maybeText, withChanges: flag, write: flag }),
+};

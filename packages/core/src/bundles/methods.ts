@@ -1,0 +1,28 @@
+import type { Input } from "../inputs.ts";
+import type { UseCases } from "../use-case.ts";
+import type { BundleImport } from "./import.ts";
+import type { BundleSummary } from "./summary.ts";
+
+/** The most that a bundle may hold. Check a file against it before reading it. */
+export const MAX_BUNDLE_BYTES: number = 64 << 20;
+
+export interface BundleMethods {
+  /** The task as one file. The same state gives the same bytes. */
+  exportBundle(input?: Input<"exportBundle">): Promise<{ bytes: Uint8Array; bundle: BundleSummary }>;
+  /** Merges a bundle into the pack: all of it, or nothing. */
+  importBundle(input: Input<"importBundle">): Promise<BundleImport>;
+  /** Merges the task into the bundle that a git remote holds. `pushed` is false if it had all of it. */
+  pushBundle(input: Input<"pushBundle">): Promise<{ taskId: string; ref: string; pushed: boolean }>;
+  pullBundle(input: Input<"pullBundle">): Promise<{ written: boolean; imports: BundleImport[] }>;
+}
+
+export const bundleUseCases: UseCases<BundleMethods> = {
+  exportBundle: async () => (await import("./export.ts")).exportBundle,
+  importBundle: async () => (await import("./import.ts")).importBundle,
+  pushBundle: async () => (await import("./push.ts")).pushBundle,
+  pullBundle: async () => (await import("./pull.ts")).pullBundle,
+};
+
+/** Checks a bundle as an import would, and says what it holds. It needs no pack. */
+export const inspectBundle = async (bytes: Uint8Array): Promise<BundleSummary> =>
+  (await import("./summary.ts")).inspect(bytes);

@@ -1,0 +1,50 @@
+import type { LedgerEvent } from "../ledger/events.ts";
+import { inOrder } from "../ledger/history.ts";
+import { applyToTask, emptyTask, type Task } from "../passport/fold.ts";
+import type { Passport } from "../passport/schema.ts";
+import type { FileChange } from "../ports/workspace.ts";
+import { type BundleFile, decodeBundle } from "./file.ts";
+import { latest } from "./objects.ts";
+import { BUNDLE_FORMAT } from "./schema.ts";
+
+/** What a bundle holds. */
+export interface BundleSummary {
+  format: number;
+  digest: string;
+  /** In bytes. */
+  size: number;
+  taskId: string;
+  /** As it would arrive. Its `worktree` is empty. */
+  passport: Passport;
+  /** How many events of each type. */
+  events: Record<string, number>;
+  /** The files that its source conclusions are about. */
+  sources: string[];
+  /** Null for a bundle without changes. `commit` is null before a repository's first. */
+  changes: { commit: string | null; files: FileChange[] } | null;
+}
+
+export const foldTask = (id: string, events: LedgerEvent[]): Task => inOrder(events).reduce(applyToTask, emptyTask(id));
+
+export function summarise({ bundle: { task, events, sources, changes }, digest, bytes }: BundleFile): BundleSummary {
+  const counts = new Map<string, number>();
+  for (const { type } of events) counts.set(type, (counts.get(type) ?? 0) + 1);
+  return {
+    format: BUNDLE_FORMAT,
+    digest,
+    size: bytes.length,
+    taskId: task,
+    passport: foldTask(task, events).passport,
+    events: Object.fromEntries(counts),
+    sources: [...new Set(sources.map(({ path }) => String(path)))].sort(),
+    changes: changes && {
+      commit: changes.commit,
+      files: changes.files.map(({ path, base, versions }) => ({
+        path,
+        change: !latest(versions) ? "removed" : base ? "changed" : "added",
+      })),
+    },
+  };
+}
+
+export const inspect = (bytes: Uint8Array): BundleSummary => summarise(decodeBundle(bytes));

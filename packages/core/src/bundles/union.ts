@@ -1,0 +1,61 @@
+import { inOrder, withdrawals } from "../ledger/history.ts";
+import { attachmentOf } from "./events.ts";
+import { continues, type Lineages } from "./lineage.ts";
+import { manifestsFor } from "./manifests.ts";
+import { missingEvents } from "./merge.ts";
+import { blobOf, latest } from "./objects.ts";
+import { foldersOf } from "./paths.ts";
+import type { Bundle, Changes } from "./schema.ts";
+import { mergeSources } from "./sources.ts";
+
+/** The later version of each file, or the paths for which neither side's comes from the other's. */
+function unionOfChanges(ours: Changes, theirs: Changes, seen: Lineages): Changes | string[] {
+  const files = new Map(ours.files.map((file) => [file.path, file]));
+  const diverged: string[] = [];
+  for (const file of theirs.files) {
+    const own = files.get(file.path);
+    // Also where ours no longer lists it, having committed it.
+    if (continues(own?.versions ?? seen.get(file.path)?.versions, file.versions)) continue;
+    const agree = own && latest(own.versions) === latest(file.versions);
+    if (!own || agree || continues(file.versions, own.versions)) files.set(file.path, file);
+    else diverged.push(file.path);
+  }
+  const written = [...files.values()].filter(({ versions }) => latest(versions));
+  const folders = new Set(written.flatMap(({ path }) => foldersOf(path)));
+  diverged.push(...written.map(({ path }) => path).filter((path) => folders.has(path)));
+  if (diverged.length > 0) return diverged;
+  const ids = written.map(({ versions }) => blobOf(latest(versions) ?? ""));
+  return {
+    commit: ours.commit,
+    files: [...files.values()].sort((a, b) => (a.path < b.path ? -1 : 1)),
+    blobs: Object.fromEntries(ids.map((id) => [id, ours.blobs[id] ?? theirs.blobs[id] ?? ""])),
+  };
+}
+
+/** Two bundles of one task as one. Where their changes have `diverged`, it holds theirs. */
+export async function unionOf(
+  ours: Bundle,
+  theirs: Bundle,
+  seen: Lineages,
+): Promise<{ bundle: Bundle; diverged: string[] }> {
+  const events = inOrder([...(await missingEvents(ours.events, theirs.events)), ...ours.events]);
+  const withdrawn = withdrawals(events);
+  const attachments: Bundle["attachments"] = {};
+  for (const [at, event] of events.entries()) {
+    const { field, name } = attachmentOf(event) ?? {};
+    if (!field || !name) continue;
+    if (withdrawn.has(event.id)) events[at] = { ...event, [field]: undefined };
+    else attachments[name] = ours.attachments[name] ?? theirs.attachments[name] ?? "";
+  }
+  const changes = ours.changes && theirs.changes ? unionOfChanges(ours.changes, theirs.changes, seen) : ours.changes;
+  const bundle = {
+    task: ours.task,
+    events,
+    attachments,
+    checkpoints: { ...theirs.checkpoints, ...ours.checkpoints },
+    ...mergeSources(ours, theirs),
+    manifests: manifestsFor(events, { ...theirs.manifests, ...ours.manifests }),
+    changes: changes && !Array.isArray(changes) ? changes : theirs.changes,
+  };
+  return { bundle, diverged: Array.isArray(changes) ? changes : [] };
+}
