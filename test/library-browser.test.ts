@@ -32,7 +32,7 @@ test("the built core bundles for a browser, and works with only the web globals 
     write: false,
   });
   expect(warnings).toEqual([]);
-  const web = { crypto, TextEncoder, TextDecoder, structuredClone, setTimeout, clearTimeout };
+  const web = { crypto, TextEncoder, TextDecoder, structuredClone, atob, btoa, setTimeout, clearTimeout };
   for (const name of Object.keys(web)) expect(LIBRARY_PAGE).toContain(`\`${name}`);
 
   const { markdown, allowed } = await runInNewContext(`${outputFiles[0].text}; story.tell()`, web);
