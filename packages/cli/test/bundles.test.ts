@@ -1,7 +1,8 @@
-import { readFileSync, truncateSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
-import { folder, tempDir } from "#kit";
+import { folder, tempDir, tempRepo } from "#kit";
 import { everything, exported, forged, machines } from "./bundle-kit.ts";
 import { texts } from "./project.ts";
 
@@ -12,6 +13,17 @@ function underWay() {
   here.ok("record", "decision", "Use a key", "--file", "src/pay.js");
   here.ok("source", "add", "src/pay.js", "--summary", "Charges twice");
   return { here, there, id };
+}
+
+const fixture = (name) => fileURLToPath(new URL(`fixtures/${name}`, import.meta.url));
+
+function onFixtures(pack?) {
+  const repo = tempRepo({ ".gitignore": ".agentpack/\n" });
+  cpSync(fixture("project"), repo.root, { recursive: true });
+  repo.commit();
+  if (pack) cpSync(fixture(pack), repo.path(".agentpack"), { recursive: true });
+  else repo.ok("init");
+  return repo;
 }
 
 const statuses = (repo) => repo.json("source", "status").sources.map(({ path, status }) => `${path} ${status}`);
@@ -204,4 +216,30 @@ test("export keeps its file out of the worktree by default, and replaces nothing
   expect(here.json("bundle", "export").path).toBe(here.json("bundle", "export").path);
   expect(here.git("status", "--porcelain")).toBe("");
   expect(here.json("bundle", "export", "--output", "test.js").error.code).toBe("file-exists");
+});
+
+test("a stored bundle of format 1 opens whole", () => {
+  const repo = onFixtures();
+  const { taskId } = repo.json("bundle", "import", fixture("bundle-format-1.json"), "--with-changes", "--write");
+  repo.ok("task", "switch", taskId);
+  const resume = repo.ok("resume");
+  for (const text of ["Keep the public API", "Half done", "Queue the retries", "order twice", "Sums the cart"]) {
+    expect(resume).toContain(text);
+  }
+  const [check] = repo.json("evidence", "list").evidence;
+  expect([check.freshness, repo.read("src/key.js")]).toEqual(["fresh", "export const key = 1;\n"]);
+  expect(repo.json("show", check.id).output).toContain("1 passed");
+});
+
+test("a task of a pack in the older layout travels too", () => {
+  const [here, there] = [onFixtures("older-tasks"), onFixtures()];
+  const { taskId } = there.json("bundle", "import", exported(here), "--write");
+  const { title, objective, writeScope, nextActions, roles } = here.json("task", "passport").passport;
+  expect(there.json("task", "passport", taskId).passport).toMatchObject({
+    title,
+    objective,
+    writeScope,
+    nextActions,
+    roles,
+  });
 });
