@@ -6,4 +6,6 @@ packages:
 verifyDepsBeforeRun: install
 
 allowBuilds:
+  "@swc/core": false
   esbuild: true
+  protobufjs: false

@@ -8,6 +8,7 @@ export default defineConfig({
     alias: [
       { find: "#kit", replacement: here("test/kit.ts") },
       { find: "@agentpack/core/testing", replacement: here("packages/core/src/testing/index.ts") },
+      { find: "@agentpack/adapter-temporal/workflow", replacement: here("packages/adapter-temporal/src/workflow.ts") },
       { find: /^@agentpack\/([\w-]+)$/, replacement: here("packages/$1/src/index.ts") },
     ],
   },

@@ -12,6 +12,7 @@ const ALLOWED = {
   "store-fs": ["core"],
   git: ["core"],
   "adapter-langgraph": ["core"],
+  "adapter-temporal": ["core"],
   clients: DRIVERS,
   mcp: DRIVERS,
   cli: [...DRIVERS, "clients", "mcp"],
