@@ -50,7 +50,9 @@ async function arriving(ctx: Context, bundle: Bundle, held: LedgerEvent[], files
       // An item that held a path or a name is known elsewhere by the words that left this machine.
       for (const field of LIST_FIELDS) {
         const gone: string[] | undefined = event.remove[field];
-        const ours = passport[field].filter((item) => !gone?.includes(item) && gone?.includes(clean.text(item)));
+        const ours: string[] = passport[field].filter(
+          (item) => !gone?.includes(item) && gone?.includes(clean.text(item)),
+        );
         if (gone && ours.length > 0) event.remove = { ...event.remove, [field]: [...gone, ...ours] };
       }
     }
