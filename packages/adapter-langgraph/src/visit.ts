@@ -9,6 +9,7 @@ export interface Visit {
   /** The position among one step's `Send`s, or the empty string. */
   branch: string;
   inSubgraph: boolean;
+  thread: string;
   taskId: string | undefined;
 }
 
@@ -30,5 +31,6 @@ export function visitOf(config: LangGraphRunnableConfig): Visit | null {
   const { langgraph_node: node, langgraph_path: path, langgraph_checkpoint_ns: namespace } = metadata.output;
   const branch = path.filter((part) => typeof part === "number").join(".");
   const inSubgraph = namespace.includes("|");
-  return { id: `${step}/${node}/${branch}`, node, step, branch, inSubgraph, taskId: taskId ?? undefined };
+  const thread = String(config.configurable?.thread_id ?? "-");
+  return { id: `${step}/${node}/${branch}`, node, step, branch, inSubgraph, thread, taskId: taskId ?? undefined };
 }

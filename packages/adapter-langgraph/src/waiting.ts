@@ -4,16 +4,18 @@ import { inTurn } from "./in-turn.ts";
 import type { Visit } from "./visit.ts";
 
 // The blocked reason has a line for each node that waits. It is all that another process needs to unblock the task.
-const LINE = /^LangGraph waits at (".*?"): .* \(interrupt (\S*), step (\S+), branch (\S*)\)$/;
+const LINE = /^LangGraph waits at (".*?"): .* \(interrupt (\S*), step (\S+), branch (\S*), thread (\S*)\)$/;
 
 /** Keeps the reason of a wide fan-out under the limit on text. */
 const MAX_LINES = 40;
 
 const label = (visit: Visit): string => JSON.stringify(oneLine(visit.node, 80));
 
+const threadOf = ({ thread }: Visit): string => encodeURIComponent(oneLine(thread, 200));
+
 function belongsTo(line: string, visit: Visit): boolean {
-  const [, node, , step, branch] = LINE.exec(line) ?? [];
-  if (node !== label(visit)) return false;
+  const [, node, , step, branch, thread] = LINE.exec(line) ?? [];
+  if (node !== label(visit) || thread !== threadOf(visit)) return false;
   // Coming to the node afresh replaces a question that was never answered. Subgraphs run side by side, so not there.
   return step === visit.step ? branch === (visit.branch || "-") : !visit.inSubgraph;
 }
@@ -43,7 +45,7 @@ function questionOf(value: unknown): string {
 
 export function waitingLines(visit: Visit, interrupts: Interrupt[]): string[] {
   return interrupts.map(({ id = "-", value }) => {
-    const place = `interrupt ${id}, step ${visit.step}, branch ${visit.branch || "-"}`;
+    const place = `interrupt ${id}, step ${visit.step}, branch ${visit.branch || "-"}, thread ${threadOf(visit)}`;
     return `LangGraph waits at ${label(visit)}: ${questionOf(value)} (${place})`;
   });
 }

@@ -78,6 +78,16 @@ test("a new run replaces the question of one that was lost", async () => {
   expect((await passport()).status).toBe("active");
 });
 
+test("another thread's run does not answer for one that waits", async () => {
+  const { pack, passport } = await project();
+  const ask = passportNode({ pack }, (_, { config }) =>
+    config.configurable.thread_id === "1" ? interrupt("Ok?") : {},
+  );
+  const graph = chain({ ask }, { checkpointer: new MemorySaver() });
+  for (const thread_id of ["1", "2"]) await graph.invoke({}, { configurable: { thread_id } });
+  expect((await passport()).status).toBe("blocked");
+});
+
 test("a person's block is left alone", async () => {
   const { pack, passport } = await project();
   await pack.blockTask({ reason: "Waiting for legal" });

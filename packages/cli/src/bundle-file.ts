@@ -1,7 +1,6 @@
 import { closeSync, openSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { AgentpackError, inspectBundle, MAX_BUNDLE_BYTES, oneLine } from "@agentpack/core";
-import { replaceFile } from "./export-file.ts";
+import { AgentpackError, MAX_BUNDLE_BYTES, oneLine, type Pack } from "@agentpack/core";
 import { readUpTo } from "./terminal/stdin.ts";
 
 export const typedPath = (cwd: string, typed: string): string => resolve(cwd, typed.replaceAll("\\", "/"));
@@ -24,16 +23,16 @@ export function readBundleFile(cwd: string, typed: string): Uint8Array {
   }
 }
 
-/** It replaces only an earlier bundle of the same task. */
-export async function writeBundleFile(path: string, bytes: Uint8Array, task: string, inPack: boolean): Promise<void> {
+/** Refuses to replace anything but a bundle of this task, all of which the pack and worktree have. */
+export async function refuseToLose(pack: Pack, path: string, task: string): Promise<void> {
   const found = statSync(path, { throwIfNoEntry: false });
-  if (found && !(found.isFile() && found.size === 0)) {
-    const readable = found.isFile() && found.size <= MAX_BUNDLE_BYTES;
-    const earlier = readable ? await inspectBundle(readBundleFile(".", path)).catch(() => null) : null;
-    if (earlier?.taskId !== task) {
-      const hint = "Name another file with --output, or remove that one first.";
-      throw new AgentpackError("file-exists", `${oneLine(path)} exists, and is not a bundle of this task.`, hint);
-    }
-  }
-  replaceFile(path, bytes, inPack);
+  if (!found || (found.isFile() && found.size === 0)) return;
+  const bytes = found.isFile() && found.size <= MAX_BUNDLE_BYTES ? readBundleFile(".", path) : null;
+  const earlier = bytes && (await pack.importBundle({ bytes, withChanges: true }).catch(() => null));
+  if (earlier?.taskId === task && earlier.outcome === "unchanged") return;
+  const [problem, hint] =
+    earlier?.taskId === task
+      ? ["holds records or changes that are not here", "Import it first, or name another file with --output."]
+      : ["is not a bundle of this task", "Name another file with --output, or remove that one first."];
+  throw new AgentpackError("file-exists", `${oneLine(path)} exists, and ${problem}.`, hint);
 }

@@ -86,6 +86,7 @@ test("changes go back and forth, an undone edit is undone there too, and older o
   expect([here.read("src/pay.js"), existsSync(here.path("extra.txt"))]).toEqual(["two\n", false]);
 
   here.git("checkout", "src/pay.js");
+  expect(here.cli(["bundle", "export", "--with-changes"]).stderr).toContain("undoes it elsewhere");
   send(here, there);
   expect(there.git("status", "--porcelain")).toBe("");
   here.write({ "src/pay.js": "three\n" });

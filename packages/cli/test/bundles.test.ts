@@ -120,7 +120,7 @@ test("a task that was closed elsewhere stops being current", () => {
   there.ok("bundle", "import", exported(here), "--write");
   there.ok("task", "switch", id);
   there.ok("task", "close", "--accept", "Done");
-  here.ok("bundle", "import", exported(there, "--task", id), "--write");
+  here.ok("bundle", "import", exported(there), "--write");
   expect(here.json("task", "list").tasks).toMatchObject([{ status: "completed", current: false }]);
 });
 
@@ -208,14 +208,22 @@ test("a forged origin does not make evidence count as seen live", () => {
   const file = forged(exported(here), ({ events }) => Object.assign(events.at(-1), { origin: "run", worktree: "." }));
   there.ok("bundle", "import", file, "--write");
   there.ok("task", "switch", id);
+  expect(there.json("report").gaps.join()).toContain("passed (imported), fresh");
   expect(there.json("task", "close").passport.verification.status).toBe("unknown");
 });
 
 test("export keeps its file out of the worktree by default, and replaces nothing but the task's own bundle", () => {
-  const { here } = underWay();
+  const { here, there, id } = underWay();
   expect(here.json("bundle", "export").path).toBe(here.json("bundle", "export").path);
   expect(here.git("status", "--porcelain")).toBe("");
   expect(here.json("bundle", "export", "--output", "test.js").error.code).toBe("file-exists");
+
+  const again = () => here.json("bundle", "export", "--with-changes", "--output", "task.json");
+  expect([again().changes.files, again().changes.files]).toEqual([[], []]);
+  there.ok("bundle", "import", here.path("task.json"), "--write");
+  there.ok("note", "--task", id, "Only in the file");
+  there.ok("bundle", "export", "--task", id, "--output", here.path("task.json"));
+  expect(again().error.hint).toContain("Import it first");
 });
 
 test("a stored bundle of format 1 opens whole", () => {

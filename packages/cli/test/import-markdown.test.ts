@@ -177,3 +177,10 @@ test("imports that race make one task, and wrong files are refused", async () =>
     "usage",
   ]);
 });
+
+test("a result that is struck out is no evidence", async () => {
+  const pack = await openPack(tempRepo(FILES));
+  await pack.importMarkdown({ markdown: "# Fix it\n## Tests\n- ~~`make test` passes~~\n" });
+  expect((await pack.listEvidence()).evidence).toEqual([]);
+  expect((await pack.resume()).markdown).toContain("~~`make test` passes~~");
+});

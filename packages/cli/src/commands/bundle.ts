@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { inspectBundle, oneLine } from "@agentpack/core";
 import { command, type Group } from "../args/command.ts";
-import { readBundleFile, typedPath, writeBundleFile } from "../bundle-file.ts";
+import { readBundleFile, refuseToLose, typedPath } from "../bundle-file.ts";
+import { replaceFile } from "../export-file.ts";
 import { describeBundle, describeImport } from "../format/bundle.ts";
 import { count, orElse } from "../format/layout.ts";
 
@@ -29,7 +30,8 @@ const exportBundle = command({
     if (output === "-" && !json) return { json: bundle, text: new TextDecoder().decode(bytes) };
     const usual = join(pack.location, "tasks", taskId, "exports", `${taskId}.agentpack.json`);
     const path = output && output !== "-" ? typedPath(cwd, output) : usual;
-    await writeBundleFile(path, bytes, taskId, path === usual);
+    if (path !== usual) await refuseToLose(pack, path, taskId);
+    replaceFile(path, bytes, path === usual);
     const events = Object.values(bundle.events).reduce((sum, number) => sum + number, 0);
     const held = [count(events, "event"), ...(changes ? [count(changes.files.length, "changed file")] : [])];
     return { json: { path, ...bundle }, text: `Wrote ${oneLine(path)} (${held.join(", ")})` };

@@ -35,13 +35,15 @@ function headline({ written, outcome, taskId, title, newEvents }: BundleImport):
   return `${verb} ${task}: ${count(newEvents, "new event")}`;
 }
 
-function nextStep({ written, outcome, taskId, conflicts, undo }: BundleImport): string[] {
+function nextStep({ written, outcome, taskId, status, conflicts, undo }: BundleImport): string[] {
   if (conflicts.length > 0) return ["Set those files aside (`git stash -u`), or leave out --with-changes."];
   if (!written)
     return outcome === "create" || outcome === "update" ? ["Nothing was changed. Add --write to apply it."] : [];
   return [
     ...(undo ? [`Take the files back with: ${oneLine(undo)}`] : []),
-    ...(outcome === "create" ? [`Take it up with: agentpack task switch ${oneLine(taskId)}`] : []),
+    ...(outcome === "create" && (status === "parked" || status === "blocked")
+      ? [`Take it up with: agentpack task switch ${oneLine(taskId)}`]
+      : []),
   ];
 }
 

@@ -1,5 +1,5 @@
 /** Where a machine keeps its own things. `/etc/hosts` and `/dev/null` say nothing about one, and `/api/users` is no file. */
-const MACHINE_FOLDERS = "tmp|var|private|mnt|media|srv|opt|nix|Volumes|Library|usr(?![\\\\/]bin\\b)".split("|");
+const MACHINE_FOLDERS = "var|private|mnt|media|srv|opt|nix|Volumes|Library|usr(?!\\/bin\\b)";
 
 /** Accounts that name nobody, or that are also everyday words. These go only where they are plainly an account. */
 const COMMON_WORDS = new Set(
@@ -46,10 +46,9 @@ export function anonymiser({ worktrees, environment }: Machine): (text: string) 
     ]),
     ...homes.map((home): [string, string] => [`${START}${spelling(home)}${END}`, "~"]),
     [`${START}(?:\\/home\\/${NAME}(?=\\/)|(?:\\/|[A-Za-z]:${SEPARATOR})Users${SEPARATOR}${NAME}|\\/root(?=\\/))`, "~"],
-    [
-      `${START}(?:\\/(?:${[...MACHINE_FOLDERS, ...tops].join("|")})|[A-Z]:(?!\\/\\/))(?:${SEPARATOR}(${NAME}))+`,
-      "…/$1",
-    ],
+    [`${START}(?:\\/(?:${["tmp", ...tops].join("|")})|[A-Z]:(?!\\/\\/))(?:${SEPARATOR}(${NAME}))+`, "…/$1"],
+    // With one name after it, as in `/media/upload`, it is more likely a route.
+    [`${START}\\/(?:${MACHINE_FOLDERS})(?=\\/${NAME}\\/${NAME})`, "…"],
   ];
   for (const user of new Set(users)) {
     if (!user) continue;

@@ -23,6 +23,10 @@ function holdsSecret(ctx: Context, bytes: Uint8Array): boolean {
   return ctx.redact(text) !== text;
 }
 
+/** An earlier export that lies in the worktree is no part of the work. */
+const isBundleOf = (task: string, bytes: Uint8Array): boolean =>
+  byteText(bytes.subarray(0, 19)) === '{"agentpackBundle":' && decodeText(bytes).includes(`\n"task":"${task}"`);
+
 async function uncommitted(ctx: Context): Promise<{ commit: string | null; paths: string[] }> {
   const { available, head, changes } = await ctx.workspace.repository.state();
   if (changes) return { commit: head, paths: changes.flatMap(({ path, from }) => (from ? [from, path] : [path])) };
@@ -62,24 +66,37 @@ export async function collectChanges(ctx: Context, task: string): Promise<Change
   const changes: Changes = { commit, files: [], blobs: {} };
   const secrets: string[] = [];
   const strayLinks: string[] = [];
-  for (const { path, now, committed } of files) {
+  const undone: string[] = [];
+  for (const { path, now, filtered, committed } of files) {
+    const clean = filtered === committed;
     let version = null;
     if (now) {
       const bytes = await transfer.read(path);
       const id = objectId("blob", bytes);
-      if (holdsSecret(ctx, bytes) || ctx.redact(path) !== path) secrets.push(ctx.redact(path));
+      const secret = holdsSecret(ctx, bytes) || ctx.redact(path) !== path;
+      if ((secret && clean) || (!committed && isBundleOf(task, bytes))) continue;
+      if (secret) secrets.push(ctx.redact(path));
       if (modeOf(now) === LINK && !linkStaysInside(path, byteText(bytes))) strayLinks.push(path);
       changes.blobs[id] = toBase64(bytes);
       version = `${modeOf(now)} ${id}`;
     }
     const earlier = lineages.get(path)?.versions ?? [];
     const versions = earlier.at(-1) === version ? earlier : [...earlier, version];
+    if (clean && earlier.length > 0 && versions !== earlier) undone.push(path);
     changes.files.push({ path, base: committed, versions });
     lineages.set(path, { commit, versions });
   }
   const hint = "Take the secret out, have git ignore the file, or leave out --with-changes.";
   refuse(secrets, "secret-in-changes", "The uncommitted work holds a secret, in", hint);
   refuse(strayLinks, "unsupported", "A bundle cannot hold a link out of the worktree", `Remove it, ${WAYS_OUT}.`);
+  if (undone.length > 0) {
+    const message = `Earlier bundles changed ${listSome(undone, 10)}. That is undone here, so this one undoes it elsewhere.`;
+    ctx.warn({
+      code: "changes-undone",
+      message,
+      hint: "If you only set that work aside, bring it back and send again.",
+    });
+  }
   if (changes.files.length > 0) await saveLineages(ctx, task, lineages);
   return changes;
 }

@@ -6,7 +6,8 @@ import { readHistory, withdrawals } from "../ledger/history.ts";
 import { derivedId } from "../ledger/ids.ts";
 import { loadView } from "../ledger/view.ts";
 import { write } from "../ledger/write.ts";
-import { requireTask } from "../passport/select.ts";
+import { lastClosedHere, loadTasks } from "../passport/all-tasks.ts";
+import { noTask, selectTask } from "../passport/select.ts";
 import { taskProjection } from "../passport/task-view.ts";
 import { objectiveHash } from "../plan/staleness.ts";
 import { sourcesProjection } from "../sources/view.ts";
@@ -83,7 +84,10 @@ async function collectLedger(ctx: Context, task: string, stored: LedgerEvent[], 
 
 /** The task that the caller means, as a bundle. */
 export async function collectBundle(ctx: Context, withChanges = false): Promise<Bundle> {
-  const { passport } = await requireTask(ctx);
+  // Closing leaves no task current, and is just what other machines should hear of.
+  const selected = (await selectTask(ctx)) ?? lastClosedHere(ctx, await loadTasks(ctx));
+  if (!selected) throw noTask();
+  const { passport } = selected;
   const task = passport.id;
   await takeInEdits(ctx, task);
   const clean = await outgoing(ctx);

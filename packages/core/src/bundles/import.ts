@@ -5,6 +5,7 @@ import { type Evidence, evidenceIn, judgeEvidence } from "../evidence/records.ts
 import { mergeConflict } from "../findings/merge.ts";
 import type { Input } from "../inputs.ts";
 import { inOrder, standing } from "../ledger/history.ts";
+import type { TaskStatus } from "../passport/schema.ts";
 import { loadTask } from "../passport/select.ts";
 import type { RestoredFile } from "../ports/restorer.ts";
 import { checkSources, type SourceStatus } from "../sources/status.ts";
@@ -28,6 +29,7 @@ export interface BundleImport {
   outcome: "create" | "update" | "unchanged" | "conflict";
   taskId: string;
   title: string;
+  status: TaskStatus;
   /** How many events the task gains. */
   newEvents: number;
   /** The conclusions that arrive, and the checks that say where the task stands, against the files here. */
@@ -96,6 +98,7 @@ async function merge(ctx: Context, bundle: Bundle, options: Options): Promise<Bu
     outcome: refused ? "conflict" : records.held.length === 0 ? "create" : gains > 0 ? "update" : "unchanged",
     taskId: task,
     title: ctx.redact(merged.passport.title),
+    status: merged.passport.status,
     newEvents: records.events.length,
     sources: await checkSources(ctx, sourcesIn(records.sources).map(conclusionOf)),
     evidence: await judgeEvidence(ctx, presentChecks(evidenceIn(standing(events)))),

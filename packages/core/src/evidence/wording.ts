@@ -23,7 +23,11 @@ export function describeCheck(check: Evidence, names = 5, alwaysFolder = false):
     : oneLine(check.kind ?? "output", 40);
   const place = check.dir === "." && !alwaysFolder ? "" : ` in ${oneLine(check.dir, 80)}`;
   const exit = check.outcome !== "passed" && check.exitCode !== null && `exit ${check.exitCode}`;
-  const remarks = [check.why ? oneLine(check.why, 80) : exit, check.filtered && "only some tests"].filter(Boolean);
+  const remarks = [
+    check.why ? oneLine(check.why, 80) : exit,
+    check.origin === "imported" && "imported",
+    check.filtered && "only some tests",
+  ].filter(Boolean);
   const outcome = check.outcome === "unknown" ? "outcome unknown" : check.outcome;
   return `${command}${place} ${outcome}${remarks.length > 0 ? ` (${remarks.join("; ")})` : ""}, ${describeFreshness(check, names)}`;
 }

@@ -55,7 +55,10 @@ const NOT_GAPS = [
 
 function gapsOf({ checks, claims, findings, plan, ledgers }: Situation, changedFiles: string[] | null): string[] {
   const real = checks.filter(({ family }) => family !== "other");
-  const weak = real.filter((check) => check.outcome !== "passed" || check.freshness !== "fresh" || check.filtered);
+  const weak = real.filter(
+    (check) =>
+      check.outcome !== "passed" || check.freshness !== "fresh" || check.filtered || check.origin === "imported",
+  );
   const damaged = ledgers.reduce((sum, { damaged }) => sum + damaged.length, 0);
   return [
     ...(real.some(({ family }) => family === "test") ? [] : ["No test was run."]),

@@ -14,7 +14,7 @@ export function printedCheck(text: string): Said | null {
   if (!family || !command || !isInsidePath(dir)) return null;
   const outcome: Outcome = said === "passed" || said === "failed" ? said : "unknown";
   const exit = /^exit (\d{1,3})\b/.exec(remarks)?.[1];
-  const why = remarks.replace(/^exit \d{1,3}\b|(?:; )?only some tests$/g, "") || undefined;
+  const why = remarks.replace(/^exit \d{1,3}\b|(?:; )?imported(?=;|$)|(?:; )?only some tests$/g, "") || undefined;
   const check = remarks.endsWith("only some tests") ? { runner: command, filtered: true } : undefined;
   const fields = { command, dir, family, outcome, exitCode: exit ? Number(exit) : undefined, why, check, summary };
   return { type: "evidence", text: `\`${command}\` ${said}${summary ? `\n${summary}` : ""}`, check: fields };
@@ -23,9 +23,9 @@ export function printedCheck(text: string): Said | null {
 const PASSED = /\b(?:pass(?:ed|es|ing)?|green|ok|clean|succeed(?:ed|s))\b|[✅✔✓]/iu;
 const FAILED = /\b(?:fail(?:ed|s|ing|ures?)?|red|broken|errors?)\b|[❌✗✘]/iu;
 const NONE_FAILED = /\b(?:0|no|zero) (?:fail(?:ed|ing|ures?)|errors?)\b/gi;
-/** Wishes, conditions and denials report no result. */
+/** Wishes, conditions, denials and what is struck out report no result. */
 const HEDGED =
-  /\b(?:not|no|never|should|must|will|would|may|might|if|until|unless|once|when|except|but|only|ensure|sure|expect\w*|need\w*|todo|before|used to)\b|n['’]t\b|\?|^\[ ?\]|^run\b/i;
+  /\b(?:not|no|never|should|must|will|would|may|might|if|until|unless|once|when|except|but|only|ensure|sure|expect\w*|need\w*|todo|before|used to)\b|n['’]t\b|\?|~~|<(?:del|s|strike)>|<!--|^\[ ?\]|^run\b/i;
 
 /** A line such as "`npm test` passes". Null unless it plainly gives one known check's result. */
 export function writtenCheck(text: string): Said | null {

@@ -22,7 +22,8 @@ function rowsOf({ kind, text }: Block): Entry[] | null {
   const [head = "", rule = "", ...rows] = text.split("\n");
   if (kind !== "paragraph" || rows.length === 0 || rule.length > 2000 || !TABLE_RULE.test(rule)) return null;
   const names = cellsOf(head);
-  const table = rows.map(cellsOf);
+  const table = rows.filter((row) => row.includes("|")).map(cellsOf);
+  const after = rows.filter((row) => !row.includes("|")).join("\n");
   const unused = names.filter((name, i) => !PLAIN_COLUMN.test(name) && !table.some((row) => row[i]));
   const entries = table.map((row) => {
     const cells = row.flatMap((cell, i) => {
@@ -32,7 +33,7 @@ function rowsOf({ kind, text }: Block): Entry[] | null {
     });
     return { text: cells.join(" — "), prose: false };
   });
-  return [...entries, { text: unused.join(", "), prose: true }];
+  return [...entries, { text: unused.join(", "), prose: true }, { text: after, prose: true }];
 }
 
 /** The separate things that a section says: list items, table rows and paragraphs. Code stays with what it follows. */
