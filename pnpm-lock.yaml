@@ -234,6 +234,39 @@ importers:
         specifier: ^1.6.0
         version: 1.6.0(typescript@5.9.3)
 
+  packages/pipeline:
+    dependencies:
+      '@agentclientprotocol/sdk':
+        specifier: ^2.12.1
+        version: 2.12.1(zod@4.6.7)
+      '@agentpack/adapter-langgraph':
+        specifier: workspace:^
+        version: link:../adapter-langgraph
+      '@agentpack/clients':
+        specifier: workspace:^
+        version: link:../clients
+      '@agentpack/core':
+        specifier: workspace:^
+        version: link:../core
+      '@agentpack/git':
+        specifier: workspace:^
+        version: link:../git
+      '@agentpack/store-fs':
+        specifier: workspace:^
+        version: link:../store-fs
+      '@langchain/core':
+        specifier: ^1.5.1
+        version: 1.5.1
+      '@langchain/langgraph':
+        specifier: ^1.7.5
+        version: 1.7.5(@langchain/core@1.5.1)(zod@4.6.7)
+      valibot:
+        specifier: ^1.6.0
+        version: 1.6.0(typescript@5.9.3)
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
   packages/store-fs:
     dependencies:
       '@agentpack/core':
@@ -244,6 +277,15 @@ importers:
         version: 1.6.0(typescript@5.9.3)
 
 packages:
+
+  '@agentclientprotocol/sdk@2.12.1':
+    resolution: {integrity: sha512-STHv/LxeTJaJyZkEsz0HxMxNY3Vmqflh4IZiJcmn/1XdzVRtV8Mte5AKbyNycK4eNav8/B20ThkzVxi2E8jmEg==}
+    peerDependencies:
+      '@modelcontextprotocol/server': ^2.4.0
+      zod: ^3.25.76 || ^4.0.0
+    peerDependenciesMeta:
+      '@modelcontextprotocol/server':
+        optional: true
 
   '@anthropic-ai/mcpb@2.1.2':
     resolution: {integrity: sha512-goRbBC8ySo7SWb7tRzr+tL6FxDc4JPTRCdgfD2omba7freofvjq5rom1lBnYHZHo6Mizs1jAHJeN53aZbDoy8A==}
@@ -2923,6 +2965,10 @@ packages:
     resolution: {integrity: sha512-g8W2D2kU6a8untc053fX1uVBKzM7yqAxW/3zwk83+6RyF2+SKOuV+c0wBDhUwzV1PaGapmZH+rmcUzPf+3CGwg==}
 
 snapshots:
+
+  '@agentclientprotocol/sdk@2.12.1(zod@4.6.7)':
+    dependencies:
+      zod: 4.6.7
 
   '@anthropic-ai/mcpb@2.1.2':
     dependencies:

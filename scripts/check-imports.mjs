@@ -15,6 +15,7 @@ const ALLOWED = {
   "adapter-temporal": ["core"],
   clients: DRIVERS,
   mcp: DRIVERS,
+  pipeline: [...DRIVERS, "clients", "adapter-langgraph"],
   cli: [...DRIVERS, "clients", "mcp"],
 };
 

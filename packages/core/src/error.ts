@@ -42,6 +42,8 @@ export type ErrorCode =
   | "secret-in-changes"
   | "changes-conflict"
   | "no-client"
+  | "agent-failed"
+  | "stale-plan"
   | "git-failed"
   | "unsupported";
 
