@@ -1,3 +1,4 @@
+export * from "./headless/index.ts";
 export * from "./hooks/index.ts";
 export * from "./inspect/index.ts";
 export * from "./install/index.ts";
