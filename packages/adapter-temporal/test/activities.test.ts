@@ -107,3 +107,36 @@ test("activities take turns, also when one is cancelled while it waits", async (
   expect(await second).toBeInstanceOf(CancelledFailure);
   expect(order).toEqual(["first", "third"]);
 });
+
+test("a retry that runs another command gets that command's result", async () => {
+  const w = await worker(tempRepo());
+  const [ref, env] = [await w.start(), activity()];
+  const outcomeOf = (command) =>
+    w.own(ref, async ({ pack }) => (await pack.run({ command, family: "test" })).evidence.outcome, env);
+  expect([await outcomeOf("true"), await outcomeOf("false")]).toEqual(["passed", "failed"]);
+});
+
+test("a retry keeps what it says differently, and writes the rest once in any order", async () => {
+  const w = await worker(tempRepo());
+  const [ref, env] = [await w.start(), activity()];
+  const say =
+    (...texts) =>
+    async ({ pack }) => {
+      for (const text of texts) await pack.note({ text });
+    };
+  await w.own(ref, say("same", "same", "first"), env);
+  await w.own(ref, say("second", "same", "same"), env);
+  expect(await w.texts(ref, "note")).toEqual(["same", "same", "first", "second"]);
+});
+
+test("a retry's checkpoint is a new one only if the files differ", async () => {
+  const w = await worker(tempRepo());
+  const [ref, env] = [await w.start(), activity()];
+  const save = async (text) => {
+    w.write({ "a.txt": text });
+    return (await w.retry(env, "checkpoint", ref, { summary: "Done" })).id;
+  };
+  const first = await save("one");
+  expect(await save("one")).toBe(first);
+  expect(await save("two")).not.toBe(first);
+});
