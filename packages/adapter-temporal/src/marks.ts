@@ -5,6 +5,8 @@ const markSchema = v.object({
   checkpoint: v.string(),
   fingerprint: v.nullable(v.string()),
   head: v.nullable(v.string()),
+  /** What `git status` listed. */
+  changed: v.array(v.string()),
 });
 
 const marksSchema = v.object({
@@ -14,6 +16,8 @@ const marksSchema = v.object({
   tasks: v.record(v.string(), markSchema),
   /** For a task whose last activity may not have reached the remote: its files before that activity. */
   unpushed: v.record(v.string(), markSchema),
+  /** The task whose files are in the worktree. */
+  holder: v.nullish(v.string()),
   /** The task whose pull may have changed files since its mark. */
   pulling: v.optional(v.string()),
 });
