@@ -6,6 +6,7 @@ import { activityName, OPERATIONS, type TaskRef } from "./contract.ts";
 import { keyedPack, takesKey } from "./keyed.ts";
 import { perform, taskReceipt } from "./operations.ts";
 import { noSync, remoteSync } from "./sync.ts";
+import { holdVerdicts } from "./verdicts.ts";
 
 export interface PackActivitiesOptions extends Omit<PackOptions, "task" | "role" | "onWarning"> {
   /** The git remote through which workers pass tasks and their changes. With it, the worktree belongs to the worker. */
@@ -57,14 +58,17 @@ export function createActivities({ remote, ...given }: PackActivitiesOptions): P
   const onTask = <Result>(ref: unknown, mode: "read" | "write", work: (context: TaskContext) => Promise<Result>) =>
     inTurn((attempt) => {
       const caller = parseRef(ref);
-      return sync[mode](caller.task, async () => {
+      const verdicts = holdVerdicts(options);
+      const attemptWork = async () => {
         attempt.signal.throwIfAborted();
-        const keyed = keyedPack(pack.with(caller), workspace, attempt);
+        const keyed = keyedPack(createPack({ ...options, ...caller, store: verdicts.store }), workspace, attempt);
         const result = await work({ ...attempt, pack: keyed, root: workspace.root });
+        await verdicts.check();
         // Another worker may have the activity by now, so these files must not be pushed.
         attempt.signal.throwIfAborted();
         return result;
-      });
+      };
+      return sync[mode](caller.task, attemptWork, verdicts);
     });
 
   const startTask = (input: Input<"startTask">) =>

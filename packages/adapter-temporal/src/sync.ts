@@ -1,6 +1,7 @@
 import { AgentpackError, type Pack, type PackOptions } from "@agentpack/core";
 import { log } from "@temporalio/activity";
 import { isRefusal } from "./failure.ts";
+import { isVerdict, type Verdicts } from "./verdicts.ts";
 import { workerWorktree } from "./worktree.ts";
 
 /** What happens around an activity's work. */
@@ -8,11 +9,20 @@ export interface Sync {
   /** `work` gives the new task's id. */
   start(work: () => Promise<string>): Promise<string>;
   read<Result>(task: string, work: () => Promise<Result>): Promise<Result>;
-  write<Result>(task: string, work: () => Promise<Result>): Promise<Result>;
+  /** Releases the verdicts once the files are safe, and otherwise never. */
+  write<Result>(task: string, work: () => Promise<Result>, verdicts: Verdicts): Promise<Result>;
 }
 
 /** For workers that share one disk. */
-export const noSync: Sync = { start: (work) => work(), read: (_, work) => work(), write: (_, work) => work() };
+export const noSync: Sync = {
+  start: (work) => work(),
+  read: (_, work) => work(),
+  async write(_, work, verdicts) {
+    const result = await work();
+    await verdicts.release();
+    return result;
+  },
+};
 
 export function remoteSync(pack: Pack, options: PackOptions, remote: string): Sync {
   const { store } = options;
@@ -66,6 +76,41 @@ export function remoteSync(pack: Pack, options: PackOptions, remote: string): Sy
   const pushRecords = (task: string) =>
     push(task, false).catch((error) => log.warn("The records of a failed attempt were not pushed.", { error }));
 
+  async function pushFiles(task: string, verdicts: Verdicts): Promise<void> {
+    let leftOut: string | undefined;
+    const listening = pack.with({
+      task,
+      onWarning(warning) {
+        if (warning.code === "nested-repository") leftOut = warning.message;
+        options.onWarning?.(warning);
+      },
+    });
+    await worktree.finished(task);
+    try {
+      await listening.pushBundle({ remote, withChanges: true });
+    } catch (error) {
+      // Files that can never be pushed would fail every later activity too.
+      if (isRefusal(error)) {
+        await worktree.dropUnpushed(task);
+        await pushRecords(task);
+      }
+      throw error;
+    }
+    await worktree.pushed(task);
+    if (!leftOut || !verdicts.approve()) return;
+    const hint = "Remove the nested repository, or have git ignore it.";
+    throw new AgentpackError("unverified", `The task was not closed or passed. ${leftOut}`, hint);
+  }
+
+  const countVerdicts = async (task: string) => (await store.read(task)).events.filter(isVerdict).length;
+
+  /** Later edits would pass for the work that was verified. */
+  async function refuseEdits(task: string): Promise<void> {
+    if (!(await worktree.edited(task))) return;
+    const message = `Task ${task} is completed, so this activity's edits were not pushed.`;
+    throw new AgentpackError("task-closed", message, "Start a new task for them.");
+  }
+
   return {
     async start(work) {
       await makeRoomFor(null);
@@ -77,24 +122,21 @@ export function remoteSync(pack: Pack, options: PackOptions, remote: string): Sy
       await enter(task);
       return work();
     },
-    async write(task, work) {
+    async write(task, work, verdicts) {
       await enter(task);
+      const { status } = (await pack.passport({ id: task })).passport;
+      const earlier = await countVerdicts(task);
       const result = await work().catch(async (error) => {
-        await pushRecords(task);
+        if ((await countVerdicts(task)) === earlier) await pushRecords(task);
+        // One that another process wrote, such as the agent's own command, cannot be held back. So the files go too.
+        else
+          await pushFiles(task, verdicts).catch((cause) => log.warn("A verdict's files were not pushed.", { cause }));
         throw error;
       });
-      await worktree.finished(task);
-      try {
-        await push(task, true);
-      } catch (error) {
-        // Files that can never be pushed would fail every later activity too.
-        if (isRefusal(error)) {
-          await worktree.dropUnpushed(task);
-          await pushRecords(task);
-        }
-        throw error;
-      }
-      await worktree.pushed(task);
+      if (status === "completed") await refuseEdits(task);
+      // Files go first and alone, since a push whose changes conflict still delivers its records.
+      await pushFiles(task, verdicts);
+      if (await verdicts.release()) await push(task, false);
       return result;
     },
   };
