@@ -9,7 +9,7 @@ import type { Client } from "./clients/client.ts";
 import type { Step } from "./model/replies.ts";
 import { scriptedModel } from "./model/server.ts";
 
-const PINNED = fileURLToPath(new URL("node_modules/.bin", import.meta.url));
+export const PINNED = fileURLToPath(new URL("node_modules/.bin", import.meta.url));
 
 export interface Launch {
   cwd: string;
@@ -36,7 +36,7 @@ function endGroup(pid: number | undefined) {
   }
 }
 
-/** The only place that starts a client: the pinned one, with nothing of the user's but PATH. It must exit 0. */
+/** Starts the pinned client, with nothing of the user's but PATH. It must exit 0. */
 export async function launch(client: Client, { cwd, home, trusted, prompt, steps, args }: Launch): Promise<Chat> {
   const model = await scriptedModel(steps);
   onTestFinished(model.close);

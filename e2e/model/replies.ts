@@ -8,6 +8,8 @@ export interface Step {
   input?: object | string;
   /** The size of the request, as reported. A large one makes the client compact. */
   tokens?: number;
+  /** Refuses the request with HTTP 400 and this message. */
+  error?: string;
 }
 
 const data = (value: object) => `data: ${JSON.stringify(value)}\n\n`;

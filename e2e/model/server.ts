@@ -21,16 +21,26 @@ export interface Model {
   close(): void;
 }
 
+/** Chooses the reply from a request's body. The client waits for as long as this does. */
+export type Script = (body: string) => Step | Promise<Step>;
+
 /** Plays the steps, one to a request, and then says "Done." */
-export async function scriptedModel(steps: Step[]): Promise<Model> {
+export async function scriptedModel(steps: Step[] | Script): Promise<Model> {
   const requests: string[] = [];
+  const script: Script = Array.isArray(steps) ? () => steps[requests.length - 1] ?? { text: "Done." } : steps;
   const server = createServer(async (request, response) => {
     const body = await text(request).catch(() => "");
     const api = APIS.find(({ path }) => path.test(request.url ?? ""));
     if (!api || !body) return void response.writeHead(404).end();
     // A request without tools is the client's own errand, such as a title or a summary, and takes no step.
     const isTurn = JSON.parse(body).tools?.length > 0;
-    const step = isTurn ? (steps[requests.push(body) - 1] ?? { text: "Done." }) : { text: SUMMARY };
+    if (isTurn) requests.push(body);
+    const step = isTurn ? await script(body) : { text: SUMMARY };
+    if (step.error) {
+      const error = { type: "invalid_request_error", code: 400, message: step.error };
+      response.writeHead(400, { "content-type": "application/json" });
+      return void response.end(JSON.stringify({ type: "error", error }));
+    }
     response.writeHead(200, { "content-type": "text/event-stream" });
     response.end(api.reply(step, randomUUID().replaceAll("-", "")).join(""));
   });

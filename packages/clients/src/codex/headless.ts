@@ -49,7 +49,13 @@ export const codexHeadless: Headless = {
   title: "Codex",
   programs: ["codex"],
   install: "with `npm install -g @openai/codex`",
-  nesting: ["CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_INTERNAL_ORIGINATOR_OVERRIDE"],
+  nesting: [
+    "CODEX_THREAD_ID",
+    "CODEX_SESSION_ID",
+    "CODEX_TOOL_CALL_ID",
+    "CODEX_CI",
+    "CODEX_INTERNAL_ORIGINATOR_OVERRIDE",
+  ],
   command: ({ prompt, access, model }) => ({
     // Without the third flag, Codex refuses a folder that is no git repository.
     args: ["exec", "--json", "--skip-git-repo-check", "--sandbox", SANDBOX[access], ...modelFlag(model), "-"],

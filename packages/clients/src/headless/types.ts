@@ -4,6 +4,8 @@ export interface HeadlessJob {
   model?: string | undefined;
   /** An empty folder outside the project, for `files`. */
   scratch: string;
+  /** The variables that the client will inherit. */
+  env: Record<string, string | undefined>;
 }
 
 export interface HeadlessCommand {

@@ -1,10 +1,27 @@
+import { parse } from "jsonc-parser";
 import * as v from "valibot";
 import { failure, modelFlag, toolUse } from "../headless/parts.ts";
-import type { Headless, HeadlessEvent } from "../headless/types.ts";
+import type { Headless, HeadlessEvent, HeadlessJob } from "../headless/types.ts";
 import { anything, lenient, read, text } from "../transcripts/content.ts";
 
-// Its `plan` agent still runs shell commands, so the permissions are set instead.
-const PERMISSION = { read: { edit: "deny", bash: "deny" }, write: { edit: "allow", bash: "deny" } };
+const AGENT = "agentpack-stage";
+// `task` starts a subagent, which has permissions of its own.
+const PERMISSION = {
+  read: { edit: "deny", bash: "deny", task: "deny" },
+  write: { edit: "allow", bash: "deny", task: "deny" },
+};
+
+const configSchema = v.looseObject({ agent: lenient(v.record(v.string(), v.unknown())) });
+
+/**
+ * The user's inline settings, plus an agent of ours, whose rules come last and so win. The `plan` agent still runs
+ * commands, and a settings file can outrank OPENCODE_PERMISSION.
+ */
+function inlineConfig({ access, env }: HeadlessJob): string {
+  const own = read(configSchema, parse(env.OPENCODE_CONFIG_CONTENT ?? ""));
+  const agent = { ...own?.agent, [AGENT]: { mode: "primary", permission: PERMISSION[access] } };
+  return JSON.stringify({ ...own, agent });
+}
 
 const lineSchema = v.object({
   type: v.string(),
@@ -34,10 +51,10 @@ export const opencodeHeadless: Headless = {
   programs: ["opencode"],
   install: "with `npm install -g opencode-ai`",
   nesting: ["OPENCODE", "OPENCODE_PID"],
-  command: ({ prompt, access, model }) => ({
-    args: ["run", "--format", "json", ...modelFlag(model)],
-    env: { OPENCODE_PERMISSION: JSON.stringify(PERMISSION[access]) },
-    stdin: prompt,
+  command: (job) => ({
+    args: ["run", "--format", "json", "--agent", AGENT, ...modelFlag(job.model)],
+    env: { OPENCODE_CONFIG_CONTENT: inlineConfig(job) },
+    stdin: job.prompt,
   }),
   read: readLine,
 };

@@ -17,9 +17,10 @@ const LONGEST_DELAY = 2 ** 31 - 1;
 async function converse(request: AgentRequest, program: string, scratch: string, stop: AbortController) {
   const { prompt, access, model, cwd } = request;
   const client = HEADLESS[request.agent];
-  const command = client.command({ prompt, access, model, scratch });
+  const inherited = { ...inheritedEnvironment(cwd), ...request.env };
+  const command = client.command({ prompt, access, model, scratch, env: inherited });
   for (const [path, content] of Object.entries(command.files ?? {})) writeFileSync(path, content);
-  const env = { ...inheritedEnvironment(cwd), ...request.env, ...command.env };
+  const env = { ...inherited, ...command.env };
   const reader = streamReader(client, request.onOutput);
   let stderr = "";
 

@@ -47,7 +47,7 @@ const CLIENTS = [
   },
   {
     agent: "opencode",
-    readOnly: '{"edit":"deny","bash":"deny"}',
+    readOnly: '{"edit":"deny","bash":"deny","task":"deny"}',
     events: [
       { type: "text", part: { text: "Looking." } },
       { type: "tool_use", part: { tool: "read", state: { input: { filePath: "a.js" } } } },
