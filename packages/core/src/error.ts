@@ -43,6 +43,7 @@ export type ErrorCode =
   | "changes-conflict"
   | "no-client"
   | "agent-failed"
+  | "interrupted"
   | "stale-plan"
   | "git-failed"
   | "unsupported";

@@ -22,7 +22,7 @@ interface Saved extends Omit<Outline, "damaged"> {
 }
 
 /** Raise it whenever `groupOf` changes. */
-const VERSION = 7;
+const VERSION = 8;
 const RECORDS_KEPT = 120;
 /** For this many files, the latest few decisions and dead ends about them stay, however old. */
 const FILES_KEPT = 600;
@@ -47,6 +47,8 @@ function groupOf(raw: LedgerEvent): [name: string, kept: number] | null {
       return [`checkpoint ${event.worktree} ${event.kind ?? "named"} ${Boolean(event.status)}`, CHECKPOINTS_KEPT];
     case "claim":
       return [`claim ${event.family}`, 1];
+    case "progress":
+      return [`progress ${event.name}`, 1];
     case "briefing":
     case "briefing-use":
     case "source":

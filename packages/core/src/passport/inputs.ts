@@ -12,8 +12,11 @@ const brief = {
 };
 
 export const passportInputs = {
-  /** `worktree` starts it in a new sibling worktree. `fromState` takes the repository's goal, status and next actions. */
-  startTask: writeInput({ title: maybeText, ...brief, worktree: flag, fromState: flag }),
+  /**
+   * `worktree` starts it in a new sibling worktree, and `parked` in none, so that the current task stays.
+   * `fromState` takes the repository's goal, status and next actions.
+   */
+  startTask: writeInput({ title: maybeText, ...brief, worktree: flag, parked: flag, fromState: flag }),
   /** `nextActions` replaces; the other lists append. Each of `remove` is `<field>=<value>`. */
   updateTask: writeInput({ ...brief, remove: maybeTexts }),
   listTasks: v.strictObject({
@@ -23,7 +26,8 @@ export const passportInputs = {
     query: maybeText,
   }),
   passport: v.strictObject({ id: maybeText }),
-  switchTask: writeInput({ id: text }),
+  /** `worktree` takes it up in a new sibling worktree, and leaves this one as it is. */
+  switchTask: writeInput({ id: text, worktree: flag }),
   parkTask: writeInput({}),
   blockTask: writeInput({ reason: text }),
   unblockTask: writeInput({}),

@@ -6,13 +6,14 @@ import { derivedId, randomId } from "../ledger/ids.ts";
 import { loadView } from "../ledger/view.ts";
 import { firstAttempt, write } from "../ledger/write.ts";
 import { oneLine } from "../text/safe.ts";
-import { type Baseline, baselineOf, changesSoFar, refuseSecondTask } from "./binding.ts";
+import { baselineOf, changesSoFar, refuseSecondTask } from "./binding.ts";
 import { relatedRecords } from "./related.ts";
 import { stateProjection } from "./repository-state.ts";
 import { type PassportResult, passportResult } from "./result.ts";
-import { currentTask, isOpen, loadTask } from "./select.ts";
+import { currentTask } from "./select.ts";
+import { clearPointer, newWorktree, orUndo, type Site } from "./site.ts";
 import { addAll, putAside } from "./steps.ts";
-import { slugOfId, taskId } from "./task-id.ts";
+import { taskId } from "./task-id.ts";
 import { resolveScope } from "./update.ts";
 
 const RANDOM_LENGTH = 8;
@@ -39,27 +40,11 @@ async function briefOf(ctx: Context, input: Input<"startTask">) {
   return { fields: { title, objective, constraints, writeScope, nextActions, risk, tags }, note: state?.currentStatus };
 }
 
-/** Where a task begins. */
-interface Site extends Baseline {
-  worktree: string;
-  undo?(): Promise<void>;
-}
-
-async function newWorktree(ctx: Context, id: string): Promise<Site> {
-  const { name, branch, head, fingerprint, undo } = await ctx.workspace.repository.addWorktree(slugOfId(id));
-  if ((await ctx.store.worktrees()).some((entry) => entry.name === name && entry.path)) {
-    return { worktree: name, branch, head, fingerprint, undo };
-  }
-  await undo();
-  const message = `A new worktree would not share the pack at ${ctx.store.location}.`;
-  throw new AgentpackError(
-    "unsupported",
-    message,
-    "Run `git worktree add`, and then `agentpack init` in the new worktree.",
-  );
-}
-
 export async function startTask(ctx: Context, input: Input<"startTask">): Promise<PassportResult> {
+  if (input.parked && input.worktree) {
+    const hint = "Start it parked, and later switch to it with `worktree`.";
+    throw new AgentpackError("invalid-input", "A parked task has no worktree.", hint);
+  }
   const { fields, note } = await briefOf(ctx, input);
   const id = await newTaskId(ctx, fields.title, input.key);
   const operation = { name: "task-start", ledger: id, key: input.key };
@@ -69,37 +54,33 @@ export async function startTask(ctx: Context, input: Input<"startTask">): Promis
   };
   if (await firstAttempt(ctx, operation)) return result();
 
+  const noted: Draft[] = note ? [{ type: "note", text: note }] : [];
+  if (input.parked) {
+    const { branch, head } = await ctx.workspace.repository.head();
+    const created: Draft = { type: "task-created", ...fields, branch, baseHead: head };
+    await write(ctx, operation, (writer) => addAll(writer, id, [created, ...noted]));
+    return result();
+  }
+
   const before = input.worktree ? null : await currentTask(ctx);
   refuseSecondTask(before);
   const changed = before ? await changesSoFar(ctx, before.passport.id) : undefined;
-  const { undo, ...site }: Site = input.worktree
+  const site: Site = input.worktree
     ? await newWorktree(ctx, id)
     : { worktree: ctx.store.worktree, ...(await baselineOf(ctx)) };
+  const { undo: _, ...hold } = site;
 
-  let started = false;
-  try {
-    await write(ctx, operation, async (writer) => {
-      // A new worktree may have the name, and so the pointer, of one that was removed.
-      const pointer = (await ctx.store.worktrees()).find(({ name }) => name === site.worktree)?.current;
-      const previous = input.worktree ? pointer && (await loadTask(ctx, pointer)) : await currentTask(ctx);
-      if (previous && isOpen(previous)) {
-        if (!input.worktree) refuseSecondTask(previous);
-        await putAside(writer, previous, changed);
-      }
-      const drafts: Draft[] = [
-        { type: "task-created", ...fields, branch: site.branch, baseHead: site.head },
-        { type: "task-held", ...site },
-      ];
-      if (note) drafts.push({ type: "note", text: note });
+  await orUndo(site, (bound) =>
+    write(ctx, operation, async (writer) => {
+      const previous = input.worktree ? null : await currentTask(ctx);
+      refuseSecondTask(previous);
+      if (previous) await putAside(writer, previous, changed);
+      if (input.worktree) await clearPointer(ctx, writer, site.worktree, id);
       writer.point(site.worktree, id);
-      started = true;
-      return addAll(writer, id, drafts);
-    });
-  } catch (error) {
-    started = false;
-    throw error;
-  } finally {
-    if (!started) await undo?.();
-  }
+      bound();
+      const created: Draft = { type: "task-created", ...fields, branch: site.branch, baseHead: site.head };
+      return addAll(writer, id, [created, { type: "task-held", ...hold }, ...noted]);
+    }),
+  );
   return result();
 }

@@ -1,6 +1,6 @@
 import type { Context } from "../context.ts";
 import type { Input } from "../inputs.ts";
-import { write } from "../ledger/write.ts";
+import { firstAttempt, write } from "../ledger/write.ts";
 import { oneLine } from "../text/safe.ts";
 import { baselineOf, changesSoFar, currentElsewhere, refuseElsewhere, refuseSecondTask, release } from "./binding.ts";
 import type { Task } from "./fold.ts";
@@ -8,6 +8,7 @@ import { move, taskToMove } from "./lifecycle.ts";
 import { type PassportResult, passportResult } from "./result.ts";
 import type { TaskStatus } from "./schema.ts";
 import { currentTask, findTask } from "./select.ts";
+import { clearPointer, newWorktree, orUndo } from "./site.ts";
 import { addAll, putAside, stepsThrough } from "./steps.ts";
 import { taskProjection } from "./task-view.ts";
 import { isInProgress, route } from "./transitions.ts";
@@ -59,8 +60,31 @@ async function takeUp(
   return { ...result, parked: parked.passport.id, findings: [{ code: "parked", message, hint }, ...result.findings] };
 }
 
-export async function switchTask(ctx: Context, { id, key }: Input<"switchTask">): Promise<PassportResult> {
-  return takeUp(ctx, (await findTask(ctx, id)).passport.id, "switch", key);
+async function takeUpBeside(ctx: Context, { passport }: Task, key: string | undefined): Promise<PassportResult> {
+  const { id } = passport;
+  const operation = { name: "task-switch", ledger: id, key };
+  if (!(await firstAttempt(ctx, operation))) {
+    route("switch", passport);
+    const site = await newWorktree(ctx, id);
+    const { undo: _, ...hold } = site;
+    await orUndo(site, (bound) =>
+      write(ctx, operation, async (writer) => {
+        const task = await writer.load(taskProjection(id));
+        const drafts = stepsThrough(task, route("switch", task.passport), {});
+        await clearPointer(ctx, writer, site.worktree, id);
+        await release(ctx, writer, id);
+        writer.point(site.worktree, id);
+        bound();
+        return addAll(writer, id, [...drafts, { type: "task-held", ...hold }]);
+      }),
+    );
+  }
+  return passportResult(ctx, id, true);
+}
+
+export async function switchTask(ctx: Context, { id, worktree, key }: Input<"switchTask">): Promise<PassportResult> {
+  const task = await findTask(ctx, id);
+  return worktree ? takeUpBeside(ctx, task, key) : takeUp(ctx, task.passport.id, "switch", key);
 }
 
 /** A task that is still current somewhere goes on there. Any other is taken up here. */

@@ -25,6 +25,8 @@ export function describeEvent(raw: LedgerEvent): string | undefined {
       return event.summary;
     case "claim":
       return `${event.family} ${event.outcome === "retract" ? "withdrawn" : event.outcome}${event.note ? `: ${event.note}` : ""}`;
+    case "progress":
+      return `progress of ${event.name}`;
     case "commit":
       return `${event.head.slice(0, 7)} ${event.subject ?? ""}`.trim();
     case "retract":

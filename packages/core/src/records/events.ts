@@ -14,5 +14,7 @@ export const recordEvents = {
     added: v.optional(v.array(v.object({ path: v.string(), hash: v.string() }))),
   }),
   note: v.object({ text: v.string(), to: maybeText }),
+  /** Where an engine's run stands. The latest of each `name` counts. */
+  progress: v.object({ name: v.string(), data: v.record(v.string(), v.unknown()) }),
   retract: v.object({ target: v.string(), reason: maybeText }),
 };

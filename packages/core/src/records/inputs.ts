@@ -9,6 +9,9 @@ export const recordInputs = {
   /** `to` puts it in that role's resume, until it is retracted or the lane is done. */
   note: writeInput({ text, to: v.optional(v.picklist(ROLES)) }),
   retract: writeInput({ id: text, reason: maybeText }),
+  /** `data` is plain JSON of at most 64 KiB. */
+  saveProgress: writeInput({ name: text, data: v.record(v.string(), v.unknown()) }),
+  progress: v.strictObject({ name: text }),
   show: v.strictObject({ id: text }),
   /** A `limit` of 0 means everything. `all` covers every task. */
   replay: v.strictObject({ limit: v.optional(count), types: maybeTexts, all: flag }),

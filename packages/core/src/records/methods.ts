@@ -9,6 +9,10 @@ export interface RecordMethods {
   recordDeadEnd(input: Input<"recordDeadEnd">): Promise<RecordedDeadEnd>;
   note(input: Input<"note">): Promise<Recorded>;
   retract(input: Input<"retract">): Promise<Recorded>;
+  /** Keeps where a program's own run on the task stands. It is redacted, travels in bundles, and is in no resume. */
+  saveProgress(input: Input<"saveProgress">): Promise<Recorded>;
+  /** What was last saved under this name, or null. */
+  progress(input: Input<"progress">): Promise<{ data: Record<string, unknown> | null }>;
   show(input: Input<"show">): Promise<ShownRecord>;
   /** Oldest first. `total` counts the events that matched before the limit. */
   replay(input?: Input<"replay">): Promise<{ events: ReplayedEvent[]; total: number }>;
@@ -19,6 +23,8 @@ export const recordUseCases: UseCases<RecordMethods> = {
   recordDeadEnd: async () => (await import("../dead-ends/record.ts")).recordDeadEnd,
   note: async () => note,
   retract: async () => retract,
+  saveProgress: async () => (await import("./progress.ts")).saveProgress,
+  progress: async () => (await import("./progress.ts")).readProgress,
   show: async () => (await import("./read.ts")).show,
   replay: async () => (await import("./read.ts")).replay,
 };

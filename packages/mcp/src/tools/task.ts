@@ -85,7 +85,7 @@ const actions: Record<string, Operation> = {
     const { passport, findings } = await pack.passport(input);
     return [oneLine(JSON.stringify(passport)), ...findings.map(findingRow)].join("\n");
   }),
-  switch: move("Switched to", inputs.switchTask, ["id"], (pack, input) => pack.switchTask(input)),
+  switch: move("Switched to", v.omit(inputs.switchTask, ["worktree"]), ["id"], (pack, input) => pack.switchTask(input)),
   abandon: move("Abandoned", inputs.abandonTask, ["id", "reason"], (pack, input) => pack.abandonTask(input)),
   ...Object.fromEntries(Object.entries(onTheTask).map(([name, action]) => [name, onAnyTask(action)])),
 };

@@ -1,0 +1,25 @@
+import { AgentpackError, type Pack } from "@agentpack/core";
+import type { PipelineEvent, Result } from "./events.ts";
+
+/** Completes the plan and the task. The pack decides by its own evidence whether that counts as passed. */
+export async function closeTask(pack: Pack, { outcome }: Result, emit: (event: PipelineEvent) => void): Promise<void> {
+  try {
+    let { steps } = (await pack.plan()).plan;
+    for (const [at, { status }] of steps.entries()) {
+      if (status === "pending" || status === "in-progress") {
+        ({ steps } = (await pack.updateStep({ step: at + 1, status: "completed" })).plan);
+      }
+    }
+    emit({ type: "plan", steps });
+  } catch (error) {
+    if (!(error instanceof AgentpackError) || error.code !== "no-plan") throw error;
+  }
+  await pack.updateTask({ nextActions: [] });
+  try {
+    const accept = outcome === "accepted" ? "A reviewer judged the plan's criteria to be met." : undefined;
+    for (const finding of (await pack.closeTask({ accept })).findings) emit({ type: "warning", ...finding });
+  } catch (error) {
+    if (!(error instanceof AgentpackError) || error.code !== "unverified") throw error;
+    emit({ type: "warning", code: error.code, message: error.message, hint: error.hint });
+  }
+}

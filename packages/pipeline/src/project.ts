@@ -1,0 +1,18 @@
+import { type Caller, createPack, type Pack, type Place, type Store, type Workspace } from "@agentpack/core";
+import { gitWorkspace } from "@agentpack/git";
+import { fsStore, locate } from "@agentpack/store-fs";
+
+export interface Project {
+  pack: Pack;
+  store: Store;
+  workspace: Workspace;
+  place: Place;
+}
+
+/** The pack as seen from the top of a folder's worktree. It need not exist. */
+export async function openProject(cwd: string, caller: Caller = {}): Promise<Project> {
+  const found = await locate(cwd);
+  const place = { ...found, cwd: found.root };
+  const [store, workspace] = [fsStore(place), gitWorkspace(place)];
+  return { place, store, workspace, pack: createPack({ ...caller, store, workspace }) };
+}

@@ -1,0 +1,53 @@
+import { AgentpackError, describeCheck, type Input, type RunResult } from "@agentpack/core";
+import type { Tools } from "./stage.ts";
+
+/** Runs a command as evidence, within the time limit. */
+export async function runCommand(
+  { pack, options }: Pick<Tools, "pack" | "options">,
+  input: Input<"run">,
+): Promise<RunResult> {
+  const limit = AbortSignal.timeout(options.timeLimitMs);
+  const result = await pack.run(input, { signal: AbortSignal.any([options.signal, limit]) });
+  options.signal.throwIfAborted();
+  return result;
+}
+
+export interface TestRun {
+  evidence: string;
+  /** Every check in the line passed, on the files as they are now. */
+  passed: boolean;
+  said: string;
+  /** Files that the run itself made, such as a coverage report. */
+  leftovers: string[];
+  fingerprint: string;
+}
+
+/** The only source of a verdict. */
+export async function runTests(tools: Tools, command: string): Promise<TestRun> {
+  const { files } = tools.workspace;
+  const before = await files.scan();
+  await before.save();
+  const { checks, exitCode, evidence } = await runCommand(tools, { command, family: "test" });
+  // No round of edits can mend that.
+  if (evidence.why === "it did not start") {
+    const hint = "Name another with --test-command, or prepare the worktree with --setup-command.";
+    throw new AgentpackError("invalid-input", `The test command did not start: ${evidence.summary || command}`, hint);
+  }
+  const after = await files.scan();
+  const made = (await after.changedSince(before.fingerprint))?.filter(({ change }) => change === "added") ?? [];
+  const judged = checks.filter(({ family }) => family !== "other");
+  const weak = judged.find(({ outcome, freshness }) => outcome !== "passed" || freshness !== "fresh");
+  const shown = weak ?? judged[0] ?? evidence;
+  return {
+    evidence: shown.id,
+    passed: !weak && exitCode === 0,
+    said: `${describeCheck(shown)}.${!weak && exitCode !== 0 ? ` But the line exited ${exitCode}.` : ""} ${shown.summary}`.trim(),
+    leftovers: made.map(({ path }) => path),
+    fingerprint: after.fingerprint,
+  };
+}
+
+/** Left in place, they would count as the next writer's work, and make the next run stale. */
+export async function clearLeftovers({ pack }: Tools, checkpoint: string, paths: string[]): Promise<void> {
+  if (paths.length > 0) await pack.restore({ checkpoint, paths, write: true });
+}
