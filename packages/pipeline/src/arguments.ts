@@ -98,3 +98,11 @@ export function runOf(values: Values, words: string[]): Pick<RunOptions, "cwd" |
     throw usage(`${oneLine(cwd)} is not a folder.`, "Check --root.");
   return { cwd, mode, request, task: values.task };
 }
+
+/** Under `--acp` the editor says what to do and where, and stdout is the protocol's. */
+export function refuseRun(values: Values, words: string[]): void {
+  const flag = ([...MODES, "task", "root", "json"] as const).find((name) => values[name]);
+  if (flag || words.length > 0) {
+    throw usage(`--acp does not go with ${flag ? `--${flag}` : "a request"}.`, "The editor gives that. Leave it out.");
+  }
+}

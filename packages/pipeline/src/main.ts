@@ -1,7 +1,7 @@
 import { constants } from "node:os";
 import { AgentpackError, oneLine } from "@agentpack/core";
 import manifest from "../package.json" with { type: "json" };
-import { readWords, runOf, settingsOf } from "./arguments.ts";
+import { readWords, refuseRun, runOf, settingsOf } from "./arguments.ts";
 import { helpText } from "./flags.ts";
 import { jsonPrinter, textPrinter } from "./terminal/printer.ts";
 
@@ -26,6 +26,11 @@ async function run(args: string[], signal: AbortSignal): Promise<number> {
     return 0;
   }
   const settings = settingsOf(values);
+  if (values.acp) {
+    refuseRun(values, words);
+    await (await import("./acp/serve.ts")).serveAcp(settings, signal);
+    return 0;
+  }
   const wanted = runOf(values, words);
   const printer = (values.json ? jsonPrinter : textPrinter)(Boolean(values.verbose));
   try {

@@ -16,7 +16,7 @@ import { some } from "./stages/stage.ts";
 import { findStart, type Start } from "./start.ts";
 
 const MAX_TITLE = 72;
-const FINISHED: Result["outcome"][] = ["passed", "accepted", "unverified"];
+export const FINISHED: Result["outcome"][] = ["passed", "accepted", "unverified"];
 
 async function checkSetUp(project: Project, options: RunOptions, { progress }: Start): Promise<void> {
   if (progress.next !== "quick") chooseAgent(options, "planning");

@@ -16,7 +16,7 @@ export interface Start {
 
 const FIRST = { auto: "triage", "dry-run": "triage", ask: "triage", quick: "quick", plan: "research" } as const;
 
-const planOf = (pack: Pack): Promise<PlanResult | null> =>
+export const planOf = (pack: Pack): Promise<PlanResult | null> =>
   pack.plan().catch((error: unknown) => {
     if (error instanceof AgentpackError && error.code === "no-plan") return null;
     throw error;
