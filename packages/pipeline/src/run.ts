@@ -41,8 +41,8 @@ async function taskOf({ pack }: Project, { request, onEvent }: RunOptions, { pas
 
 async function runTask(opened: Project, options: RunOptions, start: Start, redact: (text: string) => string) {
   const task = await taskOf(opened, options, start);
-  const letGo = await claimTask(opened.store, task);
   const session = await openSession(options, task, start.root, redact);
+  const letGo = await claimTask(opened.store, task);
   const onward = `Go on with \`agentpack-pipeline --task ${task}\`.`;
   try {
     const { pack } = session.project();
