@@ -1,7 +1,7 @@
 import type { Context } from "../context.ts";
 import { AgentpackError } from "../error.ts";
 import type { Passport } from "../passport/schema.ts";
-import { currentTask, isOpen, loadTask } from "../passport/select.ts";
+import { currentTask, isOpen, loadTask, matchTaskId } from "../passport/select.ts";
 import { isAway } from "../passport/transitions.ts";
 import type { LedgerId } from "../ports/store.ts";
 import { addLast, ownTrail, readTrails, type Trail, updateTrail } from "./trail.ts";
@@ -22,7 +22,10 @@ export interface Chat {
   inTime<Value>(work: Promise<Value>, what?: string): Promise<Value | null>;
 }
 
-/** A chat keeps its task while that is open, whatever other chats do. `follow` takes the worktree's current one. */
+/**
+ * A chat keeps its task while that is open, whatever other chats do. `follow` takes the worktree's current one. A task
+ * that the caller names comes first: a pipeline's agent may read in a worktree where the user's own task is current.
+ */
 export async function openChat(
   base: Context,
   { follow = false, timeLimitMs = Number.POSITIVE_INFINITY },
@@ -30,7 +33,9 @@ export async function openChat(
   const deadline = base.now().getTime() + timeLimitMs;
   const trails = await readTrails(base);
   const trail = ownTrail(base, trails);
-  const kept = trail.task && !follow ? await loadTask(base, trail.task) : null;
+  const named = base.task && matchTaskId(await base.store.tasks(), base.task);
+  const id = named || (follow ? null : trail.task);
+  const kept = id ? await loadTask(base, id) : null;
   const passport = (kept && isOpen(kept) ? kept : await currentTask(base))?.passport ?? null;
   const away = passport !== null && isAway(passport, await base.workspace.repository.head());
   const update: Chat["update"] = (change) =>

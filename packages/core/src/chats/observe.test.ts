@@ -55,6 +55,21 @@ test("a chat stays with its task when another switches, and goes along when it s
   expect(await tell("before-edit", { paths: ["web/cart.js"] })).toEqual({});
 });
 
+test("a chat that is started for a named task hears of that one, and records nothing into the current one", async () => {
+  const { pack } = await working();
+  const { passport } = await pack.startTask({ title: "Cart", objective: "Round the total", parked: true });
+  const start = (task) =>
+    pack.with({ task, client: "claude", chat: task }).observe({ happening: { type: "start", source: "startup" } });
+  const before = (await pack.passport()).passport;
+
+  const { context } = await start(passport.id);
+
+  expect(context).toContain("Round the total");
+  expect(context).not.toContain("Charge once");
+  expect((await pack.passport()).passport).toEqual(before);
+  expect((await start("no-such-task")).context).toContain("Charge once");
+});
+
 test("on another branch, hooks mention the task and neither gate nor record into it", async () => {
   const { repo, pack, chat, block } = await working();
   block();
