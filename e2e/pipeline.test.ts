@@ -112,10 +112,14 @@ describe.each([claude, codex])("the pipeline under $name", (client) => {
     const config = JSON.parse(repo.read(".agentpack/config.json"));
     repo.write({ ".agentpack/config.json": JSON.stringify({ ...config, gateMode: "block" }) });
 
-    const run = await startPipeline(repo, await userOf(repo, client), "Stop the double charge", ...agent).ended;
+    const user = await userOf(repo, client);
+
+    const run = await startPipeline(repo, user, "Stop the double charge", ...agent).ended;
 
     expectCommitted(repo, run);
     expect([usersTree(repo), repo.json("task", "passport").passport]).toEqual(before);
+    // No hook gave a stage the resume of the user's task.
+    expect(user.requests[0]).not.toContain(OBJECTIVE);
   });
 });
 
