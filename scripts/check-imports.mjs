@@ -14,9 +14,10 @@ const ALLOWED = {
   "adapter-langgraph": ["core"],
   "adapter-temporal": ["core"],
   clients: DRIVERS,
+  viewer: ["core"],
   mcp: DRIVERS,
   pipeline: [...DRIVERS, "clients", "adapter-langgraph"],
-  cli: [...DRIVERS, "clients", "mcp"],
+  cli: [...DRIVERS, "clients", "mcp", "viewer"],
 };
 
 const IMPURE_GLOBALS = new Set(["process", "console", "Buffer", "require", "fetch"]);
@@ -32,11 +33,12 @@ function importProblem(name, file, specifier, manifest) {
     if (!ALLOWED[name].includes(dependency.replace("@agentpack/", ""))) return "points up or sideways";
     if (subpath) return "goes round the public entry";
   }
-  // The CLI is bundled, so what it imports is needed only to build it.
+  // The CLI and the viewer's page are bundled, so what they import is needed only to build them.
+  const bundled = name === "cli" || file.includes(join("viewer", "src", "page"));
   const declared = {
     ...manifest.dependencies,
     ...manifest.peerDependencies,
-    ...(manifest.bin && manifest.devDependencies),
+    ...(bundled && manifest.devDependencies),
   };
   return dependency in declared ? null : "is not in its package.json";
 }
@@ -52,7 +54,7 @@ function* problemsOf(name) {
   const manifest = JSON.parse(readFileSync(join(packages, name, "package.json"), "utf8"));
   const source = join(packages, name, "src");
   for (const path of readdirSync(source, { recursive: true })) {
-    if (!path.endsWith(".ts") || path.endsWith(".test.ts")) continue;
+    if (!/\.tsx?$/.test(path) || path.endsWith(".test.ts")) continue;
     const file = join(source, path);
     const text = readFileSync(file, "utf8");
     const shown = relative(root, file);

@@ -24,3 +24,5 @@ jobs:
       # Codex's sandbox, and the loopback-only network of the end-to-end tests, need user namespaces.
       - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: bash .ci/run
+        env:
+          CHROMIUM: /usr/bin/google-chrome

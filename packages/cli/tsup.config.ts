@@ -1,4 +1,5 @@
 import { defineConfig } from "tsup";
+import { page } from "../viewer/build/page.ts";
 import { builtins } from "./build/builtins.ts";
 import { keepTogether } from "./build/chunks.ts";
 import { codeCache } from "./build/code-cache.ts";
@@ -14,6 +15,7 @@ export default defineConfig({
   noExternal: [/./],
   removeNodeProtocol: false,
   esbuildPlugins: [
+    page,
     builtins,
     keepTogether("src/main.ts"),
     asCommonJs,

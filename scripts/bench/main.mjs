@@ -54,7 +54,8 @@ async function bench({ only, runs, keep }) {
     const sandbox = openSandbox(mkdtempSync(join(scratch, `${fixture.name}-`)));
     if (keep) console.log(`\nKept: ${sandbox.root}`);
     const project = { ...sandbox, ...(await fixture(sandbox)) };
-    console.log(`\n${project.description}\n${scenarios[0].table ? "" : `\n${heading(scenarios[0])}`}`);
+    const timed = scenarios.find(({ table }) => !table);
+    console.log(`\n${project.description}\n${timed ? `\n${heading(timed)}` : ""}`);
     for (const scenario of scenarios) {
       try {
         if (scenario.table) console.log((await scenario.table(project)).join("\n"));

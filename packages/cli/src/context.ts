@@ -12,6 +12,8 @@ export interface Context {
   /** Where the search for the pack starts. Typed paths are relative to it. */
   cwd: string;
   json: boolean;
+  /** The task that was named, if any. */
+  task: string | undefined;
   /** Every write passes it on. */
   key: string | undefined;
   /** True when all arguments followed `--`. */
@@ -50,6 +52,7 @@ export function createContext({ root, task, role, key, json }: Globals, literal:
   return {
     cwd,
     json,
+    task,
     key,
     literal,
     locate: () => locate(cwd),

@@ -7,23 +7,38 @@ import { RESUME_FLAGS } from "./resume.ts";
 const MIN_BUDGET = 100;
 
 export const exportResume: Command = command({
-  description: "Print the resume as a document, or write it to a file",
-  examples: ["export --to markdown", "export --to markdown --preset deep --output HANDOFF.md"],
+  description: "Print the task as a document, or write it to a file",
+  examples: [
+    "export --to markdown",
+    "export --to markdown --preset deep --output HANDOFF.md",
+    "export --to html --output task.html",
+  ],
   flags: {
-    to: { description: "The format", values: ["markdown"], placeholder: "format" },
+    to: {
+      description: "The resume as markdown, or the whole task as one page",
+      values: ["markdown", "html"],
+      placeholder: "format",
+    },
     ...RESUME_FLAGS,
     output: { description: "The file to write; only an unedited export is replaced", placeholder: "file", short: "o" },
   },
-  async run({ to: _, output, ...input }, { open, cwd }) {
+  async run({ to, output, ...input }, { open, cwd, task }) {
+    const path = output === undefined || output === "-" ? null : resolve(cwd, output.replaceAll("\\", "/"));
+    if (to === "html") {
+      const [{ exportHtml }, { viewedFrom }] = [await import("@agentpack/viewer"), await import("../viewed.ts")];
+      const html = sealed(await exportHtml(viewedFrom(cwd, task), input));
+      if (!path) return { json: { html }, text: html.trimEnd() };
+      writeExport(path, html);
+      return { json: { path }, text: `Wrote ${oneLine(path)}` };
+    }
     const pack = await open();
     const whole = await pack.resume(input);
-    if (output === undefined || output === "-") return { json: whole, text: plainText(whole.markdown) };
+    if (!path) return { json: whole, text: plainText(whole.markdown) };
 
     // The seal counts against the budget too, and the very smallest budgets have no room for one.
     const room = whole.budget - SEAL_TOKENS;
     const fitted =
       whole.estimatedTokens > room && room >= MIN_BUDGET ? await pack.resume({ ...input, budget: room }) : whole;
-    const path = resolve(cwd, output.replaceAll("\\", "/"));
     writeExport(path, fitted.estimatedTokens <= room ? sealed(fitted.markdown) : fitted.markdown);
     return { json: { ...fitted, path }, text: `Wrote ${oneLine(path)} (about ${fitted.estimatedTokens} tokens)` };
   },

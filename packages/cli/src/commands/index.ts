@@ -31,6 +31,7 @@ export const agentpack: Group = {
     search: async () => (await import("./search.ts")).search,
     context: async () => (await import("./context.ts")).context,
     roots: async () => (await import("./roots.ts")).roots,
+    ui: async () => (await import("./ui.ts")).ui,
     export: async () => (await import("./export.ts")).exportResume,
     import: async () => (await import("./import.ts")).importChat,
     bundle: async () => (await import("./bundle.ts")).bundle,

@@ -28,6 +28,8 @@ export interface Section {
 export interface PackedSection {
   section: Section;
   lines: string[];
+  /** With its heading. */
+  tokens: number;
   shortened: number;
   omitted: number;
 }
@@ -90,6 +92,7 @@ export async function packSections(
   return lanes.map(({ section, taken }) => ({
     section,
     lines: taken.map(({ text }) => text),
+    tokens: taken.reduce((sum, { text }) => sum + cost(text), taken.length > 0 ? cost(`\n${section.heading}`) : 0),
     shortened: taken.filter(({ item, text }) => text !== item.full && text !== item.richer).length,
     omitted: section.count - taken.length,
   }));

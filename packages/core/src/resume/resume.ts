@@ -18,6 +18,8 @@ export interface Resume {
   truncated: boolean;
   /** How many records of each kind were left out. Kinds that are all there are not listed. */
   omitted: Record<string, number>;
+  /** Where the tokens go, in order: `passport`, each kind of record that is there, and `footer`. */
+  parts: { name: string; tokens: number }[];
 }
 
 /** In a roomy budget, setting this much aside for the footer usually spares a second layout. */
@@ -32,6 +34,17 @@ interface Layout {
   budget: number;
   count: Counter;
   root: string | null;
+}
+
+/** Lines counted one by one come to a little more than the whole. */
+function addingUpTo(total: number, parts: Resume["parts"]): Resume["parts"] {
+  const scale = total / (parts.reduce((sum, { tokens }) => sum + tokens, 0) || 1);
+  let reached = 0;
+  return parts.map(({ name, tokens }) => {
+    const before = Math.round(reached * scale);
+    reached += tokens;
+    return { name, tokens: Math.round(reached * scale) - before };
+  });
 }
 
 /** Lays out a resume whose body has `room` tokens. The footer comes on top of that. */
@@ -53,7 +66,12 @@ async function layOut(ctx: Context, { essentials, sections, budget, count, root 
   const render = (size: number) => `${body}\n\n${footer({ ...accounts, size }, terse)}\n`.trimStart();
   const markdown = render(count(render(count(render(budget)))));
   const lacking = packed.filter(({ omitted }) => omitted > 0);
+  const spent = packed
+    .filter(({ tokens }) => tokens > 0)
+    .map(({ section, tokens }) => ({ name: section.name, tokens }));
+  const closing = { name: "footer", tokens: count(markdown.slice(body.length)) };
   return {
+    parts: addingUpTo(count(markdown), [{ name: "passport", tokens: head.spent }, ...spent, closing]),
     vitalCut: head.vitalCut,
     markdown,
     budget,

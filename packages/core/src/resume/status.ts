@@ -1,10 +1,12 @@
 import { readTrails } from "../chats/trail.ts";
+import type { JudgedClaim } from "../claims/verdict.ts";
 import type { Context } from "../context.ts";
 import type { Finding } from "../error.ts";
 import type { Evidence } from "../evidence/records.ts";
 import type { RepositoryState } from "../passport/repository-state.ts";
 import type { Passport } from "../passport/schema.ts";
 import { isOpen } from "../passport/select.ts";
+import { proofOf } from "../passport/verification.ts";
 import type { GitState } from "../ports/workspace.ts";
 import { isStale, type SourceStatus } from "../sources/status.ts";
 import { readSituation } from "./situation.ts";
@@ -19,6 +21,9 @@ export interface Status {
   progress: string | null;
   git: GitState;
   checks: Evidence[];
+  claims: JudgedClaim[];
+  /** Why the checks do not verify the work as it is now. Null if they do. */
+  unproven: string | null;
   sources: { total: number; stale: SourceStatus[] };
   otherOpenTasks: number;
   /** When each client's hook last fired in this worktree. */
@@ -27,7 +32,7 @@ export interface Status {
 }
 
 export async function status(ctx: Context): Promise<Status> {
-  const { passport, state, progress, git, checks, sources, tasks, findings } = await readSituation(ctx);
+  const { passport, state, progress, git, checks, claims, sources, tasks, findings } = await readSituation(ctx);
   const fired = (await readTrails(ctx)).flatMap(({ client, hookAt }) => (hookAt ? { client, at: hookAt } : []));
   fired.sort((a, b) => (a.at < b.at ? -1 : 1));
   return {
@@ -37,6 +42,8 @@ export async function status(ctx: Context): Promise<Status> {
     progress,
     git,
     checks,
+    claims,
+    unproven: proofOf(checks).gap ?? null,
     sources: { total: sources.length, stale: sources.filter(isStale) },
     otherOpenTasks: tasks.filter(isOpen).length,
     hooks: [...new Map(fired.map((hook) => [hook.client, hook])).values()],

@@ -1,0 +1,31 @@
+import { once } from "node:events";
+import { afterAll, onTestFinished } from "vitest";
+import { launchChromium } from "../scripts/chromium.mjs";
+
+let launched: ReturnType<typeof launchChromium> | undefined;
+
+afterAll(async () => (await launched)?.close());
+
+/** Starts `agentpack ui`, and gives its address. */
+export async function serve(repo) {
+  const server = repo.start(["ui", "--json"]);
+  onTestFinished(() => void server.kill());
+  return { server, url: JSON.parse((await once(server.stdout, "data"))[0]).url };
+}
+
+/** A page in real Chromium, with every request that it makes and every error that it meets. */
+export async function visit(url, options = {}) {
+  launched ??= launchChromium();
+  const context = await (await launched).newContext({ permissions: ["clipboard-read", "clipboard-write"], ...options });
+  onTestFinished(() => context.close());
+  const page = await context.newPage();
+  const [requests, problems] = [[], []];
+  page.on("request", (request) => requests.push(request.url()));
+  page.on("pageerror", (error) => problems.push(error.message));
+  page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
+  const response = await page.goto(url);
+  const region = (name) => page.getByRole("region", { name, exact: true });
+  /** Waits until a part of the page shows this text. */
+  const shows = (part, text) => (typeof part === "string" ? region(part) : part).getByText(text).first().waitFor();
+  return { page, response, requests, problems, region, shows };
+}

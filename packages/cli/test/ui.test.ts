@@ -1,0 +1,70 @@
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { request } from "node:http";
+import { text } from "node:stream/consumers";
+import { expect, onTestFinished, test } from "vitest";
+import { folder, tempRepo } from "#kit";
+import { project } from "./project.ts";
+
+async function serve(repo) {
+  const server = repo.start(["ui", "--json"]);
+  onTestFinished(() => void server.kill());
+  const url = new URL(JSON.parse((await once(server.stdout, "data"))[0]).url);
+  const get = async (path, options = {}) => {
+    const [response] = await once(
+      request(url, { path: path.replace("?", `${url.search}&`), ...options }).end(),
+      "response",
+    );
+    return { status: response.statusCode, headers: response.headers, body: await text(response) };
+  };
+  return { url, get, json: async (path) => JSON.parse((await get(path)).body) };
+}
+
+test("the server needs its token and its own name, only reads, and sends a strict policy", async () => {
+  const repo = project();
+  const { url, get } = await serve(repo);
+  expect([url.hostname, url.searchParams.get("token").length]).toEqual(["127.0.0.1", 32]);
+  const page = await get("/?");
+  expect(page.headers["content-security-policy"]).toMatch(
+    /^default-src 'none'; script-src 'sha256-[^ ]+'; style-src 'sha256-[^ ]+';/,
+  );
+  const statuses = [
+    page,
+    await get("/"),
+    await get("/api/overview?", { headers: { host: `other.invalid:${url.port}` } }),
+    await get("/api/overview?", { method: "POST" }),
+    await get("/api/constructor?"),
+    await get("/../config.json?"),
+    await get("/api/task?task=nothing"),
+  ].map(({ status }) => status);
+  expect(statuses).toEqual([200, 403, 403, 405, 404, 404, 404]);
+  expect(repo.json("ui", "--port", url.port).error.message).toContain("is in use");
+  expect(tempRepo().json("ui").error.code).toBe("no-pack");
+});
+
+test("a task is judged against its own worktree, and a reported pass proves nothing", async () => {
+  const repo = project();
+  const { id, worktree } = repo.json("task", "start", "Elsewhere", "--worktree").passport;
+  const there = folder(worktree);
+  there.ok("run", "--family", "test", "--", "node", "-e", "0");
+  const own = repo.json("task", "start", "Here").passport.id;
+  repo.ok("evidence", "add", "--command", "npm test", "--exit-code", "0", "--content", "ok");
+  const { json } = await serve(repo);
+  const level = async (task) => (await json(`/api/task?task=${task}`)).trust.level;
+  expect([await level(id), await level(own)]).toEqual(["proven", "unproven"]);
+  // The main worktree still has the very files that passed.
+  there.write({ "a.js": "edited" });
+  expect(await level(id)).toBe("stale");
+});
+
+test("an export holds no secret from a diff, and replaces only an earlier export", () => {
+  const repo = project();
+  const secret = `ghp_${"a1B2".repeat(9)}`;
+  repo.ok("checkpoint", "-m", "Before");
+  repo.write({ "config.js": `use("${secret}");\n`, "page.html": "mine" });
+  repo.ok("checkpoint", "-m", "After");
+  const exported = () => readFileSync(repo.json("export", "--to", "html", "--output", "../task.html").path, "utf8");
+  expect(exported()).toContain('+use(\\"[REDACTED]');
+  expect(exported()).not.toContain(secret);
+  expect(repo.json("export", "--to", "html", "--output", "page.html").error.code).toBe("file-exists");
+});

@@ -1,0 +1,37 @@
+import { AgentpackError } from "@agentpack/core";
+import * as v from "valibot";
+import { detailOf } from "./model/detail.ts";
+import { overviewOf } from "./model/overview.ts";
+import type { Packs } from "./model/packs.ts";
+import { taskViewOf } from "./model/task.ts";
+import { type Answers, PRESETS, REPOSITORY } from "./model/types.ts";
+import { versionOf } from "./model/version.ts";
+
+const MAX_HITS = 30;
+
+const questionSchema = v.object({
+  task: v.optional(v.string(), REPOSITORY),
+  id: v.optional(v.string(), ""),
+  preset: v.optional(v.picklist(PRESETS)),
+  query: v.optional(v.string(), ""),
+});
+
+type Answerer = { [Name in keyof Answers]: (question: v.InferOutput<typeof questionSchema>) => Promise<Answers[Name]> };
+
+/** All that the page can ask. Gives undefined for anything else. */
+export function answersOf(packs: Packs): (name: string, parameters: URLSearchParams) => Promise<unknown> | undefined {
+  const answerer: Answerer = {
+    version: () => versionOf(packs),
+    overview: () => overviewOf(packs),
+    task: ({ task }) => taskViewOf(packs, task),
+    detail: async ({ task, id }) => detailOf((await packs.of(task)).pack, id),
+    resume: async ({ task, preset }) => (await packs.of(task)).pack.resume({ preset }),
+    search: async ({ task, query }) => (await (await packs.of(task)).pack.search({ query, limit: MAX_HITS })).hits,
+  };
+  return (name, parameters) => {
+    if (!Object.hasOwn(answerer, name)) return undefined;
+    const question = v.safeParse(questionSchema, Object.fromEntries(parameters));
+    if (question.success) return answerer[name as keyof Answers](question.output);
+    throw new AgentpackError("invalid-input", "There is no such preset.", `Use one of: ${PRESETS.join(", ")}.`);
+  };
+}

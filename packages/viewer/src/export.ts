@@ -1,0 +1,62 @@
+import { homedir } from "node:os";
+import { basename } from "node:path";
+import type { Input } from "@agentpack/core";
+import { documentOf, safeJson } from "./document.ts";
+import { detailOf } from "./model/detail.ts";
+import { type OpenPack, packsOf } from "./model/packs.ts";
+import { eventsOf, rowOf, taskViewOf } from "./model/task.ts";
+import { PRESETS, REPOSITORY, type Snapshot, type TaskView } from "./model/types.ts";
+
+const MAX_DETAILS = 200;
+const MAX_DETAIL_CHARACTERS = 4 << 20;
+
+/** What a reviewer opens first comes first: the checks, stale conclusions, then the timeline from its end. */
+function worthOpening({ checks, sources, timeline }: TaskView): string[] {
+  const stale = sources.filter(({ status }) => status === "changed").slice(0, 20);
+  const points = timeline.filter(({ kind }) => kind !== "automatic").reverse();
+  const all = [...checks, ...stale, ...points, ...timeline.toReversed()];
+  return [...new Set(all.map(({ id }) => id))].slice(0, MAX_DETAILS);
+}
+
+/** The file leaves the machine, so it names worktrees by their folder alone, and no home. */
+function withoutFolders(worktrees: string[]): (text: string) => string {
+  const roots = worktrees.toSorted((a, b) => b.length - a.length);
+  const home = homedir();
+  return (text) => {
+    const relative = roots.reduce(
+      (rest, root) => rest.replaceAll(`${root}/`, "").replaceAll(root, () => basename(root)),
+      text,
+    );
+    return home.length > 1 ? relative.replaceAll(`${home}/`, "~/") : relative;
+  };
+}
+
+/** The current task, or the one closed last, as one page that needs nothing else. `resume` picks the resume shown first. */
+export async function exportHtml(open: OpenPack, resume: Input<"resume"> = {}): Promise<string> {
+  const packs = packsOf(open);
+  const here = await packs.at();
+  const id = (await here.pack.report()).task?.id ?? REPOSITORY;
+  const { pack } = await packs.of(id);
+  const task = await taskViewOf(packs, id);
+
+  const resumes: Snapshot["resumes"] = {};
+  for (const preset of PRESETS) resumes[preset] = await pack.resume({ preset, query: resume.query });
+  if (resume.budget) resumes.custom = await pack.resume(resume);
+  const preset = resume.budget ? "custom" : (resume.preset ?? "chat");
+
+  const details: Snapshot["details"] = {};
+  let room = MAX_DETAIL_CHARACTERS;
+  for (const record of worthOpening(task)) {
+    if (room <= 0) break;
+    details[record] = await detailOf(pack, record);
+    room -= JSON.stringify(details[record]).length;
+  }
+  const rows = (await eventsOf(pack, id)).filter(({ text }) => text).map(rowOf);
+  const snapshot: Snapshot = { exportedAt: new Date().toISOString(), task, details, resumes, preset, rows };
+  const clean = withoutFolders([task.root, ...(await here.store.worktrees()).flatMap(({ path }) => path ?? [])]);
+  return documentOf({
+    title: clean(task.title),
+    data: safeJson(snapshot, clean),
+    fallback: clean(resumes[preset]?.markdown ?? ""),
+  });
+}

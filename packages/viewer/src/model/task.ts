@@ -1,0 +1,57 @@
+import { AgentpackError, oneLine, type Pack, type ReplayedEvent } from "@agentpack/core";
+import { withTitles } from "./findings.ts";
+import { type Packs, unless } from "./packs.ts";
+import { trustOf } from "./trust.ts";
+import { type Point, type PointKind, REPOSITORY, type Row, type TaskView } from "./types.ts";
+
+const LATEST_RECORDS = 30;
+const POINT_TEXT = 90;
+
+export function rowOf({ id, ts, type, text = "", reason, role }: ReplayedEvent): Row {
+  return { id, ts, type, role, text: type === "dead-end" && reason ? `${text}\nWhy: ${reason}` : text };
+}
+
+function kindOf({ type, kind = "named", outcome }: ReplayedEvent): PointKind | null {
+  if (type === "checkpoint") return kind === "named" ? "checkpoint" : "automatic";
+  if (type === "evidence") return outcome === "passed" || outcome === "failed" ? outcome : "unknown";
+  return type === "dead-end" ? type : null;
+}
+
+/** The task's own events that still stand, oldest first. */
+export async function eventsOf(pack: Pack, task: string): Promise<ReplayedEvent[]> {
+  const { events } = await pack.replay({ limit: 0 });
+  return events.filter((event) => (event.task ?? REPOSITORY) === task && !event.withdrawnBy);
+}
+
+export async function taskViewOf(packs: Packs, typed: string): Promise<TaskView> {
+  const { pack } = await packs.of(typed);
+  const status = await pack.status();
+  const { passport, state, root, progress, checks, claims } = status;
+  if (typed === REPOSITORY && passport) {
+    throw new AgentpackError("unknown-task", "A task is current now.", "Open it from the list of tasks.");
+  }
+  const id = passport?.id ?? REPOSITORY;
+  const findings = withTitles(status.findings, (await pack.listTasks()).tasks);
+  const events = await eventsOf(pack, id);
+  const timeline = events.flatMap((event): Point | [] => {
+    const kind = kindOf(event);
+    return kind ? { id: event.id, ts: event.ts, kind, text: event.text?.slice(0, POINT_TEXT) ?? "" } : [];
+  });
+  const latest = (type: string) => {
+    const all = events.filter((event) => event.type === type);
+    return { latest: all.slice(-LATEST_RECORDS).reverse().map(rowOf), total: all.length };
+  };
+  return {
+    id,
+    project: await packs.project(),
+    title: passport?.title ?? oneLine(state.goal ?? "Work outside any task", 120),
+    objective: passport?.objective ?? state.goal ?? "",
+    nextActions: (passport ?? state).nextActions,
+    ...{ passport, progress, root, checks, claims, findings, timeline },
+    trust: trustOf(status),
+    plan: (passport && (await unless("no-plan", pack.plan()))?.plan) ?? null,
+    sources: (await pack.sourceStatus()).sources,
+    records: { decision: latest("decision"), "dead-end": latest("dead-end"), note: latest("note") },
+    events: events.length,
+  };
+}

@@ -1,0 +1,49 @@
+import type { Evidence, Status } from "@agentpack/core";
+import type { Trust } from "./types.ts";
+
+const NOUNS: Record<string, string> = { test: "Tests", lint: "Lint", typecheck: "Type check", build: "Build" };
+
+const nounOf = ({ family }: Evidence): string => NOUNS[family] ?? "A check";
+const commandOf = ({ command, kind }: Evidence): string => `\`${command ?? kind ?? "output"}\``;
+const sentence = (text: string): string => `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+
+function changedFiles({ changedSince: paths }: Evidence): string {
+  if (paths.length === 0) return "it ran on other content";
+  return `${paths.slice(0, 2).join(", ")}${paths.length > 2 ? ` and ${paths.length - 2} more` : ""} changed since`;
+}
+
+/** Words for what the pack has judged. Proven are only tests that would verify the task on closing. */
+export function trustOf({ checks: all, claims, unproven }: Status): Trust {
+  const checks = all.filter(({ family }) => family !== "other").reverse();
+  const testsFirst = [...checks.filter(({ family }) => family === "test"), ...checks];
+  const contradicted = claims.find(({ verdict, outcome }) => verdict === "contradicted" && outcome === "passed");
+  const failed = testsFirst.find(({ outcome }) => outcome === "failed");
+  const stale = testsFirst.find(({ freshness }) => freshness === "stale");
+  if (failed) {
+    const since = failed.freshness === "stale" ? `; ${changedFiles(failed)}` : "";
+    const claim = contradicted ? ` The claim that ${contradicted.family} passed is contradicted.` : "";
+    return {
+      level: "failed",
+      headline: `${nounOf(failed)} failed`,
+      detail: `${commandOf(failed)} failed${since}.${claim}`,
+    };
+  }
+  if (stale) {
+    const said = stale.outcome === "passed" ? "passed" : "ran";
+    const detail = `${commandOf(stale)} ${said}, but ${changedFiles(stale)}${stale.docsOnly ? " (only documentation)" : ""}.`;
+    return { level: "stale", headline: `${nounOf(stale)} out of date`, detail };
+  }
+  if (unproven)
+    return {
+      level: "unproven",
+      headline: checks.length > 0 ? "Not proven" : "Nothing checked",
+      detail: sentence(unproven),
+    };
+  const passed = checks.filter(({ outcome, freshness }) => outcome === "passed" && freshness === "fresh").reverse();
+  const others = checks.length > passed.length ? " Other checks are unproven." : "";
+  const detail = `${passed.map(commandOf).join(", ")} passed, and no file has changed since.${others}`;
+  const tested = passed.some(({ family }) => family === "test");
+  return tested
+    ? { level: "proven", headline: "Tests pass on these files", detail }
+    : { level: "unproven", headline: "No test was run", detail };
+}

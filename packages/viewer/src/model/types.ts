@@ -1,0 +1,131 @@
+import type {
+  Evidence,
+  FileDiff,
+  Finding,
+  Hit,
+  Input,
+  JudgedClaim,
+  Passport,
+  Plan,
+  Resume,
+  SourceStatus,
+} from "@agentpack/core";
+
+// What the page is given. It is no public format: the page and its data always come from one release.
+
+/** Stands for the work outside any task, where a task's id is expected. */
+export const REPOSITORY = "repository";
+
+export const PRESETS = ["quick", "chat", "agent", "deep"] as const satisfies Input<"resume">["preset"][];
+
+/** Whether to believe that the work is right, in one line. */
+export interface Trust {
+  level: "proven" | "failed" | "stale" | "unproven";
+  headline: string;
+  detail: string;
+}
+
+export interface TaskCard {
+  id: string;
+  title: string;
+  status: Passport["status"];
+  updatedAt: string;
+  branch: string | null;
+  /** The worktree whose current task it is. */
+  worktree: string | null;
+  /** Missing for the older tasks, which are only listed. */
+  details?: Pick<Passport, "blockedReason" | "verification" | "writeScope"> & {
+    next: string | undefined;
+    trust: Trust;
+    findings: Finding[];
+    steps: { done: number; total: number } | null;
+  };
+}
+
+export interface Overview {
+  project: string;
+  worktrees: { path: string; branch: string | null; here: boolean }[];
+  /** The latest first. */
+  tasks: TaskCard[];
+  /** No task is current here, and there are records outside any. */
+  hasRepositoryWork: boolean;
+}
+
+export type PointKind = "checkpoint" | "automatic" | "passed" | "failed" | "unknown" | "dead-end";
+
+/** One event, in few words. */
+export interface Row {
+  id: string;
+  ts: string;
+  type: string;
+  text: string;
+  role?: string;
+}
+
+export type Point = Omit<Row, "type" | "role"> & { kind: PointKind };
+
+export interface TaskView {
+  id: string;
+  project: string;
+  title: string;
+  objective: string;
+  nextActions: string[];
+  /** Null for the work outside any task. */
+  passport: Passport | null;
+  progress: string | null;
+  /** The worktree whose files it was checked against. */
+  root: string;
+  trust: Trust;
+  checks: Evidence[];
+  claims: JudgedClaim[];
+  findings: Finding[];
+  plan: Plan | null;
+  sources: SourceStatus[];
+  /** Oldest first. */
+  timeline: Point[];
+  /** The latest standing decisions, dead ends and notes, and how many of each there are. */
+  records: Record<"decision" | "dead-end" | "note", { latest: Row[]; total: number }>;
+  events: number;
+}
+
+/** One record in full. */
+export interface Detail extends Row {
+  reason?: string;
+  withdrawn: boolean;
+  evidence?: Evidence;
+  source?: SourceStatus;
+  output?: string;
+  files?: FileDiff[];
+  /** What the diff is against, or why there is none. */
+  remark?: string;
+}
+
+export type Found = Pick<Hit, "id" | "type" | "text" | "ts" | "task">;
+
+/** The page's questions, and their answers. */
+export interface Answers {
+  /** Changes whenever any other answer may have. */
+  version: string;
+  overview: Overview;
+  task: TaskView;
+  detail: Detail;
+  resume: Resume;
+  search: Found[];
+}
+
+export interface Question {
+  task?: string;
+  id?: string;
+  preset?: (typeof PRESETS)[number];
+  query?: string;
+}
+
+/** All that an exported file knows. */
+export interface Snapshot {
+  exportedAt: string;
+  task: TaskView;
+  details: Record<string, Detail>;
+  resumes: Record<string, Resume>;
+  preset: string;
+  rows: Row[];
+}

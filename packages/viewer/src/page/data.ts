@@ -1,0 +1,104 @@
+import { createContext } from "preact";
+import { useContext, useEffect, useState } from "preact/hooks";
+import type { Answers, Question, Snapshot } from "../model/types.ts";
+
+const embedded = document.getElementById("snapshot")?.textContent;
+
+/** Set in an exported file, which has no server to ask. */
+export const snapshot: Snapshot | null = embedded ? JSON.parse(embedded) : null;
+
+const MAX_HITS = 30;
+
+function fromFile(
+  { task, details, resumes, rows }: Snapshot,
+  name: keyof Answers,
+  { id = "", preset = "", query = "" }: Record<string, string | undefined>,
+) {
+  if (name === "task") return task;
+  if (name === "resume") return resumes[preset];
+  const sources = task.sources.map(({ id, path, status, summary, recordedAt: ts }) => ({
+    id,
+    ts,
+    type: "source",
+    text: `(${status}) ${path}: ${summary}`,
+  }));
+  const all = [...sources, ...rows];
+  if (name === "search") {
+    const words = query.toLowerCase().split(/\s+/);
+    const found = all.filter(({ text }) => words.every((word) => text.toLowerCase().includes(word)));
+    return found
+      .slice(-MAX_HITS)
+      .reverse()
+      .map((row) => ({ ...row, task: task.id }));
+  }
+  const row = all.find((one) => one.id === id);
+  const remark =
+    row && ["checkpoint", "evidence"].includes(row.type)
+      ? `This file holds only the latest diffs and output. See \`agentpack show ${id}\`.`
+      : undefined;
+  if (!row && !details[id]) throw new Error("That record is not in this file.");
+  return details[id] ?? { ...row, withdrawn: false, remark };
+}
+
+export async function ask<Name extends keyof Answers>(name: Name, question: Question = {}): Promise<Answers[Name]> {
+  if (snapshot) return fromFile(snapshot, name, { ...question }) as Answers[Name];
+  const parameters = new URLSearchParams(location.search);
+  for (const [key, value] of Object.entries(question)) if (value !== undefined) parameters.set(key, value);
+  const response = await fetch(`/api/${name}?${parameters}`);
+  if (response.status === 403) throw new Error("The viewer was started anew. Open the address that it printed.");
+  const body = await response.json();
+  if (!response.ok) throw new Error(`${body.error.message} ${body.error.hint}`);
+  return body;
+}
+
+/** The pack's version. Null until it is known, so that no answer is older than it. */
+export const Version = createContext<string | null>(null);
+
+/** An answer that follows the pack. While a newer one is on its way, the last stays. */
+export function useAnswer<Name extends keyof Answers>(
+  name: Name,
+  question: Question = {},
+): { value?: Answers[Name]; error?: string } {
+  const version = useContext(Version);
+  const key = JSON.stringify([name, question]);
+  const [state, setState] = useState<{ key: string; value?: Answers[Name]; error?: string }>({ key });
+  useEffect(() => {
+    if (version === null) return;
+    let wanted = true;
+    ask(name, question).then(
+      (value) => wanted && setState({ key, value }),
+      (error: Error) => wanted && setState({ key, error: error.message }),
+    );
+    return () => {
+      wanted = false;
+    };
+  }, [key, version]);
+  return state.key === key ? state : {};
+}
+
+const PAUSE_MS = 700;
+/** Asking costs a look at every file, so a large worktree is asked less often. */
+const REST_FACTOR = 4;
+
+/** Follows the pack's version. `lostAt` is when the server last answered, once it no longer does. */
+export function useLive(): { version: string | null; lostAt?: Date } {
+  const [live, setLive] = useState<{ version: string | null; lostAt?: Date }>({ version: snapshot && "file" });
+  useEffect(() => {
+    let answeredAt = new Date();
+    async function follow() {
+      const began = Date.now();
+      try {
+        const version = await ask("version");
+        answeredAt = new Date();
+        setLive((known) => (known.version === version && !known.lostAt ? known : { version }));
+      } catch {
+        setLive(({ version }) => ({ version: version ?? "unknown", lostAt: answeredAt }));
+      }
+      const next = () =>
+        document.hidden ? document.addEventListener("visibilitychange", next, { once: true }) : follow();
+      setTimeout(next, Math.max(PAUSE_MS, (Date.now() - began) * REST_FACTOR));
+    }
+    if (!snapshot) follow();
+  }, []);
+  return live;
+}
