@@ -86,6 +86,8 @@ export async function serveViewer(open: OpenPack, { port = 0 }: { port?: number 
       { cause },
     );
   }
+  // The ledgers are read while the browser starts. A failure shows on the page.
+  setImmediate(() => answer("version", new URLSearchParams())?.catch(() => {}));
   return {
     url: `http://${HOST}:${(server.address() as AddressInfo).port}/?token=${token}`,
     async close() {
