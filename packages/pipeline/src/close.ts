@@ -1,5 +1,6 @@
 import { AgentpackError, type Pack } from "@agentpack/core";
 import type { PipelineEvent, Result } from "./events.ts";
+import { readProgress } from "./progress.ts";
 
 /** Completes the plan and the task. The pack decides by its own evidence whether that counts as passed. */
 export async function closeTask(pack: Pack, { outcome }: Result, emit: (event: PipelineEvent) => void): Promise<void> {
@@ -15,6 +16,11 @@ export async function closeTask(pack: Pack, { outcome }: Result, emit: (event: P
     if (!(error instanceof AgentpackError) || error.code !== "no-plan") throw error;
   }
   await pack.updateTask({ nextActions: [] });
+  // The pack would take a pass of the changed tests as proof.
+  if (outcome === "unverified" && (await readProgress(pack))?.testCommand) {
+    await pack.verifyTask();
+    await pack.verifyTask({ status: "failed", summary: "The fix changed the tests that judge it." });
+  }
   try {
     const accept = outcome === "accepted" ? "A reviewer judged the plan's criteria to be met." : undefined;
     for (const finding of (await pack.closeTask({ accept })).findings) emit({ type: "warning", ...finding });

@@ -1,8 +1,10 @@
+import { join } from "node:path";
 import { AgentpackError } from "@agentpack/core";
 import { chooseAgent } from "./agents.ts";
 import { detectSetupCommand } from "./commands.ts";
 import { type Result, STAGES, type StageName } from "./events.ts";
 import type { RunOptions } from "./options.ts";
+import { missingProgram } from "./program.ts";
 import type { Project } from "./project.ts";
 import { stages } from "./stages/index.ts";
 import type { Start } from "./start.ts";
@@ -19,8 +21,18 @@ export async function requireCommit({ workspace, place }: Project): Promise<void
 /** Checks the set-up and shows the stages that are left. It writes nothing and starts no agent. */
 export async function dryRun(project: Project, options: RunOptions, { progress }: Start): Promise<Result> {
   await requireCommit(project);
-  const { testCommand, next, byReview } = progress;
-  const setup = options.setupCommand ?? detectSetupCommand(project.workspace.root);
+  const { testCommand, next, byReview, folder = "." } = progress;
+  const setup = options.setupCommand ?? detectSetupCommand(project.workspace.root, folder);
+  for (const [flag, command] of [
+    ["--setup-command", setup],
+    ["--test-command", testCommand],
+  ]) {
+    const program = command && missingProgram(command, join(project.workspace.root, folder));
+    // The set-up may be what makes a program inside the project.
+    if (!program || (setup && command !== setup && program.includes("/"))) continue;
+    const message = `\`${command}\` cannot start: there is no program \`${program}\`.`;
+    throw new AgentpackError("invalid-input", message, `Install it, or name another command with ${flag}.`);
+  }
   const team = options.team && `a team of ${options.team.size}`;
   const remarks: Partial<Record<StageName, string | false>> = {
     quick: "in place, for a small request; the run ends there",
@@ -43,5 +55,9 @@ export async function dryRun(project: Project, options: RunOptions, { progress }
   const dirty = changes?.length
     ? [`Uncommitted changes (${changes.length}) stay where they are: a worktree starts from HEAD.`]
     : [];
-  return { outcome: "ready", message: ["The set-up is in order. The stages:", ...lines, ...dirty].join("\n") };
+  const where = folder === "." ? [] : [`Commands run in ${folder}.`];
+  return {
+    outcome: "ready",
+    message: ["The set-up is in order. The stages:", ...lines, ...where, ...dirty].join("\n"),
+  };
 }

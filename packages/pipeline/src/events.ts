@@ -21,7 +21,7 @@ export type StageName = (typeof STAGES)[number];
 export interface Result {
   /**
    * `passed`: the test command did. `accepted`: a reviewer judged written criteria. `unverified`: a quick fix with no
-   * test command. `blocked`: out of rounds, or the commit was refused. `declined`: the first write was not permitted.
+   * test command, or one that changed tests. `blocked`: out of rounds, or the commit was refused. `declined`: the first write was not permitted.
    */
   outcome: "passed" | "accepted" | "unverified" | "planned" | "answered" | "ready" | "blocked" | "declined";
   /** For people: the answer, the stages of a dry run, or what happened and what to do next. */

@@ -12,13 +12,30 @@ const progressSchema = v.object({
   /** Of the loop that `next` is in. */
   round: v.optional(v.number(), 1),
   testCommand: maybeText,
+  /** Where the test and set-up commands run, relative to the worktree. */
+  folder: maybeText,
+  /** The files and HEAD before a quick fix's first attempt. */
+  quick: v.optional(v.object({ checkpoint: v.string(), head: v.nullable(v.string()) })),
   /** No test is practical, so a reviewer judges the plan's criteria. */
   byReview: v.optional(v.boolean(), false),
   /** The id of the research report. */
   research: maybeText,
   /** Set once the task has a worktree. `checkpoint` holds its files before any agent wrote there. */
-  worktree: v.optional(v.object({ branch: v.string(), head: v.string(), checkpoint: v.string() })),
+  worktree: v.optional(
+    v.object({
+      branch: v.string(),
+      head: v.string(),
+      checkpoint: v.string(),
+      /** The user's own working tree. */
+      origin: maybeText,
+      setupCommand: maybeText,
+      /** When the set-up ended, in milliseconds. */
+      readyAt: v.optional(v.number()),
+    }),
+  ),
   tests: texts,
+  /** The frozen tests passed before the change too. */
+  passedBefore: v.optional(v.boolean()),
   /** The checkpoint that holds the frozen tests. */
   frozenAt: maybeText,
   /** What the writer of this round said that it did. */

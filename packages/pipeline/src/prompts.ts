@@ -15,10 +15,10 @@ ${answer('{"size": "small" or "large", "reason": "one sentence"}')}`,
 ${answer('{"sources": [{"path": "a file that you read", "summary": "what you learned of it"}]}')}`,
   plan: `Plan the change. ${READ_ONLY} "validation" lists criteria that show the request to be met. Set "testable" to false only if no automated test is practical.
 ${answer('{"goal": "…", "assumptions": ["…"], "files": ["paths to change"], "steps": ["…"], "risks": ["…"], "validation": ["…"], "testable": true}')}`,
-  "write-tests": `Write tests for the plan's criteria, in files of their own that the test command runs. They should fail now and pass once the request is met. Do not implement the change. The tests will be frozen. ${WRITER}`,
+  "write-tests": `Write tests for the plan's criteria, in files of their own that the test command runs. They should fail now and pass once the request is met. Do not implement the change. Leave the scripts that run them as they are. The tests will be frozen. ${WRITER}`,
   critique: `Judge the new tests. Approve them only if they cover the plan's criteria, fail for the right reason (or pass because the behaviour must stay), can be passed by a correct change, and come without that change. ${READ_ONLY}
 ${VERDICT}`,
-  code: `Carry out the plan. Learn from the dead ends in the passport: the worktree still holds the last round's edits. The tests and their settings are frozen, and a round that changes them fails. ${WRITER}`,
+  code: `Carry out the plan. Learn from the dead ends in the passport: the worktree still holds the last round's edits. The tests, their settings and the scripts that run them are frozen, and a round that changes them fails. ${WRITER}`,
   review: `Judge the change against each of the criteria. Approve it only if all are met. ${READ_ONLY}
 ${VERDICT}`,
 } satisfies Partial<Record<StageName | "ask", string>>;

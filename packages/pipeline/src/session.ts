@@ -43,8 +43,8 @@ export async function openSession(
   redact: (text: string) => string,
 ): Promise<Session> {
   const { onEvent: emit } = options;
-  const open = (dir: string) =>
-    openProject(dir, { task, onWarning: (finding) => emit({ type: "warning", ...finding }) });
+  const open = (dir: string, folder?: string) =>
+    openProject(dir, { task, onWarning: (finding) => emit({ type: "warning", ...finding }) }, folder);
   let project = await open(root);
   let permitted = false;
   const hold = holder(task, emit);

@@ -1,6 +1,7 @@
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
+import { relative, sep } from "node:path";
 import { AgentpackError, oneLine, type Pack, type Passport, type PlanResult } from "@agentpack/core";
-import { detectTestCommand } from "./commands.ts";
+import { commandFolder, detectTestCommand } from "./commands.ts";
 import type { RunOptions } from "./options.ts";
 import { beginAt, type Progress, readProgress } from "./progress.ts";
 import { openProject, type Project } from "./project.ts";
@@ -64,9 +65,12 @@ async function nextOf(pack: Pack, { id }: Passport, mode: RunOptions["mode"]): P
 
 export async function findStart(project: Project, options: RunOptions): Promise<Start> {
   const { root } = project.workspace;
-  const withCommand = (progress: Progress): Progress => {
+  const started = relative(realpathSync.native(root), realpathSync.native(options.cwd)).split(sep).join("/") || ".";
+  const withCommand = (saved: Progress): Progress => {
+    const folder = saved.folder ?? (saved.worktree ? "." : commandFolder(root, started, options.testCommand));
+    const progress = { ...saved, folder };
     const testCommand =
-      options.testCommand ?? progress.testCommand ?? (progress.worktree ? undefined : detectTestCommand(root));
+      options.testCommand ?? progress.testCommand ?? (progress.worktree ? undefined : detectTestCommand(root, folder));
     if (testCommand?.includes("[REDACTED]")) {
       throw new AgentpackError(
         "usage",

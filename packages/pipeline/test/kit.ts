@@ -29,8 +29,8 @@ const GOOD = {
   ask: { say: "It charges twice." },
 };
 
-/** A repository with a bug, and a PATH that holds only node, git, a shell and stand-ins for two agents. */
-export function shop(script = {}, files = {}) {
+/** A repository with a bug, and a PATH that holds only node, npm, git, a shell and stand-ins for two agents. */
+export function shop(script = {}, files = {}, startIn = ".") {
   const repo = tempRepo({ ...BUG, ...files });
   const stage = folder(tempDir());
   const play = (turns) => stage.write({ "script.json": JSON.stringify({ ...GOOD, ...turns }) });
@@ -40,7 +40,7 @@ export function shop(script = {}, files = {}) {
     chmodSync(stage.path("bin", agent), 0o755);
   }
   symlinkSync(process.execPath, stage.path("bin/node"));
-  for (const name of ["git", "sh"]) {
+  for (const name of ["git", "sh", "npm"]) {
     symlinkSync(execFileSync("sh", ["-c", `command -v ${name}`], { encoding: "utf8" }).trim(), stage.path("bin", name));
   }
   const env = cleanEnv({ PATH: stage.path("bin"), HOME: stage.path("home") });
@@ -55,7 +55,7 @@ export function shop(script = {}, files = {}) {
 
   function pipeline(...args) {
     const { status, stdout, stderr } = spawnSync(process.execPath, [PIPELINE, ...args], {
-      cwd: repo.root,
+      cwd: repo.path(startIn),
       env,
       encoding: "utf8",
     });

@@ -82,6 +82,7 @@ test("--dry-run checks the set-up and shows the stages, and writes nothing", () 
     /research +claude, read-only.*code +codex, writes.*`npm test`/s,
   );
   expect(repo.run("--dry-run", "--agent", "gemini")).toMatchObject({ code: 1, last: { error: { code: "no-client" } } });
+  expect(repo.run("--dry-run", "--test-command", "pytset -q").last.error.message).toContain("no program `pytset`");
   expect([existsSync(repo.path(".agentpack")), repo.calls()]).toEqual([false, []]);
 });
 

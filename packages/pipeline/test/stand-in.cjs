@@ -1,5 +1,6 @@
 // Stands in for an agent's program, and so for its model. It plays the turns in script.json, by stage.
 const { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } = require("node:fs");
+const { execSync } = require("node:child_process");
 const { dirname, join } = require("node:path");
 
 const [dir, agent, ...args] = process.argv.slice(2);
@@ -20,6 +21,7 @@ for (const [path, content] of Object.entries(turn.write ?? {})) {
   if (content === null) rmSync(path);
   else writeFileSync(path, content);
 }
+if (turn.sh) execSync(turn.sh);
 const text = turn.json ? `${turn.say ?? ""}\n\`\`\`json\n${JSON.stringify(turn.json)}\n\`\`\`` : (turn.say ?? "Done.");
 const emit = (event) => console.log(JSON.stringify(event));
 if (turn.hang) {

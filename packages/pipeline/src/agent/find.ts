@@ -6,7 +6,7 @@ import { AGENTS, type AgentChoice } from "./request.ts";
 
 type Agent = AgentChoice["agent"];
 
-function isProgram(path: string): boolean {
+export function isProgram(path: string): boolean {
   try {
     accessSync(path, constants.X_OK);
     return statSync(path).isFile();

@@ -1,6 +1,6 @@
-import { summaryOf } from "../reply.ts";
 import { outputOf, planOf } from "./material.ts";
 import type { Stage } from "./stage.ts";
+import { write } from "./writer.ts";
 
 export const code: Stage = {
   role: "builder",
@@ -9,14 +9,13 @@ export const code: Stage = {
   inLoop: true,
   async run(progress, tools) {
     const { pack, passport } = tools;
-    const reply = await tools.agent("code", {
+    const attempt = await write(tools, progress, "code", {
       Request: passport.objective,
       Plan: await planOf(pack),
       Research: await outputOf(pack, progress.research),
       "Frozen tests": progress.tests.join("\n"),
       "The last test run": await outputOf(pack, progress.evidence),
     });
-    const attempt = summaryOf(reply, "No account was given.");
     return { summary: `The writer says: ${attempt}`, progress: { next: "test", attempt } };
   },
 };

@@ -1,24 +1,11 @@
 import { AgentpackError, oneLine } from "@agentpack/core";
 import type { Progress } from "../progress.ts";
+import { failureWithout, ignoredWrites } from "./clean-run.ts";
+import { entriesOf, git } from "./git.ts";
 import { block } from "./rounds.ts";
-import { runTests } from "./run-tests.ts";
+import { runPlainly, runTests } from "./run-tests.ts";
 import { type Stage, some, type Tools, warn } from "./stage.ts";
-
-const MAX_OUTPUT = 1500;
-
-/** Git as the user would run it, hooks and signing included. */
-async function git({ workspace, options }: Tools, ...args: string[]): Promise<{ ok: boolean; output: string }> {
-  let output = "";
-  const { exitCode } = await workspace.runner.run({
-    command: ["git", "--literal-pathspecs", ...args],
-    signal: AbortSignal.any([options.signal, AbortSignal.timeout(options.timeLimitMs)]),
-    onOutput(chunk) {
-      output = (output + Buffer.from(chunk).toString()).slice(-MAX_OUTPUT);
-    },
-  });
-  options.signal.throwIfAborted();
-  return { ok: exitCode === 0, output: output.trim() || `git ${args[0]} exited ${exitCode}.` };
-}
+import { stageAll, treeOfFiles, uncommit } from "./tree.ts";
 
 function messageOf({ passport }: Tools, { byReview, testCommand }: Progress): string {
   const { title, objective, id } = passport;
@@ -26,27 +13,15 @@ function messageOf({ passport }: Tools, { byReview, testCommand }: Progress): st
   return [title, objective === title ? "" : objective, verdict, `Agentpack-Task: ${id}`].filter(Boolean).join("\n\n");
 }
 
-/** Commits all but what the test run left. Gives git's refusal, if any. */
-async function commitAll(tools: Tools, progress: Progress, leftovers: string[]): Promise<string | null> {
-  const steps = [["add", "--all"]];
-  for (let at = 0; at < leftovers.length; at += 200)
-    steps.push(["reset", "--quiet", "--", ...leftovers.slice(at, at + 200)]);
-  for (const args of steps) {
-    const { ok, output } = await git(tools, ...args);
-    if (!ok) return output;
-  }
-  // An earlier run may have got this far.
-  if ((await git(tools, "diff", "--cached", "--quiet")).ok) return null;
-  const { ok, output } = await git(
-    tools,
-    "commit",
-    "--quiet",
-    "--cleanup=whitespace",
-    "--message",
-    messageOf(tools, progress),
-  );
+/** Commits as the user would, hooks and signing included. Gives git's refusal, if any. */
+async function commitStaged(tools: Tools, progress: Progress): Promise<string | null> {
+  const command = ["git", "commit", "--quiet", "--cleanup=whitespace", "--message", messageOf(tools, progress)];
+  const { ok, output } = await runPlainly(tools.workspace.runner, tools.options, command);
   return ok ? null : output;
 }
+
+const differences = async (tools: Tools, from: string, to: string): Promise<string[]> =>
+  entriesOf(await git(tools, ["diff-tree", "-r", "--name-only", "-z", from, to]));
 
 export const commit: Stage = {
   writes: "Commit in the task's worktree",
@@ -65,22 +40,36 @@ export const commit: Stage = {
       const hint = `Run \`git switch ${worktree?.branch}\` in ${workspace.root}.`;
       throw new AgentpackError("head-moved", "The task's worktree is no longer on the task's branch.", hint);
     }
-    const refusal = await commitAll(tools, progress, approved.leftovers);
+    const takeBack = async (why: string, next: Progress["next"]) => {
+      await uncommit(tools, progress);
+      return block(tools, why, { next });
+    };
+    // An earlier run may have got as far as a commit, which nothing has checked.
+    await uncommit(tools, progress);
+    const judged = await treeOfFiles(tools, progress, approved.leftovers);
+    if ((await differences(tools, worktree.head, judged)).length === 0)
+      return block(tools, "Git sees nothing to commit.", { next: "code" });
+    await stageAll(tools, approved.leftovers);
+    const refusal = await commitStaged(tools, progress);
     if (refusal)
-      return block(tools, `Git or a commit hook refused the commit. The work is kept, uncommitted. ${refusal}`, {});
+      return takeBack(`Git or a commit hook refused the commit. The work is kept, uncommitted. ${refusal}`, "commit");
 
-    const { head } = await workspace.repository.head();
-    if (!head || head === worktree.head) return block(tools, "Git sees nothing to commit.", { next: "code" });
+    const head = (await git(tools, ["rev-parse", "HEAD"])).trim();
+    let differing = await differences(tools, judged, head);
     if (!(await unchanged())) {
-      const again = testCommand ? await runTests(tools, testCommand) : undefined;
-      if (again && !again.passed) {
-        if (before.head && head !== before.head) await git(tools, "reset", "--quiet", "--soft", before.head);
-        return block(tools, `A commit hook changed files, so the commit was taken back: ${again.said}`, {
-          next: "code",
-        });
-      }
+      const ignored = await ignoredWrites(tools, progress);
+      const again = testCommand ? await runTests(tools, testCommand, progress.folder) : undefined;
+      const leftovers = [...approved.leftovers, ...(again?.leftovers ?? [])];
+      const failure = again && (again.passed ? await failureWithout(tools, progress, ignored, leftovers) : again.said);
+      if (failure) return takeBack(`A commit hook changed files, so the commit was taken back: ${failure}`, "code");
+      if (differing.length > 0)
+        differing = await differences(tools, await treeOfFiles(tools, progress, leftovers), head);
       const message = `A commit hook changed files${again ? ", and the tests passed again" : " after the review"}.`;
       warn(tools, "hook-changed-files", message, `See \`git status\` and \`git show\` in ${workspace.root}.`);
+    }
+    if (differing.length > 0) {
+      const why = `The commit differed from the judged files in ${some(differing)}, so it was taken back.`;
+      return takeBack(`${why} A commit hook may change what is staged. The work is kept, uncommitted.`, "commit");
     }
     if (approved.leftovers.length > 0) {
       warn(
@@ -93,7 +82,7 @@ export const commit: Stage = {
     const summary = `Committed ${head.slice(0, 7)} on ${worktree.branch}: ${oneLine(tools.passport.title)}`;
     const verdict = byReview
       ? "A reviewer accepted it; no test shows that it meets the request."
-      : `\`${testCommand}\` passed on it.`;
+      : `\`${testCommand}\` passed on it.${progress.passedBefore ? " It passed before the change too, so no test shows what the change does." : ""}`;
     const message = `${verdict} Take it with \`git merge ${worktree.branch}\`.`;
     return { summary, result: { outcome: byReview ? "accepted" : "passed", message, commit: head } };
   },

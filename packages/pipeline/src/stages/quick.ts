@@ -1,5 +1,7 @@
+import { saveProgress } from "../progress.ts";
 import { summaryOf } from "../reply.ts";
-import { frozenAmong } from "./frozen.ts";
+import { frozenAmong, looksLikeTest } from "./frozen.ts";
+import { guardOf } from "./guard.ts";
 import { outputOf } from "./material.ts";
 import { block, recordRound } from "./rounds.ts";
 import { runTests } from "./run-tests.ts";
@@ -10,32 +12,48 @@ export const quick: Stage = {
   agent: "building",
   writes: "Edit files in your working tree",
   async run(progress, tools) {
-    const { pack, passport } = tools;
-    const { from } = await pack.diff();
+    const { pack, passport, workspace } = tools;
+    const { testCommand, folder } = progress;
+    const headNow = async () => (await workspace.repository.head()).head;
+    const quick = progress.quick ?? { checkpoint: (await pack.diff()).from, head: await headNow() };
+    // Saved before the agent starts, so that the attempt after a kill compares with the same files.
+    await saveProgress(pack, { ...progress, quick });
     const material = { Request: passport.objective, "The last test run": await outputOf(pack, progress.evidence) };
     const attempt = summaryOf(await tools.agent("quick", material), "No account was given.");
-    const changes = (await pack.diff({ from, patch: true })).files.filter(({ ignored }) => !ignored);
-    const undo = `Take the edits back with \`agentpack restore ${from} --write\`.`;
-    if (changes.length === 0 && !progress.attempt)
-      return block(tools, `The agent changed no file. It said: ${attempt}`, {});
 
-    const edited = changes.length > 0 ? `Edited ${some(changes.map(({ path }) => path))}, uncommitted.` : "";
-    const { testCommand } = progress;
-    const run = testCommand ? await runTests(tools, testCommand) : undefined;
+    const head = await headNow();
+    if (head !== quick.head) {
+      const message = `HEAD moved from ${quick.head?.slice(0, 7) ?? "no commit"} to ${head?.slice(0, 7) ?? "no commit"} during the quick fix.`;
+      const hint =
+        "Nothing was put back. If that was not you, read `git reflog`: a commit may hold your own edits too.";
+      warn(tools, "head-moved", message, hint);
+    }
+    const { files, notCompared } = await pack.diff({ from: quick.checkpoint, patch: true });
+    const changed = [...files.filter(({ ignored }) => !ignored).map(({ path }) => path), ...notCompared];
+    if (changed.length === 0) return block(tools, `The agent changed no file. It said: ${attempt}`, { quick });
+
+    // No clean checkout follows, so ignored tests and settings count too.
+    const seen = files.map((file) => ({ ...file, ignored: undefined }));
+    const tests = [...frozenAmong(seen, await guardOf(tools, progress)), ...notCompared.filter(looksLikeTest)];
+    const undo = `Take the edits back with \`agentpack restore ${quick.checkpoint} --write\`.`;
+    const run = testCommand ? await runTests(tools, testCommand, folder) : undefined;
     if (run && !run.passed) {
       await recordRound({ ...progress, attempt }, tools, run.said);
-      return block(tools, `The quick fix did not pass: ${run.said} ${undo}`, { attempt, evidence: run.evidence });
+      return block(tools, `The quick fix did not pass: ${run.said} ${undo}`, {
+        quick,
+        attempt,
+        evidence: run.evidence,
+      });
     }
-    const tests = frozenAmong(changes, [], testCommand ?? "");
-    if (run && tests.length > 0) {
-      warn(
-        tools,
-        "tests-edited",
-        `The fix also changed tests: ${some(tests)}.`,
-        `Read \`agentpack diff ${from} --patch\`.`,
-      );
-    }
-    const message = `${edited} ${run?.said ?? "No test command is known, so nothing verified it."} ${undo}`.trim();
-    return { summary: attempt, result: { outcome: run ? "passed" : "unverified", message } };
+    const state = head === quick.head ? ", uncommitted" : "; HEAD moved, so some of it may be committed";
+    const doubt =
+      tests.length > 0 ? ` That verifies nothing, since the fix changed tests or what runs them: ${some(tests)}.` : "";
+    const verdict = run ? run.said + doubt : "No test command is known, so nothing verified it.";
+    const message = `Edited ${some(changed)}${state}. ${verdict} ${undo}`;
+    return {
+      summary: attempt,
+      progress: { quick },
+      result: { outcome: run && !doubt ? "passed" : "unverified", message },
+    };
   },
 };

@@ -1,5 +1,26 @@
-import { AgentpackError, describeCheck, type Input, type RunResult } from "@agentpack/core";
+import { AgentpackError, describeCheck, type Input, type RunResult, type Workspace } from "@agentpack/core";
+import type { RunOptions } from "../options.ts";
 import type { Tools } from "./stage.ts";
+
+const MAX_OUTPUT = 1500;
+
+/** Runs a command that is no evidence, within the time limit. Gives the end of its output. */
+export async function runPlainly(
+  runner: Workspace["runner"],
+  options: RunOptions,
+  command: string | string[],
+): Promise<{ ok: boolean; output: string }> {
+  let output = "";
+  const { exitCode, signal } = await runner.run({
+    command,
+    signal: AbortSignal.any([options.signal, AbortSignal.timeout(options.timeLimitMs)]),
+    onOutput(chunk) {
+      output = (output + Buffer.from(chunk).toString()).slice(-MAX_OUTPUT);
+    },
+  });
+  options.signal.throwIfAborted();
+  return { ok: exitCode === 0 && !signal, output: output.trim() || `It exited ${exitCode}.` };
+}
 
 /** Runs a command as evidence, within the time limit. */
 export async function runCommand(
@@ -23,11 +44,12 @@ export interface TestRun {
 }
 
 /** The only source of a verdict. */
-export async function runTests(tools: Tools, command: string): Promise<TestRun> {
-  const { files } = tools.workspace;
+export async function runTests(tools: Tools, command: string, folder = "."): Promise<TestRun> {
+  const { files, root } = tools.workspace;
+  const { pack } = folder === "." ? tools : await tools.open(root, folder);
   const before = await files.scan();
   await before.save();
-  const { checks, exitCode, evidence } = await runCommand(tools, { command, family: "test" });
+  const { checks, exitCode, evidence } = await runCommand({ ...tools, pack }, { command, family: "test" });
   // No round of edits can mend that.
   if (evidence.why === "it did not start") {
     const hint = "Name another with --test-command, or prepare the worktree with --setup-command.";

@@ -21,8 +21,8 @@ export interface Tools {
   options: RunOptions;
   /** A fresh agent, started from the resume. Gives its last message, redacted. */
   agent(prompt: PromptName, material: Material, specialist?: Specialist): Promise<string>;
-  /** The pack and workspace of another worktree. */
-  open(dir: string): Promise<{ pack: Pack; workspace: Workspace }>;
+  /** The pack and workspace of a worktree, whose commands run in `folder`. */
+  open(dir: string, folder?: string): Promise<{ pack: Pack; workspace: Workspace }>;
   emit(event: PipelineEvent): void;
 }
 

@@ -8,7 +8,7 @@ const KEY = "pipeline-worktree";
 
 export const worktree: Stage = {
   writes: "Make a sibling worktree on a branch of its own, then write and commit there",
-  async run({ byReview }, tools) {
+  async run({ byReview, folder = "." }, tools) {
     const { pack, passport, workspace, options } = tools;
     const { changes } = await workspace.repository.state();
     if (changes?.length) {
@@ -24,7 +24,7 @@ export const worktree: Stage = {
     tools.emit({ type: "plan", steps: (await pack.updateStep({ step: 1, status: "in-progress" })).plan.steps });
     if (passport.status === "active" && passport.worktree === workspace.root) await pack.parkTask();
     const moved = (await pack.switchTask({ id: passport.id, worktree: true, key: KEY })).passport;
-    const there = await tools.open(moved.worktree);
+    const there = await tools.open(moved.worktree, folder);
     const { branch, head } = await there.workspace.repository.head();
     if (!branch || !head || there.workspace.root === workspace.root) {
       throw new AgentpackError(
@@ -34,7 +34,7 @@ export const worktree: Stage = {
       );
     }
 
-    const command = options.setupCommand ?? detectSetupCommand(workspace.root);
+    const command = options.setupCommand ?? detectSetupCommand(workspace.root, folder);
     const setup = command ? await runCommand({ pack: there.pack, options }, { command }) : undefined;
     if (setup && setup.exitCode !== 0) {
       const hint = `Read \`agentpack show ${setup.event.id}\`. Name another with --setup-command, or none with --setup-command "".`;
@@ -46,7 +46,14 @@ export const worktree: Stage = {
       progress: {
         next: byReview ? "code" : "write-tests",
         round: 1,
-        worktree: { branch, head, checkpoint: checkpoint.id },
+        worktree: {
+          branch,
+          head,
+          checkpoint: checkpoint.id,
+          origin: workspace.root,
+          setupCommand: command,
+          readyAt: Date.now(),
+        },
         frozenAt: checkpoint.id,
       },
     };
