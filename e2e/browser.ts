@@ -9,7 +9,7 @@ afterAll(async () => (await launched)?.close());
 /** Starts `agentpack ui`, and gives its address. */
 export async function serve(repo) {
   const server = repo.start(["ui", "--json"]);
-  onTestFinished(() => void server.kill());
+  onTestFinished(() => void server.kill("SIGKILL"));
   return { server, url: JSON.parse((await once(server.stdout, "data"))[0]).url };
 }
 

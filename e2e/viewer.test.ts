@@ -35,8 +35,10 @@ test("an empty pack says what to do, and the page then follows events and edits 
   expect(requests.filter((request) => new URL(request).origin !== new URL(url).origin)).toEqual([]);
   expect(problems).toEqual([]);
 
-  server.kill();
+  server.kill("SIGSTOP");
   await shows(page.getByRole("alert"), "may no longer hold");
+  server.kill("SIGCONT");
+  await page.getByRole("alert").waitFor({ state: "detached" });
 });
 
 test("the keyboard alone opens a diff, output and a search hit, and copies the resume", async () => {

@@ -55,6 +55,26 @@ test("a task is judged against its own worktree, and a reported pass proves noth
   // The main worktree still has the very files that passed.
   there.write({ "a.js": "edited" });
   expect(await level(id)).toBe("stale");
+  repo.git("worktree", "remove", "--force", worktree);
+  expect(await level(id)).toBe("unproven");
+});
+
+test("neither a failed verification nor a damaged line leaves a pass looking proven", async () => {
+  const repo = project();
+  const { id } = repo.json("task", "start", "Fix it").passport;
+  repo.ok("run", "--family", "test", "--", "node", "-e", "0");
+  const { json } = await serve(repo);
+  const trust = async () => (await json(`/api/task?task=${id}`)).trust;
+  repo.ok("task", "verify");
+  repo.ok("task", "verify", "--status", "failed");
+  expect(await trust()).toMatchObject({ level: "unproven", detail: expect.stringContaining("verification failed") });
+
+  repo.ok("task", "verify", "--status", "passed");
+  repo.cli(["run", "--family", "test", "--", "node", "-e", "process.exit(1)"]);
+  const ledger = `.agentpack/tasks/${id}/events.jsonl`;
+  repo.write({ [ledger]: `${repo.read(ledger).slice(0, -20)}\n` });
+  expect(await trust()).toMatchObject({ level: "unproven", detail: expect.stringContaining("damaged") });
+  expect(repo.json("task", "close").passport.verification.status).toBe("unknown");
 });
 
 test("an export holds no secret from a diff, and replaces only an earlier export", () => {

@@ -57,6 +57,6 @@ export async function exportHtml(open: OpenPack, resume: Input<"resume"> = {}): 
   return documentOf({
     title: clean(task.title),
     data: safeJson(snapshot, clean),
-    fallback: clean(resumes[preset]?.markdown ?? ""),
+    fallback: clean(`As of ${snapshot.exportedAt}\n\n${resumes[preset]?.markdown ?? ""}`),
   });
 }

@@ -4,6 +4,7 @@ import { type Evidence, evidenceIn, judgeEvidence } from "../evidence/records.ts
 import { describeCheck } from "../evidence/wording.ts";
 import { isEvent } from "../ledger/events.ts";
 import { readOutline } from "../ledger/outline.ts";
+import type { DamagedLine } from "../ports/store.ts";
 import { oneLine } from "../text/safe.ts";
 
 export interface Proof {
@@ -30,9 +31,9 @@ function gapIn(checks: Evidence[], holds: (check: Evidence) => boolean): string 
 
 /** As `proofOf`, and a rejection is not undone by the checks that the reviewer had already seen. */
 export async function readProof(ctx: Context, task: string): Promise<Proof & { rejection?: string }> {
-  const { events } = await readOutline(ctx, task);
+  const { events, damaged } = await readOutline(ctx, task);
   const checks = presentChecks(evidenceIn(events));
-  const proof = proofOf(await judgeEvidence(ctx, checks));
+  const proof = proofOf(await judgeEvidence(ctx, checks), damaged);
   const verdict = events
     .filter((event) => isEvent(event, "task-moved"))
     .findLast(({ verification }) => verification?.status === "passed" || verification?.status === "failed");
@@ -43,7 +44,8 @@ export async function readProof(ctx: Context, task: string): Promise<Proof & { r
 }
 
 /** What a task's present checks prove about the worktree as it is now. */
-export function proofOf(present: Evidence[]): Proof {
+export function proofOf(present: Evidence[], damaged: DamagedLine[] = []): Proof {
+  if (damaged.length > 0) return { evidence: [], gap: "a ledger line is damaged, and may have held a failed check" };
   const checks = present.filter(({ family }) => family !== "other");
   const passed = (check: Evidence) => check.outcome === "passed" && seenLive(check) && !check.filtered;
   const holds = (check: Evidence) => passed(check) && check.freshness === "fresh";

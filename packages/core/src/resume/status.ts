@@ -32,7 +32,8 @@ export interface Status {
 }
 
 export async function status(ctx: Context): Promise<Status> {
-  const { passport, state, progress, git, checks, claims, sources, tasks, findings } = await readSituation(ctx);
+  const { passport, state, progress, git, checks, claims, sources, tasks, findings, ledgers } =
+    await readSituation(ctx);
   const fired = (await readTrails(ctx)).flatMap(({ client, hookAt }) => (hookAt ? { client, at: hookAt } : []));
   fired.sort((a, b) => (a.at < b.at ? -1 : 1));
   return {
@@ -43,7 +44,7 @@ export async function status(ctx: Context): Promise<Status> {
     git,
     checks,
     claims,
-    unproven: proofOf(checks).gap ?? null,
+    unproven: proofOf(checks, ledgers[0]?.damaged).gap ?? null,
     sources: { total: sources.length, stale: sources.filter(isStale) },
     otherOpenTasks: tasks.filter(isOpen).length,
     hooks: [...new Map(fired.map((hook) => [hook.client, hook])).values()],

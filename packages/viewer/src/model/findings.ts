@@ -6,5 +6,8 @@ export function withTitles(findings: Finding[], tasks: TaskSummary[]): Finding[]
     const title = tasks.find((task) => task.id === id)?.title;
     return title ? `“${title}”` : id;
   };
-  return findings.map((finding) => ({ ...finding, message: finding.message.replace(/\btask_[\w-]+/g, titled) }));
+  return findings.map((finding) => ({
+    ...finding,
+    message: finding.message.replace(/(?<![\w/\\])task_[\w-]+/g, titled),
+  }));
 }

@@ -51,5 +51,6 @@ export async function overviewOf(packs: Packs): Promise<Overview> {
         types: ["decision", "dead-end", "note", "evidence", "checkpoint", "state-changed"],
       })
     ).total > 0;
-  return { project: await packs.project(), worktrees, tasks, hasRepositoryWork };
+  const repositoryWork = hasRepositoryWork ? trustOf(await pack.status()) : null;
+  return { project: await packs.project(), worktrees, tasks, repositoryWork };
 }

@@ -12,8 +12,17 @@ function changedFiles({ changedSince: paths }: Evidence): string {
   return `${paths.slice(0, 2).join(", ")}${paths.length > 2 ? ` and ${paths.length - 2} more` : ""} changed since`;
 }
 
+/** Why a pass on the files that were looked at may not speak for the task. */
+function doubtOf({ passport, root, git }: Status): string | null {
+  if (!passport) return null;
+  if (passport.verification.status === "failed") return "the task's verification failed";
+  if (passport.worktree !== root) return "these are another worktree's files: the task's own is gone";
+  return passport.branch && passport.branch !== git.branch ? `these are not the files of ${passport.branch}` : null;
+}
+
 /** Words for what the pack has judged. Proven are only tests that would verify the task on closing. */
-export function trustOf({ checks: all, claims, unproven }: Status): Trust {
+export function trustOf(status: Status): Trust {
+  const { checks: all, claims, unproven } = status;
   const checks = all.filter(({ family }) => family !== "other").reverse();
   const testsFirst = [...checks.filter(({ family }) => family === "test"), ...checks];
   const contradicted = claims.find(({ verdict, outcome }) => verdict === "contradicted" && outcome === "passed");
@@ -42,6 +51,8 @@ export function trustOf({ checks: all, claims, unproven }: Status): Trust {
   const passed = checks.filter(({ outcome, freshness }) => outcome === "passed" && freshness === "fresh").reverse();
   const others = checks.length > passed.length ? " Other checks are unproven." : "";
   const detail = `${passed.map(commandOf).join(", ")} passed, and no file has changed since.${others}`;
+  const doubt = doubtOf(status);
+  if (doubt) return { level: "unproven", headline: "Not proven", detail: `${detail} But ${doubt}.` };
   const tested = passed.some(({ family }) => family === "test");
   return tested
     ? { level: "proven", headline: "Tests pass on these files", detail }

@@ -47,8 +47,8 @@ export interface Overview {
   worktrees: { path: string; branch: string | null; here: boolean }[];
   /** The latest first. */
   tasks: TaskCard[];
-  /** No task is current here, and there are records outside any. */
-  hasRepositoryWork: boolean;
+  /** Set when no task is current here, and there are records outside any. */
+  repositoryWork: Trust | null;
 }
 
 export type PointKind = "checkpoint" | "automatic" | "passed" | "failed" | "unknown" | "dead-end";

@@ -83,7 +83,7 @@ export function Claims({ claims }: { claims: JudgedClaim[] }): JSX.Element | nul
               {note && <span class="muted"> {note}</span>}
               {[reason, ...gaps].map((text) => (
                 <small key={text}>
-                  <Words text={text} />
+                  <Words text={text.replace("` in . ", "` ")} />
                 </small>
               ))}
             </div>

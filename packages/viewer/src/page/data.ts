@@ -79,24 +79,34 @@ export function useAnswer<Name extends keyof Answers>(
 const PAUSE_MS = 700;
 /** Asking costs a look at every file, so a large worktree is asked less often. */
 const REST_FACTOR = 4;
+const MAX_PAUSE_MS = 5000;
+const PATIENCE_MS = 3000;
 
 /** Follows the pack's version. `lostAt` is when the server last answered, once it no longer does. */
 export function useLive(): { version: string | null; lostAt?: Date } {
   const [live, setLive] = useState<{ version: string | null; lostAt?: Date }>({ version: snapshot && "file" });
   useEffect(() => {
     let answeredAt = new Date();
+    let usualMs = 0;
+    const lose = () => setLive(({ version }) => ({ version: version ?? "unknown", lostAt: answeredAt }));
     async function follow() {
       const began = Date.now();
+      // A server that was suspended neither answers nor fails.
+      const overdue = setTimeout(lose, PATIENCE_MS + usualMs);
       try {
         const version = await ask("version");
         answeredAt = new Date();
         setLive((known) => (known.version === version && !known.lostAt ? known : { version }));
       } catch {
-        setLive(({ version }) => ({ version: version ?? "unknown", lostAt: answeredAt }));
+        lose();
       }
+      clearTimeout(overdue);
+      // One slow answer says nothing about the worktree's size.
+      const pause = Math.min(usualMs, Date.now() - began) * REST_FACTOR;
+      usualMs = Math.min(Date.now() - began, MAX_PAUSE_MS);
       const next = () =>
         document.hidden ? document.addEventListener("visibilitychange", next, { once: true }) : follow();
-      setTimeout(next, Math.max(PAUSE_MS, (Date.now() - began) * REST_FACTOR));
+      setTimeout(next, Math.min(Math.max(PAUSE_MS, pause), MAX_PAUSE_MS));
     }
     if (!snapshot) follow();
   }, []);

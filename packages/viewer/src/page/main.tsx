@@ -58,8 +58,8 @@ function App(): JSX.Element {
         <main tabIndex={-1}>
           {lostAt && (
             <p class="notice bad" role="alert">
-              The pack cannot be reached. This is how things stood at {lostAt.toLocaleTimeString()}, and it may no
-              longer hold. Run <code>agentpack ui</code> again.
+              The server does not answer. This is how things stood at {lostAt.toLocaleTimeString()}, and it may no
+              longer hold. See that <code>agentpack ui</code> still runs.
             </p>
           )}
           {task ? <TaskPage key={task} id={task} /> : <OverviewPage />}

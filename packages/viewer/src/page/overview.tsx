@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { type Overview, REPOSITORY, type TaskCard } from "../model/types.ts";
+import { type Overview, REPOSITORY, type TaskCard, type Trust } from "../model/types.ts";
 import { useAnswer } from "./data.ts";
 import { isWorthSaying } from "./findings.tsx";
 import { STATUS, TRUST } from "./looks.ts";
@@ -14,6 +14,15 @@ const GROUPS: [string, TaskCard["status"][]][] = [
   ["Closed", ["completed", "abandoned"]],
 ];
 const SHOWN = 12;
+
+const Belief = ({ level, headline, detail }: Trust): JSX.Element => (
+  <div class="belief">
+    <Badge look={TRUST[level]}>{headline}</Badge>
+    <p>
+      <Words text={detail} />
+    </p>
+  </div>
+);
 
 function TaskRow({ id, title, status, updatedAt, branch, worktree, details }: TaskCard): JSX.Element {
   const closed = status === "completed" || status === "abandoned";
@@ -59,14 +68,7 @@ function TaskRow({ id, title, status, updatedAt, branch, worktree, details }: Ta
           </p>
         )}
       </div>
-      {details && (
-        <div class="belief">
-          <Badge look={TRUST[details.trust.level]}>{details.trust.headline}</Badge>
-          <p>
-            <Words text={details.trust.detail} />
-          </p>
-        </div>
-      )}
+      {details && <Belief {...details.trust} />}
       {findings.length > 0 && (
         <ul class="flags">
           {findings.map(({ code, message }) => (
@@ -172,9 +174,16 @@ export function OverviewPage(): JSX.Element {
           {overlapping.length > 0 && (
             <Badge look={["warn", "alert"]}>{counted(overlapping.length, "task")} with overlapping scopes</Badge>
           )}
-          {overview.hasRepositoryWork && <a href={linkTo(REPOSITORY)}>Work outside any task</a>}
         </p>
       </div>
+      {overview.repositoryWork && (
+        <Card title="Outside any task">
+          <div class="task">
+            <a href={linkTo(REPOSITORY)}>Work outside any task</a>
+            <Belief {...overview.repositoryWork} />
+          </div>
+        </Card>
+      )}
       {groups.length > 0 ? <Worktrees {...overview} /> : <FirstSteps />}
       {groups.map((group) => (
         <Group key={group.name} {...group} />

@@ -20,7 +20,9 @@ function Hits({ task, query }: { task: string | null; query: string }): JSX.Elem
           </Opener>
           <small>
             {hit.type} · <Time ts={hit.ts} />
-            {hit.task && hit.task !== task && ` · ${hit.task}`}
+            {hit.task &&
+              hit.task !== task &&
+              ` · ${hit.task.replace(/^task_\d{8}_(.+)_[^_]+$/, "$1").replaceAll("-", " ")}`}
           </small>
         </li>
       ))}
