@@ -27,7 +27,7 @@ export const RECORDS = [
   "claim",
 ] as const;
 export const PLANNING = ["setPlan", "updateStep"] as const;
-export const READS = [
+const READS = [
   "resume",
   "status",
   "passport",

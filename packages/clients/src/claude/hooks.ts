@@ -1,17 +1,8 @@
 import type { Happening } from "@agentpack/core";
 import { type Dialect, replyTo, usuallyCarried } from "../hooks/dialect.ts";
 import { type Fields, fields, isFields, joined, numberIn, text } from "../hooks/fields.ts";
-import {
-  commanded,
-  type Ending,
-  edited,
-  planned,
-  read,
-  requested,
-  started,
-  stopped,
-  taskCalled,
-} from "../hooks/happenings.ts";
+import { commanded, type Ending, edited, planned, read, taskCalled } from "../hooks/happenings.ts";
+import { usualEvent } from "../hooks/usual-events.ts";
 
 const EDITS = ["Edit", "Write", "MultiEdit", "NotebookEdit"];
 
@@ -49,23 +40,9 @@ function tool(payload: Fields, before: boolean): Happening | undefined {
 }
 
 function happened(payload: Fields): Happening | undefined {
-  switch (payload.hook_event_name) {
-    case "SessionStart":
-      return started(payload.source);
-    case "UserPromptSubmit":
-      return requested(payload.prompt);
-    case "PreToolUse":
-      return tool(payload, true);
-    case "PostToolUse":
-      return tool(payload, false);
-    case "PostToolUseFailure":
-      if (payload.tool_name !== "Bash") return undefined;
-      return commanded(fields(payload.tool_input).command, payload.tool_use_id, failure(payload));
-    case "Stop":
-      return stopped(payload.last_assistant_message, payload.stop_hook_active);
-    default:
-      return undefined;
-  }
+  if (payload.hook_event_name !== "PostToolUseFailure") return usualEvent(payload, tool);
+  if (payload.tool_name !== "Bash") return undefined;
+  return commanded(fields(payload.tool_input).command, payload.tool_use_id, failure(payload));
 }
 
 export const dialect: Dialect = {

@@ -2,16 +2,8 @@ import type { Happening } from "@agentpack/core";
 import { findExecution } from "../hooks/codex-ending.ts";
 import { type Dialect, replyTo, usuallyCarried } from "../hooks/dialect.ts";
 import { type Fields, fields, joined, text } from "../hooks/fields.ts";
-import {
-  commanded,
-  edited,
-  patchPaths,
-  planned,
-  requested,
-  started,
-  stopped,
-  taskCalled,
-} from "../hooks/happenings.ts";
+import { commanded, edited, patchPaths, planned, taskCalled } from "../hooks/happenings.ts";
+import { usualEvent } from "../hooks/usual-events.ts";
 
 function tool(payload: Fields, before: boolean): Happening | undefined {
   const input = fields(payload.tool_input);
@@ -31,26 +23,9 @@ function tool(payload: Fields, before: boolean): Happening | undefined {
   }
 }
 
-function happened(payload: Fields): Happening | undefined {
-  switch (payload.hook_event_name) {
-    case "SessionStart":
-      return started(payload.source);
-    case "UserPromptSubmit":
-      return requested(payload.prompt);
-    case "PreToolUse":
-      return tool(payload, true);
-    case "PostToolUse":
-      return tool(payload, false);
-    case "Stop":
-      return stopped(payload.last_assistant_message, payload.stop_hook_active);
-    default:
-      return undefined;
-  }
-}
-
 export const dialect: Dialect = {
   async read(payload) {
-    let happening = happened(payload);
+    let happening = usualEvent(payload, tool);
     if (!happening) return null;
     let dir = text(fields(payload.tool_input).workdir);
     const transcript = text(payload.transcript_path);

@@ -2,18 +2,9 @@ import { join } from "node:path";
 import type { Advice, Happening } from "@agentpack/core";
 import { type Dialect, type HookReply, type Kind, printed } from "../hooks/dialect.ts";
 import { type Fields, fields, joined, list, numberIn, text } from "../hooks/fields.ts";
-import {
-  commanded,
-  type Ending,
-  edited,
-  patchPaths,
-  planned,
-  read,
-  requested,
-  started,
-  stopped,
-} from "../hooks/happenings.ts";
+import { commanded, type Ending, edited, patchPaths, planned, read, started } from "../hooks/happenings.ts";
 import { runsHook } from "../hooks/own-hooks.ts";
+import { usualEvent } from "../hooks/usual-events.ts";
 
 // VS Code's names, then those of the Copilot CLI.
 const SHELLS = /^(run_in_terminal|bash|powershell)$/i;
@@ -63,25 +54,6 @@ function tool(payload: Fields, before: boolean): Happening | undefined {
   return name === "manage_todo_list" ? planned(input.todoList, "title") : undefined;
 }
 
-function happened(payload: Fields): Happening | undefined {
-  switch (payload.hook_event_name) {
-    case "SessionStart":
-      return started(payload.source);
-    case "PreCompact":
-      return started("compact");
-    case "UserPromptSubmit":
-      return requested(payload.prompt);
-    case "PreToolUse":
-      return tool(payload, true);
-    case "PostToolUse":
-      return tool(payload, false);
-    case "Stop":
-      return stopped(payload.last_assistant_message, payload.stop_hook_active);
-    default:
-      return undefined;
-  }
-}
-
 /** VS Code reads the nested fields, and the CLI those at the top. Both run the same hooks. */
 function reply({ context, deny, sendBack }: Advice, hookEventName: string): HookReply {
   let said: object = { additionalContext: context };
@@ -94,7 +66,7 @@ export const dialect: Dialect = {
   hasOwnHooks: (payload) => runsHook(join(text(payload.cwd) ?? ".", ".github", "hooks"), "copilot"),
   read(given) {
     const payload = inSnakeCase(given);
-    const happening = happened(payload);
+    const happening = payload.hook_event_name === "PreCompact" ? started("compact") : usualEvent(payload, tool);
     if (!happening) return null;
     const name = String(payload.hook_event_name);
     return {

@@ -21,7 +21,7 @@ export function absolute(dir: string, path: string): string {
 }
 
 /** The path from `top` with forward slashes, `.` for `top` itself, or null if it lies outside. */
-export function within(top: string, path: string): string | null {
+function within(top: string, path: string): string | null {
   const style = flavour(top);
   if (style !== flavour(path) || !style.isAbsolute(path) || path.includes("\0")) return null;
   const below = style.relative(top, path);

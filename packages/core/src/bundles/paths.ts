@@ -14,7 +14,7 @@ const PATH_FIELDS = new Set([
 ]);
 
 /** A name as the most forgiving file system reads it: any case, no invisible marks, no stream, no closing dot or space. */
-export const foldedName = (name: string): string =>
+const foldedName = (name: string): string =>
   name
     .replace(/[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]/g, "")
     .replace(/:.*/s, "")

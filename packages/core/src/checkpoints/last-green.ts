@@ -8,7 +8,7 @@ import { selectLedger } from "../passport/select.ts";
 import { heldSnapshots } from "../storage/held.ts";
 import { type Checkpoint, findCheckpoint } from "./records.ts";
 
-export const LAST_GREEN = "last-green";
+const LAST_GREEN = "last-green";
 
 /** The newest run in a worktree that saw the tests pass, unfiltered, on saved content, and saw none fail on it. `events` still stand. */
 export function lastGreenIn(events: LedgerEvent[], worktree: string): EventOf<"evidence"> | undefined {

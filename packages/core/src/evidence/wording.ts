@@ -3,7 +3,7 @@ import { oneLine } from "../text/safe.ts";
 import type { Evidence } from "./records.ts";
 
 /** Whether evidence still holds, and if not, why. */
-export function describeFreshness(
+function describeFreshness(
   { freshness, changedSince, changedDuring, docsOnly, origin, addedDuring, formatter }: Evidence,
   names = 5,
 ): string {

@@ -3,7 +3,7 @@ import { type Written, writtenItem } from "../resume/items.ts";
 import type { Said } from "./handoff.ts";
 
 /** Text as it compares: wrapping it anew does not make it new. */
-export const squash = (text: string): string => text.replace(/\s+/g, " ").trim();
+const squash = (text: string): string => text.replace(/\s+/g, " ").trim();
 
 /** Whether `short` is `whole`, or what a tight budget left of it. */
 export function standsFor(short: string, whole: string): boolean {

@@ -45,7 +45,7 @@ function readScope(handoff: Handoff, text: string): void {
 }
 
 /** Places one item, row or paragraph. `prefix` is the subheading that it stands under. */
-export function readEntry(handoff: Handoff, topic: Topic, entry: string, label: string, prefix = ""): void {
+function readEntry(handoff: Handoff, topic: Topic, entry: string, label: string, prefix = ""): void {
   const text = prefix + entry;
   if (NOTHING.test(entry)) addNote(handoff, `${label}: ${entry}`);
   else if (topic === "title" && !handoff.title && !/\n/.test(text) && text.length <= 200) handoff.title = text;

@@ -13,7 +13,7 @@ export const mayEdit = (role: Role): boolean => role === "builder";
 const texts = v.array(v.string());
 const time = v.pipe(v.string(), v.isoTimestamp());
 
-export const laneSchema = v.object({ status: v.picklist(LANE_STATUSES), summary: v.optional(v.string(), "") });
+const laneSchema = v.object({ status: v.picklist(LANE_STATUSES), summary: v.optional(v.string(), "") });
 
 export const verificationSchema = v.object({
   status: v.picklist(["unknown", "pending", "passed", "failed", "accepted"]),

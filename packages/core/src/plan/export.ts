@@ -26,7 +26,7 @@ function stepItem({ text, status, role }: PlanStep, index: number): string {
 }
 
 /** Markdown that reads back as the same plan. */
-export function planMarkdown(plan: PlanContent, warning?: string): string {
+function planMarkdown(plan: PlanContent, warning?: string): string {
   const goal = plainText(plan.goal);
   const sections: [string, string[]][] = [
     ["Goal", [/^\p{L}[^\n:]*$/u.test(goal) ? goal : goal.replace(/^/gm, "> ").replace(/ $/gm, "")]],

@@ -2,7 +2,7 @@ import { closeSync, fsyncSync, mkdirSync, openSync, readSync, renameSync, writeS
 import { dirname } from "node:path";
 import { errno } from "./errors.ts";
 
-export const FILE_MODE = 0o600;
+const FILE_MODE = 0o600;
 export const FOLDER_MODE = 0o700;
 
 export function withFile<T>(path: string, flags: string, use: (fd: number) => T, mode: number = FILE_MODE): T {

@@ -33,7 +33,7 @@ function entrySchema() {
   });
 }
 
-export const isStored = (packDir: string, ledger: string | null, { id }: LedgerEvent): boolean =>
+const isStored = (packDir: string, ledger: string | null, { id }: LedgerEvent): boolean =>
   findInLedger(packPath(packDir, ledgerFile(ledger)), id).some((event) => event.id === id);
 
 /** Whether the pack already holds the operation that this entry's key names. */

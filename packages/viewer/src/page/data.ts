@@ -40,7 +40,7 @@ function fromFile(
   return details[id] ?? { ...row, withdrawn: false, remark };
 }
 
-export async function ask<Name extends keyof Answers>(name: Name, question: Question = {}): Promise<Answers[Name]> {
+async function ask<Name extends keyof Answers>(name: Name, question: Question = {}): Promise<Answers[Name]> {
   if (snapshot) return fromFile(snapshot, name, { ...question }) as Answers[Name];
   const parameters = new URLSearchParams(location.search);
   for (const [key, value] of Object.entries(question)) if (value !== undefined) parameters.set(key, value);
