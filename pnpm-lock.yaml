@@ -96,7 +96,7 @@ importers:
   packages/adapter-langgraph:
     dependencies:
       '@agentpack/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@valibot/to-json-schema':
         specifier: ^1.8.1
@@ -124,7 +124,7 @@ importers:
   packages/adapter-temporal:
     dependencies:
       '@agentpack/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       valibot:
         specifier: ^1.6.0
@@ -176,7 +176,7 @@ importers:
   packages/clients:
     dependencies:
       '@agentpack/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       diff:
         specifier: ^8.0.0
@@ -216,7 +216,7 @@ importers:
   packages/git:
     dependencies:
       '@agentpack/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       diff:
         specifier: ^8.0.0
@@ -231,7 +231,7 @@ importers:
   packages/mcp:
     dependencies:
       '@agentpack/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@modelcontextprotocol/sdk':
         specifier: ^1.32.3
@@ -249,19 +249,19 @@ importers:
         specifier: ^2.12.1
         version: 2.12.1(zod@4.6.7)
       '@agentpack/adapter-langgraph':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../adapter-langgraph
       '@agentpack/clients':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../clients
       '@agentpack/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@agentpack/git':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../git
       '@agentpack/store-fs':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../store-fs
       '@langchain/core':
         specifier: ^1.5.1
@@ -279,7 +279,7 @@ importers:
   packages/store-fs:
     dependencies:
       '@agentpack/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       valibot:
         specifier: ^1.6.0
@@ -288,7 +288,7 @@ importers:
   packages/viewer:
     dependencies:
       '@agentpack/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       valibot:
         specifier: ^1.6.0

@@ -7,6 +7,7 @@ export default defineConfig({
   resolve: {
     alias: [
       { find: "#kit", replacement: here("test/kit.ts") },
+      { find: "@agentpack/core/internal", replacement: here("packages/core/src/internal.ts") },
       { find: "@agentpack/core/testing", replacement: here("packages/core/src/testing/index.ts") },
       { find: "@agentpack/adapter-temporal/workflow", replacement: here("packages/adapter-temporal/src/workflow.ts") },
       { find: /^@agentpack\/([\w-]+)$/, replacement: here("packages/$1/src/index.ts") },

@@ -31,7 +31,7 @@ function importProblem(name, file, specifier, manifest) {
   const [, dependency, subpath] = /^((?:@[^/]+\/)?[^/]+)(.*)$/.exec(specifier);
   if (dependency.startsWith("@agentpack/") || dependency === "agentpack-cli") {
     if (!ALLOWED[name].includes(dependency.replace("@agentpack/", ""))) return "points up or sideways";
-    if (subpath) return "goes round the public entry";
+    if (subpath && specifier !== "@agentpack/core/internal") return "goes round the public entry";
   }
   // The CLI and the viewer's page are bundled, so what they import is needed only to build them.
   const bundled = name === "cli" || file.includes(join("viewer", "src", "page"));

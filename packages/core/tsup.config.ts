@@ -6,7 +6,7 @@ import { passportSchema } from "./src/passport/schema.ts";
 
 export default defineConfig({
   ...library,
-  entry: { index: "src/index.ts", testing: "src/testing/index.ts" },
+  entry: { index: "src/index.ts", internal: "src/internal.ts", testing: "src/testing/index.ts" },
   platform: "neutral",
   async onSuccess() {
     const schema = { title: "Agentpack task passport", ...toJsonSchema(passportSchema, { typeMode: "input" }) };

@@ -1,4 +1,5 @@
-import { AgentpackError, type Input, oneLine, type Pack, type Passport, type Role } from "@agentpack/core";
+import { AgentpackError, type Input, type Pack, type Passport, type Role } from "@agentpack/core";
+import { oneLine } from "@agentpack/core/internal";
 import {
   isGraphBubbleUp,
   isGraphInterrupt,

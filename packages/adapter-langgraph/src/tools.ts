@@ -1,4 +1,5 @@
-import { AgentpackError, type Input, inputs, type Pack, suggest } from "@agentpack/core";
+import { AgentpackError, type Input, inputs, type Pack } from "@agentpack/core";
+import { suggest } from "@agentpack/core/internal";
 import { type StructuredToolInterface, type ToolRunnableConfig, tool } from "@langchain/core/tools";
 import type { JSONSchema } from "@langchain/core/utils/json_schema";
 import { getCurrentTaskInput } from "@langchain/langgraph";

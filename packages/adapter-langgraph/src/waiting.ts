@@ -1,4 +1,5 @@
-import { oneLine, type Pack } from "@agentpack/core";
+import type { Pack } from "@agentpack/core";
+import { oneLine } from "@agentpack/core/internal";
 import type { Interrupt } from "@langchain/langgraph";
 import { inTurn } from "./in-turn.ts";
 import type { Visit } from "./visit.ts";

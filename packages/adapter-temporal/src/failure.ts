@@ -1,4 +1,5 @@
-import { AgentpackError, type ErrorCode, oneLine } from "@agentpack/core";
+import { AgentpackError, type ErrorCode } from "@agentpack/core";
+import { oneLine } from "@agentpack/core/internal";
 import { ApplicationFailure } from "@temporalio/activity";
 
 const TRANSIENT: ReadonlySet<ErrorCode> = new Set(["locked", "io", "git-failed", "disk-full"]);

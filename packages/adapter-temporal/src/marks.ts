@@ -1,4 +1,5 @@
-import { AgentpackError, parseJson, type Store } from "@agentpack/core";
+import { AgentpackError, type Store } from "@agentpack/core";
+import { parseJson } from "@agentpack/core/internal";
 import * as v from "valibot";
 
 const markSchema = v.object({

@@ -1,4 +1,4 @@
-import { plainText } from "@agentpack/core";
+import { plainText } from "@agentpack/core/internal";
 import { bind } from "./args/bind.ts";
 import { type Group, isGroup, type Result } from "./args/command.ts";
 import { commandLine, seeHelp, usage } from "./args/mistakes.ts";

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { AgentpackError, decodeText, oneLine } from "@agentpack/core";
+import { AgentpackError } from "@agentpack/core";
+import { decodeText, oneLine } from "@agentpack/core/internal";
 import { readStdin } from "./terminal/stdin.ts";
 
 /** Only keeps a wrong file from filling the memory. Each input has limits of its own in core. */

@@ -1,4 +1,5 @@
-import { AgentpackError, oneLine, type Role } from "@agentpack/core";
+import { AgentpackError, type Role } from "@agentpack/core";
+import { oneLine } from "@agentpack/core/internal";
 import * as v from "valibot";
 import { type Shape, shapeOf } from "./listing.ts";
 import type { Arguments, Operation, Tool } from "./tool.ts";

@@ -1,4 +1,5 @@
-import { type Finding, oneLine } from "@agentpack/core";
+import type { Finding } from "@agentpack/core";
+import { oneLine } from "@agentpack/core/internal";
 
 /** Clients cut a longer reply in the middle, or turn it into a file. */
 const MAX_CHARACTERS = 24_000;

@@ -1,4 +1,5 @@
-import { AgentpackError, oneLine, plainText } from "@agentpack/core";
+import { AgentpackError } from "@agentpack/core";
+import { oneLine, plainText } from "@agentpack/core/internal";
 import type { Result } from "./events.ts";
 import { readProgress } from "./progress.ts";
 import type { Project } from "./project.ts";

@@ -1,4 +1,4 @@
-import { oneLine } from "@agentpack/core";
+import { oneLine } from "@agentpack/core/internal";
 import * as v from "valibot";
 
 const MAX_SUMMARY = 600;

@@ -1,4 +1,5 @@
-import { AgentpackError, oneLine } from "@agentpack/core";
+import { AgentpackError } from "@agentpack/core";
+import { oneLine } from "@agentpack/core/internal";
 import { initPack } from "@agentpack/store-fs";
 import { chooseAgent } from "./agents.ts";
 import { ask } from "./ask.ts";

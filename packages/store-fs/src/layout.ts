@@ -1,6 +1,7 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import { AgentpackError, type LedgerId, oneLine } from "@agentpack/core";
+import { AgentpackError, type LedgerId } from "@agentpack/core";
+import { oneLine } from "@agentpack/core/internal";
 import { unlessMissing } from "./disk/errors.ts";
 
 export const PACK = ".agentpack";

@@ -1,4 +1,5 @@
-import { AgentpackError, oneLine } from "@agentpack/core";
+import { AgentpackError } from "@agentpack/core";
+import { oneLine } from "@agentpack/core/internal";
 
 export const usage = (message: string, hint: string): AgentpackError => new AgentpackError("usage", message, hint);
 

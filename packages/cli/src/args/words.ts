@@ -1,4 +1,4 @@
-import { nearest } from "@agentpack/core";
+import { nearest } from "@agentpack/core/internal";
 import { type Command, type Flags, flagName } from "./command.ts";
 import { GLOBAL_FLAGS } from "./globals.ts";
 import { quoted, seeHelp, usage } from "./mistakes.ts";

@@ -1,4 +1,5 @@
-import { type AuditedBriefing, oneLine } from "@agentpack/core";
+import type { AuditedBriefing } from "@agentpack/core";
+import { oneLine } from "@agentpack/core/internal";
 import { command, type Group } from "../args/command.ts";
 import { claimLine } from "../format/claims.ts";
 import { columns, minute, orElse } from "../format/layout.ts";

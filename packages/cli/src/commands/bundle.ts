@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { inspectBundle, oneLine } from "@agentpack/core";
+import { inspectBundle } from "@agentpack/core";
+import { oneLine } from "@agentpack/core/internal";
 import { command, type Group } from "../args/command.ts";
 import { readBundleFile, refuseToLose, typedPath } from "../bundle-file.ts";
 import { replaceFile } from "../export-file.ts";

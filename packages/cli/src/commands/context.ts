@@ -1,4 +1,5 @@
-import { oneLine, type Pack } from "@agentpack/core";
+import type { Pack } from "@agentpack/core";
+import { oneLine } from "@agentpack/core/internal";
 import { command, type Group, type Result } from "../args/command.ts";
 import { count } from "../format/layout.ts";
 

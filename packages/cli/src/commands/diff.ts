@@ -1,4 +1,5 @@
-import { type CheckpointDiff, oneLine, plainText } from "@agentpack/core";
+import type { CheckpointDiff } from "@agentpack/core";
+import { oneLine, plainText } from "@agentpack/core/internal";
 import { type Command, command } from "../args/command.ts";
 import { columns, indent } from "../format/layout.ts";
 import { paint } from "../terminal/colour.ts";

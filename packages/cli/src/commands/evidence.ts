@@ -1,4 +1,5 @@
-import { inputs, oneLine } from "@agentpack/core";
+import { inputs } from "@agentpack/core";
+import { oneLine } from "@agentpack/core/internal";
 import { command, type Group } from "../args/command.ts";
 import { checkLine } from "../format/evidence.ts";
 import { columns, orElse } from "../format/layout.ts";

@@ -7,7 +7,8 @@ import {
   previewInstall,
   TARGETS,
 } from "@agentpack/clients";
-import { oneLine, type Place, plainText } from "@agentpack/core";
+import type { Place } from "@agentpack/core";
+import { oneLine, plainText } from "@agentpack/core/internal";
 import { initPack } from "@agentpack/store-fs";
 import { type Command, command, type Result } from "../args/command.ts";
 import { usage } from "../args/mistakes.ts";

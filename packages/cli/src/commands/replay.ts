@@ -1,4 +1,5 @@
-import { oneLine, type ReplayedEvent } from "@agentpack/core";
+import type { ReplayedEvent } from "@agentpack/core";
+import { oneLine } from "@agentpack/core/internal";
 import { type Command, command } from "../args/command.ts";
 import { columns, minute, orElse } from "../format/layout.ts";
 

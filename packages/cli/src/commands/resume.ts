@@ -1,4 +1,5 @@
-import { inputs, plainText } from "@agentpack/core";
+import { inputs } from "@agentpack/core";
+import { plainText } from "@agentpack/core/internal";
 import { type Command, command, type Flags } from "../args/command.ts";
 
 export const RESUME_FLAGS = {

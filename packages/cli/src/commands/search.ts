@@ -1,4 +1,5 @@
-import { type Hit, oneLine } from "@agentpack/core";
+import type { Hit } from "@agentpack/core";
+import { oneLine } from "@agentpack/core/internal";
 import { type Command, command } from "../args/command.ts";
 import { minute, orElse, some } from "../format/layout.ts";
 import { readStdin } from "../terminal/stdin.ts";

@@ -1,4 +1,5 @@
-import { oneLine, type SecretFinding, type SecretScan, type SecretsRedaction } from "@agentpack/core";
+import type { SecretFinding, SecretScan, SecretsRedaction } from "@agentpack/core";
+import { oneLine } from "@agentpack/core/internal";
 import { command, type Group } from "../args/command.ts";
 import { columns, count, indent, some } from "../format/layout.ts";
 

@@ -1,4 +1,5 @@
-import { describeCheck, oneLine, plainText, type ShownRecord } from "@agentpack/core";
+import type { ShownRecord } from "@agentpack/core";
+import { describeCheck, oneLine, plainText } from "@agentpack/core/internal";
 import { type Command, command } from "../args/command.ts";
 import { fields, indent, minute } from "../format/layout.ts";
 

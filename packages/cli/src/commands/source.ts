@@ -1,4 +1,5 @@
-import { isStale, oneLine, plainText, type RemovedSources, type SourceDiff, type SourceStatus } from "@agentpack/core";
+import type { RemovedSources, SourceDiff, SourceStatus } from "@agentpack/core";
+import { isStale, oneLine, plainText } from "@agentpack/core/internal";
 import { command, type Group } from "../args/command.ts";
 import { columns, orElse } from "../format/layout.ts";
 import { recorded } from "../format/recorded.ts";

@@ -1,4 +1,5 @@
-import { oneLine, type Status } from "@agentpack/core";
+import type { Status } from "@agentpack/core";
+import { oneLine } from "@agentpack/core/internal";
 import { type Command, command } from "../args/command.ts";
 import { checkLine } from "../format/evidence.ts";
 import { findingLine } from "../format/findings.ts";

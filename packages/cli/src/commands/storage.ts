@@ -1,4 +1,5 @@
-import { type Collection, oneLine } from "@agentpack/core";
+import type { Collection } from "@agentpack/core";
+import { oneLine } from "@agentpack/core/internal";
 import { command, type Group } from "../args/command.ts";
 import { columns, count, indent, some } from "../format/layout.ts";
 

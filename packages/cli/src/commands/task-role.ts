@@ -1,4 +1,5 @@
-import { inputs, oneLine, ROLES, rolePrompt } from "@agentpack/core";
+import { inputs, ROLES } from "@agentpack/core";
+import { oneLine, rolePrompt } from "@agentpack/core/internal";
 import { type Command, command } from "../args/command.ts";
 
 export const role: Command = command({

@@ -1,4 +1,5 @@
-import { type Finding, inputs, oneLine } from "@agentpack/core";
+import { type Finding, inputs } from "@agentpack/core";
+import { oneLine } from "@agentpack/core/internal";
 import { command, type Flags, type Group, type Input } from "../args/command.ts";
 import { columns, orElse } from "../format/layout.ts";
 import { changed, passportLines } from "../format/passport.ts";

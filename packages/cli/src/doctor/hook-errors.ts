@@ -1,5 +1,6 @@
 import { HOOK_ERRORS } from "@agentpack/clients";
-import { oneLine, type Place } from "@agentpack/core";
+import type { Place } from "@agentpack/core";
+import { oneLine } from "@agentpack/core/internal";
 import { fsStore } from "@agentpack/store-fs";
 import { count, minute } from "../format/layout.ts";
 import { type Problem, warning } from "./problem.ts";

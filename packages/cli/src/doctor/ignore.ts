@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { decodeText, type Place } from "@agentpack/core";
+import type { Place } from "@agentpack/core";
+import { decodeText } from "@agentpack/core/internal";
 import { initPack } from "@agentpack/store-fs";
 import { askGit } from "./git.ts";
 import { error, type Problem, warning } from "./problem.ts";

@@ -1,4 +1,5 @@
-import { type BundleImport, type BundleSummary, oneLine } from "@agentpack/core";
+import type { BundleImport, BundleSummary } from "@agentpack/core";
+import { oneLine } from "@agentpack/core/internal";
 import { checkLine } from "./evidence.ts";
 import { columns, count, fields, indent, some } from "./layout.ts";
 import { LEFT_ALONE } from "./left-alone.ts";

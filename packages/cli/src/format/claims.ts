@@ -1,4 +1,5 @@
-import { describeClaim, type JudgedClaim } from "@agentpack/core";
+import type { JudgedClaim } from "@agentpack/core";
+import { describeClaim } from "@agentpack/core/internal";
 import { paint } from "../terminal/colour.ts";
 
 const COLOURS = { supported: "green", acknowledged: "green", contradicted: "red", unreviewed: "red" } as const;

@@ -1,4 +1,5 @@
-import { describeCheck, type Evidence } from "@agentpack/core";
+import type { Evidence } from "@agentpack/core";
+import { describeCheck } from "@agentpack/core/internal";
 import { paint } from "../terminal/colour.ts";
 import type { Descriptor } from "../terminal/descriptors.ts";
 

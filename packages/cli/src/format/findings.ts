@@ -1,4 +1,5 @@
-import { type Finding, oneLine } from "@agentpack/core";
+import type { Finding } from "@agentpack/core";
+import { oneLine } from "@agentpack/core/internal";
 import { paint } from "../terminal/colour.ts";
 import type { Descriptor } from "../terminal/descriptors.ts";
 

@@ -1,4 +1,4 @@
-import { oneLine, plainText } from "@agentpack/core";
+import { oneLine, plainText } from "@agentpack/core/internal";
 
 const width = (cell: string): number => plainText(cell).length;
 

@@ -1,6 +1,7 @@
 import { appendFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
-import { AgentpackError, createRedactor, oneLine, type Place, type Store } from "@agentpack/core";
+import { AgentpackError, type Place, type Store } from "@agentpack/core";
+import { createRedactor, oneLine } from "@agentpack/core/internal";
 import { HOOK_ERRORS } from "../names.ts";
 import { fields, list, text } from "./fields.ts";
 

@@ -1,4 +1,5 @@
-import { AgentpackError, oneLine } from "@agentpack/core";
+import { AgentpackError } from "@agentpack/core";
+import { oneLine } from "@agentpack/core/internal";
 import type { AgentClient } from "../names.ts";
 import type { Dialect, HookEvent } from "./dialect.ts";
 import { type Fields, isFields } from "./fields.ts";

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { AgentpackError, parseJson, sniffUtf16 } from "@agentpack/core";
+import { AgentpackError } from "@agentpack/core";
+import { parseJson, sniffUtf16 } from "@agentpack/core/internal";
 import { parse as parseToml, TomlError } from "smol-toml";
 
 export type Table = Record<string, unknown>;

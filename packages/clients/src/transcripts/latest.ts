@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
-import { AgentpackError, oneLine } from "@agentpack/core";
+import { AgentpackError } from "@agentpack/core";
+import { oneLine } from "@agentpack/core/internal";
 import { transcriptsIn } from "./files.ts";
 import { FORMATS } from "./formats.ts";
 import type { TranscriptClient } from "./index.ts";

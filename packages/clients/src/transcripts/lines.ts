@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
 import { TextDecoder } from "node:util";
-import { sniffUtf16 } from "@agentpack/core";
+import { sniffUtf16 } from "@agentpack/core/internal";
 
 /** Longer lines hold images or whole files. */
 export const MAX_LINE: number = 8 << 20;

@@ -1,6 +1,7 @@
 import { stat } from "node:fs/promises";
 import { basename } from "node:path";
-import { AgentpackError, oneLine } from "@agentpack/core";
+import { AgentpackError } from "@agentpack/core";
+import { oneLine } from "@agentpack/core/internal";
 import { transcriptsIn } from "./files.ts";
 import { FORMATS } from "./formats.ts";
 import { TRANSCRIPT_CLIENTS, type Transcript, type TranscriptClient } from "./index.ts";

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import type { Place, Restorer } from "@agentpack/core";
+import type { Place } from "@agentpack/core";
+import type { Restorer } from "@agentpack/core/internal";
 import { markerFile } from "./places.ts";
 
 export function restorer(place: Place): Restorer {

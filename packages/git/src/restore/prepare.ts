@@ -1,4 +1,5 @@
-import type { Place, RestoreOptions, RestorePlan } from "@agentpack/core";
+import type { Place } from "@agentpack/core";
+import type { RestoreOptions, RestorePlan } from "@agentpack/core/internal";
 import { byPath, type RawPath, toText } from "../files/raw-path.ts";
 import type { Difference } from "../objects/compare.ts";
 import { hasObject } from "../objects/loose.ts";

@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
-import type { Place, SnapshotMatches, SnapshotSearch } from "@agentpack/core";
+import type { Place } from "@agentpack/core";
+import type { SnapshotMatches, SnapshotSearch } from "@agentpack/core/internal";
 import { pace } from "../files/pace.ts";
 import { toText } from "../files/raw-path.ts";
 import type { ObjectType } from "../objects/id.ts";

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { AgentpackError, oneLine, type Place } from "@agentpack/core";
+import { AgentpackError, type Place } from "@agentpack/core";
+import { oneLine } from "@agentpack/core/internal";
 import { toText } from "../files/raw-path.ts";
 import { git, records } from "../repository/native.ts";
 

@@ -1,4 +1,5 @@
-import type { Place, Remotes, Transfer } from "@agentpack/core";
+import type { Place } from "@agentpack/core";
+import type { Remotes, Transfer } from "@agentpack/core/internal";
 
 export function transfer(place: Place): Transfer {
   const leased = async <T>(work: () => Promise<T>) => (await import("../storage/lease.ts")).withLease(place, work);

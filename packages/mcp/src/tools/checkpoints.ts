@@ -1,4 +1,5 @@
-import { type CheckpointDiff, inputs, oneLine, plainText } from "@agentpack/core";
+import { type CheckpointDiff, inputs } from "@agentpack/core";
+import { oneLine, plainText } from "@agentpack/core/internal";
 import { operation, type Tool } from "../tool.ts";
 import { rows } from "../wording.ts";
 

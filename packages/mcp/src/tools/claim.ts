@@ -1,4 +1,5 @@
-import { describeClaim, inputs } from "@agentpack/core";
+import { inputs } from "@agentpack/core";
+import { describeClaim } from "@agentpack/core/internal";
 import { operation, type Tool } from "../tool.ts";
 
 export const claim: Tool = {

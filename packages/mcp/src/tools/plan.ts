@@ -1,4 +1,5 @@
-import { inputs, oneLine, type PlanResult } from "@agentpack/core";
+import { inputs, type PlanResult } from "@agentpack/core";
+import { oneLine } from "@agentpack/core/internal";
 import { type Operation, operation } from "../tool.ts";
 import { advice, rows } from "../wording.ts";
 

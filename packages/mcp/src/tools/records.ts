@@ -1,4 +1,5 @@
-import { inputs, oneLine, type ReplayedEvent } from "@agentpack/core";
+import { inputs, type ReplayedEvent } from "@agentpack/core";
+import { oneLine } from "@agentpack/core/internal";
 import * as v from "valibot";
 import { operation, type Tool } from "../tool.ts";
 import { rows } from "../wording.ts";

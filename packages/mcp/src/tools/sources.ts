@@ -1,4 +1,5 @@
-import { inputs, isStale, oneLine, plainText, type SourceDiff, type SourceStatus } from "@agentpack/core";
+import { inputs, type SourceDiff, type SourceStatus } from "@agentpack/core";
+import { isStale, oneLine, plainText } from "@agentpack/core/internal";
 import { operation, type Tool } from "../tool.ts";
 import { rows } from "../wording.ts";
 

@@ -1,12 +1,5 @@
-import {
-  describeRelated,
-  type Finding,
-  inputs,
-  oneLine,
-  type Pack,
-  type PassportResult,
-  rolePrompt,
-} from "@agentpack/core";
+import { type Finding, inputs, type Pack, type PassportResult } from "@agentpack/core";
+import { describeRelated, oneLine, rolePrompt } from "@agentpack/core/internal";
 import * as v from "valibot";
 import { type Operation, operation, type Tool } from "../tool.ts";
 import { advice, rows } from "../wording.ts";

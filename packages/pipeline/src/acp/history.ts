@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { SessionUpdate } from "@agentclientprotocol/sdk";
-import { oneLine, type Pack, type Passport } from "@agentpack/core";
+import type { Pack, Passport } from "@agentpack/core";
+import { oneLine } from "@agentpack/core/internal";
 import { planOf } from "../start.ts";
 import { asText } from "./markdown.ts";
 import type { Entry } from "./saved.ts";

@@ -1,7 +1,8 @@
 import { isAbsolute, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { ContentBlock } from "@agentclientprotocol/sdk";
-import { AgentpackError, oneLine } from "@agentpack/core";
+import { AgentpackError } from "@agentpack/core";
+import { oneLine } from "@agentpack/core/internal";
 import { fenced } from "./markdown.ts";
 
 /** A file of the project is named from its top: an absolute path would lead an agent out of the task's worktree. */

@@ -1,5 +1,6 @@
 import type { PlanEntryStatus, SessionUpdate, ToolCallContent, ToolKind } from "@agentclientprotocol/sdk";
-import { oneLine, type PlanStep, plainText } from "@agentpack/core";
+import type { PlanStep } from "@agentpack/core";
+import { oneLine, plainText } from "@agentpack/core/internal";
 import type { StageName } from "../events.ts";
 import { asText } from "./markdown.ts";
 

@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { HEADLESS } from "@agentpack/clients";
-import { AgentpackError, createRedactor } from "@agentpack/core";
+import { AgentpackError } from "@agentpack/core";
+import { createRedactor } from "@agentpack/core/internal";
 import type { AgentRequest } from "./request.ts";
 import type { Heard } from "./stream.ts";
 import type { Ending } from "./watchdog.ts";

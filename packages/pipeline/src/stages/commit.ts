@@ -1,4 +1,5 @@
-import { AgentpackError, oneLine } from "@agentpack/core";
+import { AgentpackError } from "@agentpack/core";
+import { oneLine } from "@agentpack/core/internal";
 import type { Progress } from "../progress.ts";
 import { failureWithout, ignoredWrites } from "./clean-run.ts";
 import { entriesOf, git } from "./git.ts";

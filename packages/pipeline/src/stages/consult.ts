@@ -1,4 +1,5 @@
-import { AgentpackError, oneLine } from "@agentpack/core";
+import { AgentpackError } from "@agentpack/core";
+import { oneLine } from "@agentpack/core/internal";
 import type * as v from "valibot";
 import type { Material, PromptName } from "../prompts.ts";
 import { readReply } from "../reply.ts";

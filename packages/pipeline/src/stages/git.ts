@@ -1,5 +1,6 @@
 import { execFile } from "node:child_process";
-import { AgentpackError, oneLine } from "@agentpack/core";
+import { AgentpackError } from "@agentpack/core";
+import { oneLine } from "@agentpack/core/internal";
 import type { Tools } from "./stage.ts";
 
 interface Call {

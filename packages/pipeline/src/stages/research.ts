@@ -1,4 +1,5 @@
-import { AgentpackError, oneLine } from "@agentpack/core";
+import { AgentpackError } from "@agentpack/core";
+import { oneLine } from "@agentpack/core/internal";
 import * as v from "valibot";
 import { splitReply, summaryOf } from "../reply.ts";
 import type { Specialist, Stage, Tools } from "./stage.ts";

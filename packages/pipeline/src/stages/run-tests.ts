@@ -1,4 +1,5 @@
-import { AgentpackError, describeCheck, type Input, type RunResult, type Workspace } from "@agentpack/core";
+import { AgentpackError, type Input, type RunResult, type Workspace } from "@agentpack/core";
+import { describeCheck } from "@agentpack/core/internal";
 import type { RunOptions } from "../options.ts";
 import type { Tools } from "./stage.ts";
 

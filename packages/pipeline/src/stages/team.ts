@@ -1,4 +1,5 @@
-import { AgentpackError, oneLine, type Role } from "@agentpack/core";
+import { AgentpackError, type Role } from "@agentpack/core";
+import { oneLine } from "@agentpack/core/internal";
 import type { Settings } from "../options.ts";
 import { type Specialist, type Tools, warn } from "./stage.ts";
 

@@ -1,4 +1,5 @@
-import { AgentpackError, describeCheck } from "@agentpack/core";
+import { AgentpackError } from "@agentpack/core";
+import { describeCheck } from "@agentpack/core/internal";
 import { detectSetupCommand } from "../commands.ts";
 import { runCommand } from "./run-tests.ts";
 import { type Stage, some, warn } from "./stage.ts";

@@ -1,4 +1,4 @@
-import { decodeText, sniffUtf16 } from "@agentpack/core";
+import { decodeText, sniffUtf16 } from "@agentpack/core/internal";
 
 /** How a file spells its text, so that what is appended matches what an editor saved. */
 export interface Codec {

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
-import { type Change, decodeText } from "@agentpack/core";
+import type { Change } from "@agentpack/core";
+import { decodeText } from "@agentpack/core/internal";
 import { pendingPointers } from "../commit/overlay.ts";
 import { packPath, pointerFile } from "../layout.ts";
 import { unlessMissing } from "./errors.ts";

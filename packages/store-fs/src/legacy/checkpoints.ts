@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import type { LedgerEvent, LedgerId, Store } from "@agentpack/core";
-import { parseJson } from "@agentpack/core";
+import { parseJson } from "@agentpack/core/internal";
 import * as v from "valibot";
 import { explained, unlessMissing } from "../disk/errors.ts";
 import { packPath } from "../layout.ts";

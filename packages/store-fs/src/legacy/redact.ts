@@ -1,4 +1,5 @@
-import { createRedactor, type LedgerEvent, redactFields } from "@agentpack/core";
+import type { LedgerEvent } from "@agentpack/core";
+import { createRedactor, redactFields } from "@agentpack/core/internal";
 
 export interface Redactor {
   text(text: string): string;

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { decodeText, type Place } from "@agentpack/core";
+import type { Place } from "@agentpack/core";
+import { decodeText } from "@agentpack/core/internal";
 import { attempt } from "../disk/errors.ts";
 import { PACK } from "../layout.ts";
 

@@ -1,4 +1,5 @@
-import { AgentpackError, oneLine, type Pack, type ReplayedEvent } from "@agentpack/core";
+import { AgentpackError, type Pack, type ReplayedEvent } from "@agentpack/core";
+import { oneLine } from "@agentpack/core/internal";
 import { withTitles } from "./findings.ts";
 import { type Packs, unless } from "./packs.ts";
 import { trustOf } from "./trust.ts";
