@@ -70,6 +70,8 @@ test("the README's first commands succeed in a project", () => {
 test("every other command line in the manual is one that the command understands", () => {
   const repo = tempRepo();
   repo.ok("init");
+  repo.git("init", "--bare", "../origin.git");
+  repo.git("remote", "add", "origin", "../origin.git");
   const lines = PAGES.flatMap((page) =>
     blocksOf(page, "sh").flatMap((block) => block.replaceAll("\\\n", "").split("\n")),
   )
