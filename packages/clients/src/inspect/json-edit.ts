@@ -1,21 +1,9 @@
 import { findNodeAtLocation, type Node, parseTree } from "jsonc-parser";
-
-// jsonc-parser's own `modify` drops the comments beside a removed member and reformats its neighbours.
-
-const GAP = /^(?:\s|\/\/[^\r\n]*|\/\*[\s\S]*?\*\/)*/;
-
-const endOf = ({ offset, length }: Node): number => offset + length;
-const splice = (text: string, from: number, to: number, added = ""): string =>
-  text.slice(0, from) + added + text.slice(to);
+import { endOf, splice, withoutMember } from "../json-splice.ts";
 
 function nodeAt(text: string, path: (string | number)[]): Node | undefined {
   const tree = parseTree(text.replace(/^\uFEFF/, " "), [], { allowTrailingComma: true });
   return tree && findNodeAtLocation(tree, path);
-}
-
-function commaAfter(text: string, node: Node): number | null {
-  const at = endOf(node) + (GAP.exec(text.slice(endOf(node)))?.[0].length ?? 0);
-  return text[at] === "," ? at : null;
 }
 
 /** Adds a first member, which leaves every other line as it is. */
@@ -53,19 +41,9 @@ export function addJsonItem(text: string, path: string[], item: string): string 
 
 /** Takes out a member and one comma. Comments outside the member stay. */
 export function removeJson(text: string, path: (string | number)[]): string {
-  const value = nodeAt(text, path);
-  const node = value?.parent?.type === "property" ? value.parent : value;
-  if (!node) return text;
-  const siblings = node.parent?.children ?? [];
-  const previous = siblings[siblings.indexOf(node) - 1];
-  const own = commaAfter(text, node);
-  const rest = own === null ? text : splice(text, own, own + 1);
-  const before = /\r?\n[ \t]*$/.exec(rest.slice(0, node.offset))?.[0];
-  const after = /^([ \t]*)(\r?\n)?/.exec(rest.slice(endOf(node)));
-  const cut =
-    before && after?.[2]
-      ? splice(rest, node.offset - before.length, endOf(node))
-      : splice(rest, node.offset, endOf(node) + (own === null ? 0 : (after?.[1]?.length ?? 0)));
-  const dangling = own === null && previous ? commaAfter(text, previous) : null;
-  return dangling === null ? cut : splice(cut, dangling, dangling + 1);
+  return withoutMember(text, nodeAt(text, path), (before, after, hadComma) => {
+    const ownLine = /\r?\n[ \t]*$/.exec(before);
+    if (ownLine && /^[ \t]*\r?\n/.test(after)) return before.slice(0, ownLine.index) + after;
+    return before + (hadComma ? after.replace(/^[ \t]*/, "") : after);
+  });
 }

@@ -1,5 +1,4 @@
 import {
-  createScanner,
   findNodeAtLocation,
   getNodeValue,
   type JSONPath,
@@ -8,9 +7,8 @@ import {
   parseTree,
   printParseErrorCode,
 } from "jsonc-parser";
+import { commaAfter, endOf, splice, withoutMember } from "../json-splice.ts";
 import { newlineOf, Unreadable } from "./parts.ts";
-
-// The parser's own `modify` reformats the lines near an edit and drops comments, so the text is spliced here.
 
 export function nodeAt(text: string, path: JSONPath): Node | undefined {
   const errors: ParseError[] = [];
@@ -28,20 +26,11 @@ export function valueAt(text: string, path: JSONPath): unknown {
   return node && JSON.parse(JSON.stringify(getNodeValue(node)));
 }
 
-const endOf = (node: Node): number => node.offset + node.length;
-const splice = (text: string, from: number, to: number, put = ""): string => text.slice(0, from) + put + text.slice(to);
 const unitOf = (text: string): string => /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
 const indentAt = (text: string, at: number): string =>
   /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", at) + 1))?.[0] ?? "";
 const render = (text: string, value: unknown, indent: string): string =>
   JSON.stringify(value, null, unitOf(text)).replaceAll("\n", newlineOf(text) + indent);
-
-function commaAfter(text: string, node: Node): number | null {
-  const scanner = createScanner(text, true);
-  scanner.setPosition(endOf(node));
-  scanner.scan();
-  return text[scanner.getTokenOffset()] === "," ? scanner.getTokenOffset() : null;
-}
 
 function addChild(text: string, parent: Node, label: string, value: unknown): string {
   const newline = newlineOf(text);
@@ -77,16 +66,10 @@ export function appendItem(text: string, path: string[], item: unknown): string 
 }
 
 export function removeValue(text: string, path: JSONPath): string {
-  const found = nodeAt(text, path);
-  const node = found?.parent?.type === "property" ? found.parent : found;
-  if (!node?.parent) return text;
-  const siblings = node.parent.children ?? [];
-  const previous = siblings[siblings.indexOf(node) - 1];
-  const own = commaAfter(text, node);
-  const rest = (own === null ? text : splice(text, own, own + 1)).slice(endOf(node));
-  const head = text.slice(0, node.offset);
   // The line break before it may end a comment, so it goes only if another follows.
-  const cut = (/^\r?\n/.test(rest) ? head.trimEnd() : head) + rest;
-  const comma = own === null && previous ? commaAfter(text, previous) : null;
-  return comma === null ? cut : splice(cut, comma, comma + 1);
+  return withoutMember(
+    text,
+    nodeAt(text, path),
+    (before, after) => (/^\r?\n/.test(after) ? before.trimEnd() : before) + after,
+  );
 }
