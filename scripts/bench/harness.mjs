@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 /** Unrecorded rounds, which fill the system's file cache and the pack's own. */
 const WARM_UP = 2;
 
-function median(values) {
+export function median(values) {
   const sorted = values.toSorted((a, b) => a - b);
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
@@ -15,23 +15,25 @@ function median(values) {
  *   Scenarios that export the same function share one project.
  * - `run(project, measure)`: calls `measure(sample)` once, with any set-up and clean-up around it.
  *   `sample(round)` does the work once, throws unless the result is right, and returns the milliseconds.
- * - `beside`: the name of another program to compare with. `sample` then runs that too, and returns
- *   `{ ours, theirs }`, each with `ms` and `cpu`, ours with `megabytes`. `target` is in multiples of theirs. Optional.
- * - `table(project)`: in place of `run`, for what is not a time. It returns the lines to print.
- * - `maxRuns`, `warmUp`, `maxMegabytes`: for slow scenarios, and a target for peak memory. Optional.
+ * - `beside`: the name of another program or project to compare with. `sample` then runs that too, and returns
+ *   `{ ours, theirs }`, each with `ms`. `target` is in multiples of theirs. Optional.
+ * - `table(project, runs)`: in place of `run`, for what is not a time. It returns the lines to print.
+ * - `maxMegabytes`: a target for peak memory, with `beside`. Both sides then give `cpu`, and ours `megabytes`. Optional.
+ * - `maxRuns`, `warmUp`: for slow scenarios, and for servers. Optional.
  */
 export async function runScenario(scenario, project, asked) {
   const runs = Math.min(asked, scenario.maxRuns ?? asked);
   if (scenario.beside) return runBeside(scenario, project, runs);
+  const warmUp = scenario.warmUp ?? WARM_UP;
   const times = [];
   const baselines = [];
   await scenario.run(project, async (sample) => {
-    for (let round = 0; round < WARM_UP + runs; round++) {
+    for (let round = 0; round < warmUp + runs; round++) {
       // Taking turns, so that a change in the machine's load reaches both.
       const baseline = await project.node(["-e", "0"]);
       const ms = await sample(round);
       assert.ok(ms > 0, "a sample must return its milliseconds");
-      if (round < WARM_UP) continue;
+      if (round < warmUp) continue;
       baselines.push(baseline.ms);
       times.push(ms);
     }

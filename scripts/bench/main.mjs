@@ -13,7 +13,7 @@ const NAMES = readdirSync(SCENARIOS)
   .filter((file) => file.endsWith(".mjs"))
   .map((file) => basename(file, ".mjs"))
   .sort();
-const USAGE = `Usage: pnpm bench [--only <scenario>]... [--runs <count>] [--keep]\nScenarios: ${NAMES.join(", ")}`;
+const USAGE = `Usage: pnpm bench [--only <scenario>]... [--peers] [--runs <count>] [--keep]\nScenarios: ${NAMES.join(", ")}`;
 
 function readOptions() {
   try {
@@ -21,6 +21,7 @@ function readOptions() {
       options: {
         only: { type: "string", multiple: true, default: NAMES },
         runs: { type: "string", default: "21" },
+        peers: { type: "boolean" },
         keep: { type: "boolean" },
         help: { type: "boolean", short: "h" },
       },
@@ -35,16 +36,18 @@ function readOptions() {
   }
 }
 
-async function bench({ only, runs, keep }) {
+async function bench({ only, peers, runs, keep }) {
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "agentpack-bench-")));
   if (!keep) process.on("exit", () => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
   // Left to their defaults, these end the process without the clean-up.
   process.on("SIGINT", () => process.exit(130));
   process.on("SIGTERM", () => process.exit(143));
 
+  const files = only.map((name) => [name, new URL(`${name}.mjs`, SCENARIOS)]);
+  if (peers) files.push(["peers", new URL("peers/compare.mjs", import.meta.url)]);
   const byFixture = new Map();
-  for (const name of only) {
-    const scenario = { name, ...(await import(new URL(`${name}.mjs`, SCENARIOS))) };
+  for (const [name, file] of files) {
+    const scenario = { name, ...(await import(file)) };
     byFixture.set(scenario.fixture, [...(byFixture.get(scenario.fixture) ?? []), scenario]);
   }
 
@@ -56,9 +59,10 @@ async function bench({ only, runs, keep }) {
     const project = { ...sandbox, ...(await fixture(sandbox)) };
     const timed = scenarios.find(({ table }) => !table);
     console.log(`\n${project.description}\n${timed ? `\n${heading(timed)}` : ""}`);
-    for (const scenario of scenarios) {
+    // Tables come last, so that the timed rows stay under their heading.
+    for (const scenario of scenarios.toSorted((a, b) => Boolean(a.table) - Boolean(b.table))) {
       try {
-        if (scenario.table) console.log((await scenario.table(project)).join("\n"));
+        if (scenario.table) console.log((await scenario.table(project, runs)).join("\n"));
         else console.log(row(scenario, await runScenario(scenario, project, runs)));
       } catch (error) {
         console.error(`${scenario.name} FAILED: ${error.message}`);

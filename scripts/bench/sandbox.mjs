@@ -9,7 +9,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 
 const BIN = fileURLToPath(new URL("../../packages/cli/dist/bin.js", import.meta.url));
 const PEAK = fileURLToPath(new URL("peak.cjs", import.meta.url));
-const TIMEOUT_MS = 120_000;
+const TIMEOUT_MS = 300_000;
 
 /** An empty folder, and ways to run things in it that inherit nothing from the caller's environment but PATH. */
 export function openSandbox(dir) {
@@ -19,7 +19,8 @@ export function openSandbox(dir) {
   mkdirSync(root);
   mkdirSync(env.HOME);
 
-  const start = (args) => spawn(process.execPath, args, { cwd: root, env, timeout: TIMEOUT_MS });
+  const start = (args, more) =>
+    spawn(process.execPath, args, { cwd: root, env: { ...env, ...more }, timeout: TIMEOUT_MS });
 
   /** Times a process from its spawn to its end. It must succeed. */
   async function timed(program, args, input) {
@@ -55,6 +56,7 @@ export function openSandbox(dir) {
   return {
     root,
     node,
+    start,
     limited,
     limitedAgentpack,
     git: (...args) =>
@@ -63,6 +65,7 @@ export function openSandbox(dir) {
     json: async (...args) => JSON.parse((await node([BIN, "--json", ...args])).stdout),
     hook: (client, payload) => timed(process.execPath, [BIN, "hook", client], JSON.stringify(payload)),
     startAgentpack: (...args) => start([BIN, ...args]),
+    startServer: () => start([BIN, "mcp"]),
 
     /** Runs `work(callTool)` against one MCP server. `callTool` returns the reply's text, and throws on an error. */
     async withServer(work) {

@@ -65,5 +65,6 @@ export async function longTask(sandbox, { files = 2000, events = 10_000, sources
     edited: scripts.find((path) => !studied.includes(path)),
     objective: OBJECTIVE,
     prose: random.prose,
+    id: random.id,
   };
 }

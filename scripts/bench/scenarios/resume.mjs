@@ -1,15 +1,12 @@
-import assert from "node:assert/strict";
+import { checkResume } from "../project/checks.mjs";
 
 export { longTask as fixture } from "../project/long-task.mjs";
-export const target = 5;
+export const target = 4;
 
-export async function run({ agentpack, objective }, measure) {
+export async function run(project, measure) {
   await measure(async () => {
-    const { ms, stdout } = await agentpack("resume");
-    assert.ok(stdout.includes(objective), "the resume should give the objective");
-    assert.match(stdout, /passed, stale: .*packages\//);
-    assert.match(stdout, /\(changed, stale\)/);
-    assert.match(stdout, /Omitted: .*\d{3,} decisions/);
+    const { ms, stdout } = await project.agentpack("resume");
+    checkResume(project, stdout);
     return ms;
   });
 }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 
 export { longTask as fixture } from "../project/long-task.mjs";
-export const target = 5;
+export const target = 4;
 
 /** The slow case: each search follows a write, and finds evidence, whose freshness takes a scan of the worktree. */
 export async function run({ agentpack, prose }, measure) {
