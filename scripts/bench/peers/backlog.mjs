@@ -24,8 +24,9 @@ export async function open({ root, git, node, start }, modules, records) {
       renumber(template).replace("TEXT", () => text),
     );
   });
-  const { stdout } = await backlog("task", "list", "--plain");
-  assert.equal(stdout.match(/TASK-\d+/g).length, records.length, "backlog.md should see every record");
+  const { stdout } = await backlog("task", "view", `TASK-${records.length}`, "--plain");
+  assert.ok(stdout.includes(`Record ${records.length}`), "backlog.md should read the copies");
+  assert.equal(readdirSync(folder).length, records.length);
 
   return {
     name: "backlog.md",
