@@ -1,6 +1,8 @@
 // What Agentpack's own packages share. It may change in any release, so they pin core's version.
 export { MAX_BUNDLE_BYTES } from "./bundles/methods.ts";
 export { describeClaim } from "./claims/verdict.ts";
+export { getSettings, setSetting, settingKeys } from "./config/methods.ts";
+export type { Setting } from "./config/settings.ts";
 export { describeCheck } from "./evidence/wording.ts";
 export { describeFileIssue } from "./input/file-issue.ts";
 export { describeRelated } from "./passport/related.ts";

@@ -6,6 +6,8 @@ export interface Argument {
   /** `text` may be `-` for stdin. `words` takes all that is left, and `command` does so without dropping a later `--`. */
   type?: "string" | "text" | "words" | "command";
   values?: readonly string[];
+  /** What completion offers, where other values are valid too. */
+  suggestions?: () => Promise<string[]>;
   optional?: true;
 }
 

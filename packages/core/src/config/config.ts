@@ -28,7 +28,7 @@ export const rootsSetting = v.nullish(
   ),
 );
 
-const configSchema = v.object({
+export const configSchema = v.object({
   projectName: v.optional(v.string()),
   defaultBudget: v.optional(budget, 4000),
   redactions: list,
@@ -56,5 +56,6 @@ export async function readConfig(store: Store): Promise<Config> {
   if (result.success) return result.output;
   const text = (await store.readFile("config.json")) ?? "";
   const message = await describeFileIssue(`${store.location}/config.json`, text, result.issues[0]);
-  throw new AgentpackError("invalid-config", message, "Correct that setting, or delete it to use its default.");
+  const hint = "Correct that setting, or reset it with `agentpack config set <key>`.";
+  throw new AgentpackError("invalid-config", message, hint);
 }

@@ -1,0 +1,42 @@
+import { quote, type Table } from "./table.ts";
+
+/** It keeps to what bash 3.2 has, which macOS ships. */
+export function bash(table: Table): string {
+  const cases = table.map(
+    ([key, candidates]) => `    ${quote(key)}) offered+=${quote(candidates.map(({ word }) => ` ${word}`).join(""))} ;;`,
+  );
+  return `# Add to ~/.bashrc: eval "$(agentpack completion bash)"
+_agentpack_offer() {
+  case $1 in
+${cases.join("\n")}
+    *) return 1 ;;
+  esac
+}
+
+_agentpack() {
+  local at='' flag='' position=0 offered='' word current=\${COMP_WORDS[COMP_CWORD]}
+  COMPREPLY=()
+  for word in "\${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
+    # Bash makes three words of --flag=value.
+    if [[ $word == = ]]; then continue
+    elif [[ $word == -- ]]; then return
+    elif [[ $flag ]]; then flag=''
+    elif [[ $word == -?* ]]; then
+      if _agentpack_offer "$at:$word"; then flag=$at:$word
+      elif _agentpack_offer ":$word"; then flag=:$word
+      fi
+    elif [[ $position == 0 ]] && _agentpack_offer "$at/$word:-"; then at=$at/$word
+    else position=$((position + 1))
+    fi
+  done
+  offered=''
+  if [[ $flag ]]; then _agentpack_offer "$flag"
+  elif [[ $current == -* ]]; then _agentpack_offer :-; [[ $at ]] && _agentpack_offer "$at:-"
+  else _agentpack_offer "$at:$position" || _agentpack_offer "$at:rest"
+  fi
+  local IFS=$' \\n'
+  COMPREPLY=($(compgen -W "$offered" -- "\${current#=}"))
+}
+
+complete -o default -F _agentpack agentpack`;
+}

@@ -1,0 +1,40 @@
+import { execFileSync } from "node:child_process";
+import { expect, test } from "vitest";
+import { cleanEnv, folder, tempDir } from "#kit";
+import { agentpack } from "../src/commands/index.ts";
+
+/** Loads the script in a real bash, with no pack. The result gives what Tab offers at the end of a line. */
+function shell() {
+  const home = folder(tempDir());
+  home.write({ script: home.ok("completion", "bash") });
+  const tab = `source ./script; COMP_WORDS=(agentpack "$@"); COMP_CWORD=$#
+    [[ $(complete -p agentpack) =~ -F\\ ([a-z_]+) ]]; "\${BASH_REMATCH[1]}"; echo "\${COMPREPLY[*]}"`;
+  return (line) =>
+    execFileSync("bash", ["-c", tab, "bash", ...line.split(" ")], { cwd: home.root, env: cleanEnv() })
+      .toString()
+      .trim();
+}
+
+test("bash completes commands, flags and their values", () => {
+  const tab = shell();
+  expect(tab("")).toBe(Object.keys(agentpack.commands).join(" "));
+  expect(tab("task sw")).toBe("switch");
+  expect(tab("task start --w")).toBe("--write-scope --worktree");
+  expect(tab("task start --js")).toBe("--json");
+  expect(tab("resume --preset ")).toBe("quick chat agent deep");
+  expect(tab("resume --preset = d")).toBe("deep");
+  expect(tab("resume --preset =")).toBe("quick chat agent deep");
+  expect(tab("note --role rev")).toBe("reviewer");
+  expect(tab("claim l")).toBe("list lint");
+  expect(tab("install claude --write cod")).toBe("codex");
+  expect(tab("config set checkpoint.k")).toBe("checkpoint.keepAuto");
+});
+
+test("bash takes no flag's value for a command, and leaves the rest to file names", () => {
+  const tab = shell();
+  expect(tab("--root task --json source st")).toBe("status");
+  expect(tab("checkpoint -m list --inc")).toBe("--include-ignored");
+  expect(tab("source add ")).toBe("");
+  expect(tab("completion bash ")).toBe("");
+  expect(tab("run -- ls --")).toBe("");
+});

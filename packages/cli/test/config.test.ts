@@ -1,0 +1,94 @@
+import { expect, test } from "vitest";
+import { folder, tempDir, tempRepo } from "#kit";
+
+const FILE = ".agentpack/config.json";
+
+function project(settings) {
+  const repo = tempRepo();
+  repo.ok("init");
+  if (settings) repo.write({ [FILE]: settings });
+  return repo;
+}
+
+test("a setting shows its default, takes effect once set, and is reset by giving no value", () => {
+  const repo = project();
+  expect(repo.ok("config", "get")).toMatch(/^checkpoint\.keepAuto +50 \(default\)$/m);
+  repo.ok("config", "set", "defaultBudget", "1,500");
+  expect(repo.ok("config", "get", "defaultBudget")).toBe("1500\n");
+  expect(repo.json("resume").budget).toBe(1500);
+  expect(repo.json("config", "set", "defaultBudget")).toMatchObject({ value: 4000, isDefault: true });
+  expect(repo.read(FILE)).not.toContain("defaultBudget");
+});
+
+test("values are stored with their types", () => {
+  const repo = project('{ "packFormat": 1 }');
+  for (const words of [
+    ["projectName", "2024"],
+    ["gateMode", "Block"],
+    ["checkpoint.auto", "false"],
+    ["checkpoint.exclude", '["a,b"]'],
+    ["redactions", "ONE, TWO", "THREE"],
+    ["redactPatterns", "[a-z]{2,3},x", "[12]"],
+    ["evidence.ignore", "*.{md,txt},docs"],
+    ["evidence.families../check.sh *", "lint"],
+  ]) {
+    repo.ok("config", "set", ...words);
+  }
+  expect(JSON.parse(repo.read(FILE))).toEqual({
+    packFormat: 1,
+    projectName: "2024",
+    gateMode: "block",
+    checkpoint: { auto: false, exclude: ["a,b"] },
+    redactions: ["ONE", "TWO", "THREE"],
+    redactPatterns: ["[a-z]{2,3},x", "[12]"],
+    evidence: { ignore: ["*.{md,txt}", "docs"], families: { "./check.sh *": "lint" } },
+  });
+});
+
+test("a wrong key or value is refused with the nearest one, and nothing is written", () => {
+  const repo = project();
+  const before = repo.read(FILE);
+  for (const [words, said] of [
+    [["gatemod", "off"], "Did you mean gateMode?"],
+    [["keepAuto", "3"], "Did you mean checkpoint.keepAuto?"],
+    [["packFormat", "2"], "is not a setting"],
+    [["gateMode", "blok"], "Did you mean block?"],
+    [["defaultBudget", "5"], "from 100 to 200,000"],
+    [["checkpoint.keepAuto", ""], "must be a number"],
+    [["checkpoint.auto", "maybe"], "true or false"],
+    [["checkpoint", "{}"], "checkpoint.auto"],
+    [["redactPatterns", "("], "not a regular expression"],
+    [["redactions", '["A",'], "not JSON"],
+    [["evidence.families", '["test"]'], "JSON object"],
+    [["projectName", "two", "words"], "one value"],
+  ]) {
+    expect(repo.cli(["config", "set", ...words])).toMatchObject({ code: 2, stderr: expect.stringContaining(said) });
+  }
+  expect(repo.read(FILE)).toBe(before);
+});
+
+test("comments, a BOM, line ends and unknown keys stay", () => {
+  const file = (...lines) => ["\uFEFF{", "\t// ours", '\t"packFormat": 1,', ...lines, "}", ""].join("\r\n");
+  const repo = project(file('\t"gateMode": "off", // for now', '\t"theirs": [1,2],'));
+  repo.ok("config", "set", "gateMode", "block");
+  repo.ok("config", "set", "defaultBudget", "900");
+  expect(repo.read(FILE)).toBe(
+    file('\t"gateMode": "block", // for now', '\t"theirs": [1,2],', '\t"defaultBudget": 900,'),
+  );
+});
+
+test("invalid values that stop every other command are mended one at a time", () => {
+  const repo = project('{ "packFormat": 1, "gateMode": "x", "gateMode": "y", "checkpoint": 5, "evidence": null }');
+  expect(repo.json("status").error.hint).toContain("agentpack config set");
+  expect(repo.json("config", "get", "gateMode").value).toBe("y");
+  expect(repo.json("config", "set", "gateMode").findings).toHaveLength(2);
+  expect(repo.json("config", "set", "checkpoint.keepAuto", "3").findings).toHaveLength(1);
+  expect(repo.json("config", "set", "evidence.ignore").findings).toEqual([]);
+  expect(JSON.parse(repo.read(FILE))).toEqual({ packFormat: 1, checkpoint: { keepAuto: 3 } });
+  expect(repo.cli(["status"]).code).toBe(0);
+});
+
+test("without a pack, or in a newer one, nothing is set", () => {
+  expect(folder(tempDir()).json("config", "set", "gateMode", "off").error.code).toBe("no-pack");
+  expect(project('{ "packFormat": 2 }').json("config", "set", "gateMode", "off").error.code).toBe("newer-pack");
+});

@@ -1,0 +1,15 @@
+import type { Store } from "../ports/store.ts";
+import type { Settings } from "./settings.ts";
+
+// These are not methods of the `Pack`, which refuses to work while a setting is wrong: they are how it is mended.
+
+/** The dotted name of each setting. */
+export const settingKeys = async (): Promise<string[]> => (await import("./settings.ts")).names();
+
+/** One setting, a group, or all of them, with their defaults. */
+export const getSettings = async (store: Store, key?: string): Promise<Settings> =>
+  (await import("./settings.ts")).get(store, key);
+
+/** Sets a value as a person types it, or resets it when no word is given. The rest of the file stays as it is. */
+export const setSetting = async (store: Store, key: string, words: string[]): Promise<Settings> =>
+  (await import("./settings.ts")).set(store, key, words);

@@ -1,0 +1,52 @@
+import * as v from "valibot";
+import { AgentpackError } from "../error.ts";
+import { explainIssue } from "../input/parse.ts";
+import { suggest } from "../text/nearest.ts";
+import { oneLine } from "../text/safe.ts";
+import { type Key, keysUnder } from "./keys.ts";
+
+const wrong = (key: Key, problem: string, hint: string) =>
+  new AgentpackError("usage", `"${oneLine(key.name, 60)}" ${problem}.`, `${hint} Nothing was written.`);
+
+function asJson(word: string): unknown {
+  try {
+    return JSON.parse(word);
+  } catch {
+    return undefined;
+  }
+}
+
+function itemsOf(key: Key, word: string): unknown[] {
+  const json = asJson(word);
+  if (v.is(v.array(v.string()), json)) return json;
+  // Brackets, quotes and commas are all part of a regular expression.
+  if (key.name === "redactPatterns") return word ? [word] : [];
+  if (/^\[\s*["']/.test(word)) throw wrong(key, "was given a list that is not JSON", "Give each item as one argument.");
+  // The commas of a glob such as `*.{js,ts}` divide nothing.
+  return word.split(/,(?![^{]*\})/).flatMap((item) => item.trim() || []);
+}
+
+function read(key: Key, words: string[]): unknown {
+  if (key.kind === "array") return words.flatMap((word) => itemsOf(key, word));
+  if (key.kind === "object") {
+    const names = keysUnder(key).map(({ name }) => name);
+    throw wrong(key, "is a group of settings", `Set one of: ${names.join(", ")}.`);
+  }
+  const [word = ""] = words;
+  if (words.length > 1) throw wrong(key, "takes one value", "Put text with spaces in quotes.");
+  if (key.kind === "string") return word;
+  if (key.kind === "boolean") return asJson(word.toLowerCase()) ?? word;
+  if (key.kind === "number") return asJson(word.replace(/[,_](?=\d{3}(?!\d))/g, "")) ?? word;
+  const json = asJson(word);
+  if (typeof json === "object" && !(key.kind === "record" && Array.isArray(json))) return json;
+  throw wrong(key, "must be a JSON object", `Example: '{"name": "value"}'.`);
+}
+
+/** The valid value that typed words stand for. */
+export function typedValue(key: Key, words: string[]): unknown {
+  const result = v.safeParse(key.schema, read(key, words), { abortEarly: true });
+  if (result.success) return result.output;
+  const [issue] = result.issues;
+  const choices = issue.type === "picklist" ? issue.expected?.match(/[\w-]+/g) : null;
+  throw wrong(key, explainIssue(issue), choices ? suggest(String(issue.input), choices) : "Correct that value.");
+}
