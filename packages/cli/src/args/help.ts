@@ -52,7 +52,7 @@ function argumentLabel(key: string, argument: Argument): string {
   return argument.optional ? `[${name}]` : `<${name}>`;
 }
 
-function placeholder(key: string, flag: Flag): string {
+export function placeholder(key: string, flag: Flag): string {
   return `<${flag.placeholder ?? (flag.type === "integer" ? "n" : flag.type === "text" ? "text" : key)}>`;
 }
 

@@ -2,12 +2,16 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import type { Change } from "@agentpack/core";
 import { decodeText } from "@agentpack/core/internal";
 import { pendingPointers } from "../commit/overlay.ts";
-import { packPath, pointerFile } from "../layout.ts";
+import { CONFIG, packPath, pointerFile } from "../layout.ts";
 import { unlessMissing } from "./errors.ts";
 
 export function readText(packDir: string, path: string): string | null {
   const file = packPath(packDir, path);
-  return unlessMissing(() => (statSync(file).isFile() ? decodeText(readFileSync(file)) : null));
+  const bytes = unlessMissing(() => (statSync(file).isFile() ? readFileSync(file) : null));
+  if (!bytes) return null;
+  // The settings are the user's own file, and an edit of this text must give it back its BOM.
+  const bom = path === CONFIG && /^(efbbbf|fffe|feff)/.test(bytes.toString("hex", 0, 3));
+  return (bom ? "\uFEFF" : "") + decodeText(bytes);
 }
 
 export function foldersIn(packDir: string, path: string): string[] {
