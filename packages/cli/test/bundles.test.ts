@@ -251,3 +251,16 @@ test("a task of a pack in the older layout travels too", () => {
     roles,
   });
 });
+
+test("a user who is called as a role is, or a pattern that fits a time, spoils no event", () => {
+  const { here, there, id } = underWay();
+  here.ok("task", "role", "scout", "--status", "done");
+  for (const repo of [here, there]) {
+    const config = JSON.parse(repo.read(".agentpack/config.json"));
+    repo.write({ ".agentpack/config.json": JSON.stringify({ ...config, redactPatterns: ["\\d\\d:\\d\\d"] }) });
+  }
+  const { stdout } = here.cli(["bundle", "export", "-o", "-"], { env: { USER: "scout" } });
+  there.cli(["bundle", "import", "-", "--write"], { input: stdout });
+  const { createdAt, roles } = here.json("task", "passport").passport;
+  expect(there.json("task", "passport", id).passport).toMatchObject({ createdAt, roles });
+});

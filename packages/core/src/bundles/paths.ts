@@ -13,6 +13,9 @@ const PATH_FIELDS = new Set([
   "twins",
 ]);
 
+/** Fields that hold one of our own words, which a user may also be called. */
+const CHOICES = new Set("role lane assign status from to family outcome origin kind risk use".split(" "));
+
 /** A name as the most forgiving file system reads it: any case, no invisible marks, no stream, no closing dot or space. */
 const foldedName = (name: string): string =>
   name
@@ -53,10 +56,10 @@ interface Edits {
   path(path: string, field: string): string | undefined;
 }
 
-/** A copy with each path and each text edited. Our own ids and hashes stay. */
+/** A copy with each path and each text edited. Our own ids, hashes, times and words stay. */
 export function editStrings<Value>(value: Value, edits: Edits, field = ""): Value {
   if (typeof value === "string") {
-    if (OURS.has(field)) return value;
+    if (OURS.has(field) || field === "ts" || (CHOICES.has(field) && /^[a-z-]{1,12}$/.test(value))) return value;
     return (PATH_FIELDS.has(field) ? edits.path(value, field) : edits.text(value)) as Value;
   }
   if (typeof value !== "object" || value === null) return value;

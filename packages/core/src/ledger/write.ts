@@ -85,7 +85,7 @@ function gather(ctx: Context, id: string, { key, ledger: main }: Operation) {
       const tail = await tailOf(ledger);
       const seq = place ? tail.seq + 1 : event.seq;
       tail.seq = Math.max(tail.seq, seq);
-      tail.events.push({ ...redactFields(event, clean), seq });
+      tail.events.push({ ...redactFields(event, clean), seq, ts: event.ts });
     },
     point(worktree, task) {
       pointers[worktree] = task;
