@@ -26,3 +26,25 @@ jobs:
       - run: bash .ci/run
         env:
           CHROMIUM: /usr/bin/google-chrome
+
+  # These have never been run, so they block nothing. See docs/topics/platforms.md.
+  other-systems:
+    runs-on: ${{ matrix.os }}
+    continue-on-error: true
+    timeout-minutes: 60
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-latest, windows-latest]
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - run: npm install --global pnpm@10
+      - run: pnpm install --frozen-lockfile
+      - run: pnpm build
+      - run: pnpm exec vitest run

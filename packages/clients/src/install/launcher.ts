@@ -34,8 +34,10 @@ echo "${gone}" >&2
 exit 127
 `;
   const [exe, js] = [node, script].map((path) => `"${path.replaceAll("%", "%%")}"`);
+  // cmd.exe reads a batch file in the console's code page, and `chcp` would swallow a hook's stdin.
+  const utf8 = /\P{ASCII}/u.test(node + script) ? "chcp 65001 <nul >nul\n" : "";
   const cmd = `@echo off
-if not exist ${exe} goto gone
+${utf8}if not exist ${exe} goto gone
 if not exist ${js} goto gone
 ${exe} ${js} %*
 exit /b %errorlevel%

@@ -76,6 +76,12 @@ function throughAlias(root: string, absolute: string): string | null {
   return found;
 }
 
+/** On macOS and Windows, `SRC/Pay.ts` opens `src/pay.ts`. Scopes and records must know a file by one name. */
+function isRespelling(path: string, real: string): boolean {
+  const folded = (text: string) => text.normalize().toLowerCase();
+  return process.platform !== "linux" && folded(path) === folded(real);
+}
+
 export function resolvePath(place: Place, typed: string): string {
   if (typed === "" || typed.includes("\0")) {
     const problem = typed === "" ? "The path is empty." : "The path holds a NUL character.";
@@ -86,6 +92,6 @@ export function resolvePath(place: Place, typed: string): string {
   const absolute = resolve(place.cwd, slashed);
   const path = within(place.root, absolute) ?? throughAlias(place.root, absolute);
   if (path === null) throw outside(place, typed);
-  confine(place, path, typed);
-  return path || ".";
+  const real = within(place.root, confine(place, path, typed));
+  return (real && isRespelling(path, real) ? real : path) || ".";
 }

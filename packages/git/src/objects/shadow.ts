@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Place } from "@agentpack/core";
+import { whileBusy } from "../files/busy.ts";
 import { flushFiles, flushFolders } from "./flush.ts";
 import { scratchName } from "./scratch.ts";
 
@@ -21,7 +22,7 @@ export async function writeDurably(place: Place, name: string, text: string): Pr
   try {
     writeFileSync(scratch, text, { mode: 0o600 });
     await flushFiles([scratch]);
-    renameSync(scratch, target);
+    whileBusy(() => renameSync(scratch, target));
   } finally {
     rmSync(scratch, { force: true });
   }

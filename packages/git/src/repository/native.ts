@@ -1,10 +1,10 @@
 import { spawn } from "node:child_process";
-import { devNull } from "node:os";
 import { dirname } from "node:path";
 
 // A hook's GIT_DIR or GIT_INDEX_FILE would point git at something else. Only where git and its settings live is kept.
 const KEPT = /^GIT_(?:CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM|COUNT|KEY_\d+|VALUE_\d+)|EXEC_PATH|ATTR_NOSYSTEM)$/i;
-const NO_SIDE_EFFECTS = ["-c", "core.fsmonitor=", "-c", `core.hooksPath=${devNull}`];
+// Git knows `/dev/null` on Windows too.
+const NO_SIDE_EFFECTS = ["-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"];
 
 function environment(root: string): NodeJS.ProcessEnv {
   const env: NodeJS.ProcessEnv = {};

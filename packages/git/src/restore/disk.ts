@@ -19,6 +19,7 @@ import {
 } from "node:fs";
 import { promisify } from "node:util";
 import { errno, isMissing } from "../errno.ts";
+import { whileBusy } from "../files/busy.ts";
 import { chunksOf, openRegular } from "../files/chunks.ts";
 import { foldersAbove, onDisk, type RawPath } from "../files/raw-path.ts";
 import { objectHash, objectId } from "../objects/id.ts";
@@ -65,8 +66,10 @@ function insistOnSaved(root: string, path: RawPath, saved: Leaf | undefined): vo
 }
 
 export function removeFile(root: string, saved: Leaf): void {
-  insistOnSaved(root, saved.path, saved);
-  unlinkSync(onDisk(root, saved.path));
+  whileBusy(() => {
+    insistOnSaved(root, saved.path, saved);
+    unlinkSync(onDisk(root, saved.path));
+  });
 }
 
 /** Removes a folder that holds only folders. Anything else in it makes this fail. */
@@ -127,8 +130,11 @@ export async function putFile(
     const bits = permissions.get(leaf.path) ?? (!old?.isFile() && PRIVATE.test(leaf.path) ? 0o600 : undefined);
     await writeTemporary(temporary, bytes, leaf.mode, old?.isFile() ? old : undefined, bits);
     if (!saved && isDirect(root, leaf.path)) removeHollow(root, leaf.path);
-    insistOnSaved(root, leaf.path, saved);
-    renameSync(temporary, onDisk(root, leaf.path));
+    // Whoever has the file open may be writing it, so each try looks again.
+    whileBusy(() => {
+      insistOnSaved(root, leaf.path, saved);
+      renameSync(temporary, onDisk(root, leaf.path));
+    });
   } catch (error) {
     attempt(() => unlinkSync(temporary));
     throw error;

@@ -15,6 +15,8 @@ const folded = (name: RawPath) =>
 
 const NEVER = /^(?:\.git|git~\d|\.agentpack-spool)$/;
 const PACK = /^(?:\.agentpack|agentp~\d)$/;
+/** Names that Windows refuses, reads as another, or keeps for a device. */
+const NOT_ON_WINDOWS = /[\\:<>"|?*]|[. ](?:\/|$)|(?:^|\/)(?:con|prn|aux|nul|com\d|lpt\d)(?:[./]|$)/i;
 
 /** A test for paths that leave the worktree, or lead into git's folder or a pack. A snapshot is not trusted on this. */
 export function reservedIn(place: Place): (path: RawPath) => boolean {
@@ -25,7 +27,7 @@ export function reservedIn(place: Place): (path: RawPath) => boolean {
   return (path) => {
     const names = path.split("/");
     if (names.some((name) => name === "" || name === "." || name === "..")) return true;
-    if (process.platform === "win32" && /[\\:]|[. ](?:\/|$)/.test(path)) return true;
+    if (process.platform === "win32" && NOT_ON_WINDOWS.test(path)) return true;
     const plain = names.map(folded);
     const inUse = (depth: number) =>
       existsSync(onDisk(place.root, `${names.slice(0, depth + 1).join("/")}/shadow.git`));

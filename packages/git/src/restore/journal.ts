@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { AgentpackError, type Place } from "@agentpack/core";
+import { whileBusy } from "../files/busy.ts";
 import type { RawPath } from "../files/raw-path.ts";
 import { flushFiles, flushFolders } from "../objects/flush.ts";
 import { scratchName, sweepScratch } from "../objects/scratch.ts";
@@ -25,7 +26,7 @@ export async function writeDurably(place: Place, file: string, value: object): P
   try {
     writeFileSync(scratch, `${JSON.stringify({ format: 1, ...value })}\n`, { mode: 0o600 });
     await flushFiles([scratch]);
-    renameSync(scratch, file);
+    whileBusy(() => renameSync(scratch, file));
   } finally {
     rmSync(scratch, { force: true });
   }

@@ -8,6 +8,7 @@ import { openPipes } from "./pipes.ts";
 import { signalCommand } from "./processes.ts";
 import { relay } from "./relay.ts";
 import { catchSignals } from "./signals.ts";
+import { Unrunnable, windowsLaunch } from "./windows.ts";
 
 const GRACE_MS = 1000;
 // A shell dies of a signal at once, while its children may still be cleaning up.
@@ -20,15 +21,21 @@ interface Started {
   stderr: Readable | null;
 }
 
+function launch(command: RunRequest["command"], cwd: string, stdio: SpawnOptions["stdio"]): ChildProcess {
+  if (process.platform === "win32") {
+    const { program, args, verbatim } = windowsLaunch(command, { cwd, env: process.env, isFile: existsSync });
+    return spawn(program, args, { cwd, stdio, windowsVerbatimArguments: verbatim });
+  }
+  if (typeof command === "string") return spawn(command, { cwd, stdio, shell: true });
+  return spawn(command[0] ?? "", command.slice(1), { cwd, stdio });
+}
+
 function start(cwd: string, { command, attach }: RunRequest): Started {
   const pipes = openPipes();
   const [out, err] = pipes ?? [];
   const stdio: SpawnOptions["stdio"] = [attach ? "inherit" : "ignore", out?.writer ?? "pipe", err?.writer ?? "pipe"];
   try {
-    const child =
-      typeof command === "string"
-        ? spawn(command, { cwd, stdio, shell: true })
-        : spawn(command[0] ?? "", command.slice(1), { cwd, stdio });
+    const child = launch(command, cwd, stdio);
     return { child, stdout: out?.reader ?? child.stdout, stderr: err?.reader ?? child.stderr };
   } catch (error) {
     for (const pipe of pipes ?? []) pipe.reader.destroy();
@@ -43,6 +50,7 @@ function notStarted(cwd: string, command: RunRequest["command"], error: unknown)
   const exit = (exitCode: number, startError: string) => ({ exitCode, signal: null, startError });
   if (program === "") return exit(127, "no command was given");
   if (!existsSync(cwd)) return exit(126, `${program}: the folder ${cwd} does not exist`);
+  if (error instanceof Unrunnable) return exit(126, `${program}: ${error.message}`);
   if (errno(error) === "ENOENT") return exit(127, `${program}: command not found`);
   return exit(
     126,

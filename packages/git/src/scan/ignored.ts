@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { foldersAbove, type RawPath } from "../files/raw-path.ts";
+import { foldersAbove, type RawPath, toRaw, toText } from "../files/raw-path.ts";
 import { git, records } from "../repository/native.ts";
 
 /** One repository's view of its paths, which are relative to its top. */
@@ -16,16 +16,23 @@ const LIST_IGNORED = ["ls-files", "-z", "-t", "--others", "--ignored", "--exclud
 
 const untrackedIn = (listing: string[]) => listing.filter((line) => line[0] === "?").map((line) => line.slice(2));
 
+/** On macOS git prints `é` as one character, while the disk may list it as two. */
+function spellings(output: string): RawPath[] {
+  const listing = records(output);
+  if (process.platform !== "darwin") return listing;
+  return [...new Set([...listing, ...listing.map((line) => toRaw(toText(line).normalize("NFD")))])];
+}
+
 async function askGit(root: string, gitDir: string): Promise<IgnoreRules | null> {
   const output = await git(root, [...LIST_IGNORED, "--cached"]);
   if (output === null) return null;
-  let listing = records(output);
+  let listing = spellings(output);
   const tracked = new Set(listing.filter((line) => line[0] !== "?").map((line) => line.slice(2)));
   const holdTracked = new Set([...tracked].flatMap(foldersAbove));
   if (holdTracked.size > 0) {
     // Git never calls a folder ignored while it tracks something inside. Without an index it goes by the rules alone.
     const byRules = await git(root, LIST_IGNORED, { GIT_INDEX_FILE: join(gitDir, "agentpack-absent-index") });
-    if (byRules !== null) listing = records(byRules);
+    if (byRules !== null) listing = spellings(byRules);
   }
   const ignored = new Set(untrackedIn(listing));
   // Git also lists a folder that merely holds nothing but ignored files. It then lists those too, which gives it away.
