@@ -34,3 +34,17 @@ export function codecFor(head: Uint8Array): Codec {
   const wide = sniffUtf16(head);
   return wide === "utf-16le" ? utf16le : wide === "utf-16be" ? utf16be : utf8;
 }
+
+const TYPE = '"type"';
+
+/**
+ * The codec of a ledger, given a way to read its first bytes. It begins with a BOM or with ASCII, whatever its events
+ * say. But damage there can look like UTF-16, so the first event has the last word.
+ */
+export function codecForLedger(head: (length: number) => Buffer): Codec {
+  const codec = codecFor(head(16));
+  if (codec === utf8) return codec;
+  const bytes = head(256 * 1024);
+  const narrow = bytes.indexOf(TYPE);
+  return narrow >= 0 && !bytes.subarray(0, narrow).includes(codec.encode(TYPE)) ? utf8 : codec;
+}

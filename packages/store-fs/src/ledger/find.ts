@@ -13,7 +13,12 @@ function walk(fd: number, prefix: string, needle: string): LedgerEvent[] {
   const found: LedgerEvent[] = [];
   let number = 0;
   for (const block of blocks(fd, 0, fstatSync(fd).size, codec)) {
-    for (const line of codec.decode(block).replace(/\n$/, "").split("\n")) {
+    for (let start = 0; start < block.length; ) {
+      const next = lineEnd(block, start, codec);
+      const end = next < 0 ? block.length : next;
+      // One at a time, or a damaged line would decide how its neighbours are decoded.
+      const line = codec.decode(block.subarray(start, end));
+      start = end;
       number++;
       const parsed = line.includes(needle) || !line.includes(SEQ) ? parseLine(line, number) : null;
       if (parsed && typeof parsed !== "string" && parsed.id.startsWith(prefix)) found.push(parsed);

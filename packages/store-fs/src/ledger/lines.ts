@@ -1,12 +1,11 @@
 import { eventProblem, type LedgerEvent } from "@agentpack/core";
-import { type Codec, codecFor } from "../disk/encoding.ts";
+import { type Codec, codecForLedger } from "../disk/encoding.ts";
 import { readAt } from "../disk/files.ts";
 import { fromOlderLine, isOlderLine } from "./older-line.ts";
 
 export const BLOCK_BYTES = 256 * 1024;
 
-/** A ledger begins with a BOM or with ASCII, whatever its events say. */
-export const ledgerCodec = (fd: number): Codec => codecFor(readAt(fd, 0, 16));
+export const ledgerCodec = (fd: number): Codec => codecForLedger((length) => readAt(fd, 0, length));
 
 /** The offset just past the first newline at or after `from`, or -1. `bytes` must begin on a code unit. */
 export function lineEnd(bytes: Buffer, from: number, { newline }: Codec): number {

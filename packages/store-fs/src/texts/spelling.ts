@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import type { StoredText } from "@agentpack/core";
-import { codecFor } from "../disk/encoding.ts";
+import { codecFor, codecForLedger } from "../disk/encoding.ts";
 import { lineEnd, parseLine } from "../ledger/lines.ts";
 import type { Located } from "./walk.ts";
 
@@ -29,7 +29,7 @@ function keepingId(before: string, line: string): string {
 }
 
 function spellLedger(path: string, bytes: Buffer): Spelled {
-  const codec = codecFor(bytes.subarray(0, 16));
+  const codec = codecForLedger((length) => bytes.subarray(0, length));
   const raw: Buffer[] = [];
   for (let start = 0; start < bytes.length; ) {
     const end = lineEnd(bytes, start, codec);
