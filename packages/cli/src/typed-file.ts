@@ -1,8 +1,8 @@
-import { readFileSync, statSync } from "node:fs";
+import { closeSync, openSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { AgentpackError } from "@agentpack/core";
 import { decodeText, oneLine } from "@agentpack/core/internal";
-import { readStdin } from "./terminal/stdin.ts";
+import { readStdin, readUpTo } from "./terminal/stdin.ts";
 
 /** Only keeps a wrong file from filling the memory. Each input has limits of its own in core. */
 const MAX_FILE_BYTES = 16 << 20;
@@ -15,6 +15,13 @@ export function readTypedFile(cwd: string, typed: string, hint: string): string 
   const shown = oneLine(path, 300);
   if (!found) throw new AgentpackError("file-not-found", `There is no file ${shown}.`, hint);
   if (!found.isFile() && !found.isFIFO()) throw new AgentpackError("not-a-file", `${shown} is not a file.`, hint);
-  if (found.size > MAX_FILE_BYTES) throw new AgentpackError("over-limit", `${shown} is over 16 MiB.`, hint);
-  return decodeText(readFileSync(path));
+  const descriptor = openSync(path, "r");
+  try {
+    // A pipe has no size to ask for, and may never end.
+    const bytes = found.size <= MAX_FILE_BYTES && readUpTo(descriptor, MAX_FILE_BYTES);
+    if (bytes) return decodeText(bytes);
+    throw new AgentpackError("over-limit", `${shown} is over 16 MiB.`, hint);
+  } finally {
+    closeSync(descriptor);
+  }
 }

@@ -8,8 +8,8 @@ import { oneLine } from "../text/safe.ts";
 import { checkBundle } from "./check.ts";
 import { MAX_BUNDLE_BYTES } from "./methods.ts";
 import { BUNDLE_FORMAT, type Bundle, bundleSchema, damaged } from "./schema.ts";
+import { checkShape, MAX_DEPTH } from "./shape.ts";
 
-const MAX_DEPTH = 32;
 /** Down to this depth each item gets a line, so that a person can read what leaves the machine. */
 const LINED_DEPTH = 2;
 
@@ -60,8 +60,10 @@ function parse(bytes: Uint8Array): Record<string, unknown> {
   // A later format may be anything after these first words.
   const [, format] = /^\s*\{\s*"agentpackBundle"\s*:\s*(\d+)/.exec(text) ?? [];
   if (format) refuseNewer(Number(format));
+  if (!/^\s*\{/.test(text)) throw damaged("the file is not an Agentpack bundle");
+  checkShape(text);
   try {
-    return { ...JSON.parse(text) };
+    return JSON.parse(text);
   } catch {
     throw damaged(format ? "it is cut off or damaged" : "the file is not an Agentpack bundle");
   }

@@ -98,3 +98,20 @@ test.runIf(process.platform !== "win32")(
   },
   60_000,
 );
+
+test("a word comes out of any kind of quoting as it went in, and a check inside it never counts", () => {
+  const word = fc.oneof(
+    fc.string({ unit: "grapheme" }),
+    fc.array(fc.constantFrom(...PIECES, "; jest ")).map((p) => p.join("")),
+  );
+  const quoting = fc.constantFrom(
+    quote,
+    (text: string) => `"${text.replace(/["$`\\]/g, "\\$&")}"`,
+    (text: string) => text.replace(/[^\w\n]/gu, "\\$&").replaceAll("\n", "'\n'"),
+  );
+  const property = fc.property(word, quoting, (text, quoted) => {
+    expect(read(`mypy ${quoted(`a${text}`)}`).checks).toMatchObject([{ runner: "mypy", args: [`a${text}`] }]);
+    expect(read(`echo ${quoted(`a${text}; jest`)}`).checks).toMatchObject([{ family: "other" }]);
+  });
+  fc.assert(property, { numRuns: 300 });
+});

@@ -52,3 +52,16 @@ test.each(["Goal: ", "## Next\n- ", "## Dead ends\n- Polling because ", "## Plan
     expect(Math.max(...fields.map((field) => Buffer.byteLength(String(field))))).toBeLessThanOrEqual(64 * 1024);
   },
 );
+
+test("a document that was saved on Windows gives the same records", async () => {
+  const content = (events) => events.map(({ type, text, title, objective }) => ({ type, text, title, objective }));
+  const property = fc.asyncProperty(
+    fc.array(fc.constantFrom(...LINES), { maxLength: 20, size: "max" }),
+    async (lines) => {
+      const markdown = [...lines, "%"].join("\n").replaceAll("%", "word");
+      const saved = `\ufeff${markdown.replaceAll("\n", "\r\n")}`;
+      expect(content(await imported(saved))).toEqual(content(await imported(markdown)));
+    },
+  );
+  await fc.assert(property, { numRuns: 100 });
+});

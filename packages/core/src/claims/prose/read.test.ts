@@ -67,3 +67,19 @@ test.each([
 ])("%j asserts success", (message) => {
   expect(claimsInText(message)).toMatchObject([{ family: "test", outcome: "passed" }]);
 });
+
+test("a claim of success in a paragraph of its own is never read as a failure, or lost to what follows", () => {
+  const property = fc.property(anyMessage, (message) => {
+    fc.pre(!claimsInText(message).some(({ family }) => family === "lint") && !/lint/i.test(message));
+    expect(read(`Lint passes.\n\n${message}`)).toContain("+lint");
+  });
+  fc.assert(property, { numRuns: 500 });
+});
+
+test("any text gives the same claims with a byte order mark and CRLF", () => {
+  const property = fc.property(fc.array(anyMessage, { maxLength: 4 }), (messages) => {
+    const text = messages.join("\n").replace(/[\r\ufeff]/g, "");
+    expect(read(`\ufeff${text.replaceAll("\n", "\r\n")}`)).toEqual(read(text));
+  });
+  fc.assert(property, { numRuns: 300 });
+});
