@@ -69,7 +69,7 @@ function typed(block: string): string {
 }
 
 /** How a command ended, or null if it was refused and never ran. */
-function ending(call: Call, output: string, failed: boolean, more: Details): Partial<Ran> | null {
+function ending(call: Call, output: string, failed: boolean | undefined, more: Details): Partial<Ran> | null {
   const exit = failed ? /^(?:Error: )?Exit code (-?\d{1,10})\b\n?/.exec(output) : null;
   const stopped = /^(?:\[Request interrupted by user|(?:<error>)?Command (?:timed out|was aborted))/m;
   if (more.interrupted || (failed && stopped.test(output))) return { interrupted: true };
@@ -80,7 +80,9 @@ function ending(call: Call, output: string, failed: boolean, more: Details): Par
   const moved = /^Command (?:running in|.{0,80}(?:backgrounded|moved to the background))/.test(output);
   if (call.input.run_in_background || more.backgroundTaskId || moved) return { background: true };
   // The client excuses some codes, such as grep's 1, without saying which it was.
-  return more.returnCodeInterpretation ? {} : { exitCode: 0 };
+  if (more.returnCodeInterpretation) return {};
+  // A result that reads like a failure proves nothing unless its flag says that it was none.
+  return failed === undefined && /^(?:Error: )?Exit code -?[1-9]/.test(output) ? {} : { exitCode: 0 };
 }
 
 function reader(notes: Notes): (line: unknown) => boolean {
@@ -110,7 +112,7 @@ function reader(notes: Notes): (line: unknown) => boolean {
     const output = textsOf(result.content).join("\n");
     const { command, file_path, notebook_path } = call.input;
     if ((call.name === "Bash" || call.name === "PowerShell") && command) {
-      const end = ending(call, output, result.is_error === true, more);
+      const end = ending(call, output, result.is_error, more);
       if (end) notes.commands.add({ call: call.id, command, dir, at: notes.at, output, ...end });
     } else if (!result.is_error) {
       if (EDITS.test(call.name)) notes.edit(dir, file_path ?? notebook_path ?? "");

@@ -1,7 +1,9 @@
 import { symlinkSync, utimesSync } from "node:fs";
+import { AgentpackError, createPack, memoryStore, memoryWorkspace } from "@agentpack/core";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { folder, tempDir, tempRepo } from "#kit";
+import { edits, mutate } from "../../../../test/mutations.ts";
 import { Commands } from "./commands.ts";
 import { latestTranscript, readTranscript } from "./index.ts";
 import { jsonLines, MAX_LINE } from "./lines.ts";
@@ -63,7 +65,7 @@ test("only what the person typed into Claude Code is a request, and a limit noti
 
 test("a Claude Code command has an exit code only where the transcript shows one", async () => {
   const { input } = await read("claude", [
-    ...tool("Bash", { command: "a" }, { content: "Exit code 9" }),
+    ...tool("Bash", { command: "a" }, { content: "Exit code 9", is_error: false }),
     ...tool("Bash", { command: "b" }, { is_error: true, content: "Exit code 3\nno" }, { cwd: "/far/app/web" }),
     ...tool("Bash", { command: "c", run_in_background: true }),
     ...tool("Bash", { command: "d" }, {}, { toolUseResult: { interrupted: true } }),
@@ -228,4 +230,45 @@ test.each([
     }),
     { numRuns: 30 },
   );
+});
+
+test.each([
+  [
+    "claude",
+    [
+      user("go"),
+      ...tool("Bash", { command: "npm test" }, { content: "Exit code 1\nboom", is_error: true }),
+      ...tool("Edit", { file_path: "/far/app/a.js" }),
+      ...tool("TodoWrite", { todos: [{ content: "Mend", status: "pending" }] }),
+      agent([{ type: "text", text: "All tests pass." }]),
+    ],
+  ],
+  [
+    "codex",
+    [
+      meta("/far/app"),
+      asks("go"),
+      ...called("1", "shell", { cmd: "npm test" }, "Exit code: 1\nOutput:\nboom"),
+      item("CommandExecution", { id: "2", command: ["npm", "test"], cwd: "/far/app", exit_code: 1, status: "failed" }),
+    ],
+  ],
+])("a %s transcript with damaged fields is refused or imported, and its failure is no pass", async (client, lines) => {
+  const root = tempDir();
+  let failures = 0;
+  const property = fc.asyncProperty(edits, fc.context(), async (list, context) => {
+    const damaged = JSON.parse(JSON.stringify(lines));
+    context.log(mutate(damaged, list).join("; "));
+    // These edits turn the failure into a true pass.
+    fc.pre(!/"exit_code":0|"is_error":false/.test(JSON.stringify(damaged)));
+    const transcript = await read(client, damaged, root).catch((error) => error);
+    if (transcript instanceof AgentpackError) return;
+    if (transcript instanceof Error) throw transcript;
+    const pack = createPack({ store: memoryStore(), workspace: memoryWorkspace({}) });
+    const { task } = await pack.with({ client, chat: transcript.chat }).importChat(transcript.input);
+    const outcomes = (await pack.with({ task: task?.id }).listEvidence()).evidence.map(({ outcome }) => outcome);
+    expect(outcomes).not.toContain("passed");
+    if (outcomes.includes("failed")) failures++;
+  });
+  await fc.assert(property, { numRuns: 300, endOnFailure: true });
+  expect(failures).toBeGreaterThan(100);
 });
