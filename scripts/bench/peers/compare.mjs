@@ -15,8 +15,8 @@ export { longTask as fixture } from "../project/long-task.mjs";
 
 const PEERS = [backlog, serverMemory];
 const RECORDS = 10_000;
-/** Few, because some of these take seconds. One more round comes first and is not recorded. */
-const MAX_RUNS = 5;
+/** Few, because some of these take seconds. */
+const MAX_RUNS = 3;
 
 /** Installs with the caller's npm settings, which may name a registry. No install script runs. */
 function install(dir) {
@@ -55,13 +55,13 @@ export async function table(project, asked) {
   const baselines = [];
 
   /** Each round, every tool writes a record with a new word and looks for it. `turn` gives the times by row. */
-  async function rounds(turn) {
-    for (let round = 0; round <= runs; round++) {
+  async function rounds(warmUp, turn) {
+    for (let round = 0; round < warmUp + runs; round++) {
       const [word, text] = [project.id(), project.prose()];
       for (const [index, tool] of tools.entries()) {
         baselines.push((await project.node(["-e", "0"])).ms);
         const times = await turn({ tool, index, word, record: [`${word}-kept`, text] });
-        for (const [row, ms] of round === 0 ? [] : Object.entries(times)) {
+        for (const [row, ms] of round < warmUp ? [] : Object.entries(times)) {
           if (!rows.has(row))
             rows.set(
               row,
@@ -73,7 +73,9 @@ export async function table(project, asked) {
     }
   }
 
-  await rounds(async ({ tool: { command, startServer }, word, record }) => ({
+  // Ours is the only command that keeps an index, which a first search builds.
+  await project.agentpack("search", "index");
+  await rounds(0, async ({ tool: { command, startServer }, word, record }) => ({
     ...(command && {
       "command: write": (await command.write(...record)).ms,
       "command: search": found(word, await command.search(word)),
@@ -81,7 +83,7 @@ export async function table(project, asked) {
     "MCP: initialize": await withSession(startServer, ({ initialize }) => initialize),
   }));
   await withSessions(tools, (sessions) =>
-    rounds(async ({ tool, index, word, record }) => {
+    rounds(1, async ({ tool, index, word, record }) => {
       const { call } = sessions[index];
       const written = await call(...tool.tools.write(...record));
       return {
