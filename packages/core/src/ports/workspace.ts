@@ -95,6 +95,8 @@ export interface Scan {
   changedSince(fingerprint: string): Promise<FileChange[] | null>;
   /** The regular files that it covers and that git does not ignore. */
   files(): ScannedFile[];
+  /** What `Files.digest` gives, without reading the files whose content the scan already knows. */
+  digest?(paths: string[]): Promise<(FileDigest | null)[]>;
   /** Stores the manifest, so that later scans can name what changed. False if the pack cannot be written. */
   save(): Promise<boolean>;
 }

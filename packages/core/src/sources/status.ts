@@ -67,7 +67,9 @@ function statusOf(conclusion: Conclusion, { status, lines, at }: Verdict): Sourc
 export async function examine(ctx: Context, conclusions: Conclusion[], given?: ScanSource): Promise<Checked[]> {
   if (conclusions.length === 0) return [];
   const { files } = ctx.workspace;
-  const digests = await files.digest(conclusions.map(({ path }) => path));
+  const paths = conclusions.map(({ path }) => path);
+  const begun = typeof given === "function" ? null : await Promise.resolve(given).catch(() => null);
+  const digests = await (begun?.digest?.(paths) ?? files.digest(paths));
   let search: Search | undefined;
   let scanning: Promise<Scan | null> | undefined;
   let asked = false;
@@ -114,7 +116,7 @@ export async function examine(ctx: Context, conclusions: Conclusion[], given?: S
   return checked;
 }
 
-/** `scan` is used only when a file is missing, and spares a second one then. */
+/** A `scan` that has begun spares reading the files. One given as a function is taken only when a file is missing. */
 export async function checkSources(
   ctx: Context,
   conclusions: Conclusion[],

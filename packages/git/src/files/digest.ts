@@ -2,6 +2,7 @@ import { createHash, type Hash, hash as hashOnce } from "node:crypto";
 import { constants } from "node:fs";
 import type { FileDigest, Place } from "@agentpack/core";
 import { errno } from "../errno.ts";
+import { objectHash } from "../objects/id.ts";
 import { chunksOf, looksBinary, type OpenFile, openRegular } from "./chunks.ts";
 import { type Pace, pace } from "./pace.ts";
 import { confine } from "./resolve.ts";
@@ -10,7 +11,7 @@ const CR = 13;
 /** CRLF in UTF-16, by its BOM, as it reads in little-endian order. */
 const WIDE_CRLF: Record<string, string> = { fffe: "\r\n", feff: "\u0d00\u0a00" };
 
-async function digestOf(file: OpenFile, work: Pace): Promise<FileDigest> {
+async function digestOf(file: OpenFile, work: Pace, blob: Hash | undefined): Promise<FileDigest> {
   let raw: Hash | undefined;
   // Most files hold no CR, so the second hash branches off only at the first one.
   let text: Hash | undefined;
@@ -18,6 +19,7 @@ async function digestOf(file: OpenFile, work: Pace): Promise<FileDigest> {
   let heldBack = "";
   let size = 0;
   for (const chunk of chunksOf(file)) {
+    blob?.update(chunk);
     if (chunk.length === file.size && !chunk.includes(CR)) {
       const hash = hashOnce("sha256", chunk);
       return { hash, textHash: hash, size: file.size };
@@ -62,14 +64,22 @@ function opener(place: Place): (path: string) => OpenFile | null {
   };
 }
 
-export async function digestFiles(place: Place, paths: string[]): Promise<(FileDigest | null)[]> {
+/** `onRead` gets each digest with the object id of the same bytes. */
+export async function digestFiles(
+  place: Place,
+  paths: string[],
+  onRead?: (oid: string, digest: FileDigest) => void,
+): Promise<(FileDigest | null)[]> {
   const work = pace();
   const open = opener(place);
   const digests = new Map<string, FileDigest | null>();
   for (const path of new Set(paths)) {
     try {
       const file = open(path);
-      digests.set(path, file && (await digestOf(file, work)));
+      const blob = file && onRead ? objectHash("blob", file.size) : undefined;
+      const digest = file && (await digestOf(file, work, blob));
+      digests.set(path, digest);
+      if (blob && digest) onRead?.(blob.digest("hex"), digest);
     } catch {
       digests.set(path, null);
     }

@@ -6,10 +6,10 @@ export interface Pace {
 }
 
 /** Synchronous file calls are several times quicker than promised ones. A long run of them rests, so a server answers. */
-export function pace(): Pace {
+export function pace(sliceMs: number = SLICE_MS): Pace {
   let since = Date.now();
   return {
-    due: () => Date.now() - since > SLICE_MS,
+    due: () => Date.now() - since > sliceMs,
     async rest() {
       await new Promise((resolve) => setImmediate(resolve));
       since = Date.now();

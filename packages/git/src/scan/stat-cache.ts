@@ -2,8 +2,10 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Place } from "@agentpack/core";
+import type { RawPath } from "../files/raw-path.ts";
 import { scratchName, sweepScratch } from "../objects/scratch.ts";
-import type { Entry } from "./walk.ts";
+import type { Entry } from "./look.ts";
+import { cacheFile } from "./memo.ts";
 
 // The file: SHA-1 of the rest, format, count; per entry size, inode, mtime and ctime; the object ids; the paths.
 const FORMAT = 1;
@@ -17,21 +19,31 @@ const ROW_COST = 16;
 
 const checksum = (file: Buffer) => createHash("sha1").update(file.subarray(SUM)).digest();
 
-const cacheFile = (place: Place) =>
-  join(place.packDir, "cache", `stat-${createHash("sha1").update(place.worktree).digest("hex").slice(0, 12)}`);
-
 export interface StatCache {
   /** The entry's object id, if the file is provably the one that was hashed. */
   lookUp(entry: Entry): string | undefined;
   /** All the object ids that it has. */
   oids: string[];
+  /** The folders that its files lie in, at any depth, each with a closing `/`. */
+  folders: ReadonlySet<RawPath>;
+}
+
+function foldersOf(paths: RawPath[]): Set<RawPath> {
+  const folders = new Set<RawPath>();
+  for (const path of paths) {
+    let folder = path.slice(0, path.lastIndexOf("/") + 1);
+    for (; folder && !folders.has(folder); folder = folder.slice(0, folder.lastIndexOf("/", folder.length - 2) + 1)) {
+      folders.add(folder);
+    }
+  }
+  return folders;
 }
 
 export function loadStatCache(place: Place): StatCache {
-  const empty: StatCache = { lookUp: () => undefined, oids: [] };
+  const empty: StatCache = { lookUp: () => undefined, oids: [], folders: new Set() };
   let file: Buffer;
   try {
-    file = readFileSync(cacheFile(place));
+    file = readFileSync(cacheFile(place, "stat"));
   } catch {
     return empty;
   }
@@ -50,6 +62,7 @@ export function loadStatCache(place: Place): StatCache {
   }
   return {
     oids,
+    folders: foldersOf(paths),
     lookUp(entry) {
       const row = rows.get(entry.path);
       if (row === undefined) return undefined;
@@ -98,7 +111,7 @@ const worthWriting = (known: Entry[], fresh: Entry[]) =>
  * Neither fails, since a pack that cannot be written still scans.
  */
 export function beginCacheUpdate(place: Place): (known: Entry[], hashed: Entry[]) => void {
-  const file = cacheFile(place);
+  const file = cacheFile(place, "stat");
   const scratch = join(dirname(file), scratchName());
   let now: number;
   try {

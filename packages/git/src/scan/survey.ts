@@ -9,8 +9,9 @@ import { objectHash, objectId } from "../objects/id.ts";
 import { milestones } from "../objects/milestones.ts";
 import { LINK } from "../objects/tree.ts";
 import { ignoreRules } from "./ignored.ts";
+import { type Entry, lookAhead } from "./look.ts";
 import { beginCacheUpdate, loadStatCache } from "./stat-cache.ts";
-import { type Entry, type Listing, walk } from "./walk.ts";
+import { type Listing, walk } from "./walk.ts";
 
 /** Notes that the entry's content could not be had. */
 export function markFailed(entry: Entry, error: unknown): void {
@@ -46,11 +47,12 @@ export interface SurveyOptions {
 export async function survey(place: Place, options: SurveyOptions = {}): Promise<Listing> {
   const report = meter("scan", options.onProgress);
   report(0, null);
-  // Git answers while the cache loads.
+  // Git answers while the cache loads and the folders are read.
   const rules = ignoreRules(place.root, place.git);
   const cache = loadStatCache(place);
   await options.meanwhile?.(cache.oids);
-  const listing = await walk(place, await rules, options.includeIgnored ?? false);
+  const seen = await lookAhead(place.root, cache.folders, rules);
+  const listing = await walk(place, await rules, { includeIgnored: options.includeIgnored, seen });
   const known: Entry[] = [];
   const unknown: Entry[] = [];
   for (const entry of listing.entries) {

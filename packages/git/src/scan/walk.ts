@@ -1,27 +1,12 @@
-import { existsSync, lstatSync, readdirSync, type Stats } from "node:fs";
+import { existsSync } from "node:fs";
 import { AgentpackError, type Place, type SkippedFile } from "@agentpack/core";
 import { errno, isMissing } from "../errno.ts";
 import { pace } from "../files/pace.ts";
 import { onDisk, type RawPath, toRaw, toText } from "../files/raw-path.ts";
 import { within } from "../files/resolve.ts";
-import { EXECUTABLE, FILE, type Leaf, LINK } from "../objects/tree.ts";
 import { gitFoldersAt, readHead } from "../repository/head.ts";
 import { type IgnoreRules, ignoreRules } from "./ignored.ts";
-
-/** A file or symbolic link. Its `oid` is empty until it is hashed. */
-export interface Entry extends Leaf {
-  size: number;
-  ino: number;
-  mtimeMs: number;
-  ctimeMs: number;
-  ignored: boolean;
-  /** Whether the fingerprint covers it. */
-  counts: boolean;
-  /** Whether it lies in a submodule or nested repository. */
-  nested: boolean;
-  /** Why hashing gave no content. */
-  problem: "gone" | "unreadable" | null;
-}
+import { type Contents, type Entry, look, namesIn, type Sight } from "./look.ts";
 
 export interface Listing {
   entries: Entry[];
@@ -30,6 +15,14 @@ export interface Listing {
   repositories: { path: RawPath; head: string | null }[];
   /** What counts for the fingerprint, but could not even be looked at. */
   hidden: RawPath[];
+}
+
+interface WalkOptions {
+  includeIgnored?: boolean;
+  /** Looks at just these paths, which include their folders, and enters no other repository. */
+  only?: ReadonlySet<RawPath>;
+  /** Folders that this scan has looked at already, by prefix. */
+  seen?: ReadonlyMap<RawPath, Contents>;
 }
 
 interface Folder {
@@ -41,18 +34,14 @@ interface Folder {
   ignored: boolean;
 }
 
-const modeOf = (stats: Stats): Leaf["mode"] => (stats.isSymbolicLink() ? LINK : stats.mode & 0o100 ? EXECUTABLE : FILE);
-
 /**
  * Lists the worktree as it is on disk, following no link. Git only says what is ignored, so the index, a sparse
- * checkout or a folder that git cannot open can neither add a file nor hide one. With `only`, it looks at just these
- * paths, which include their folders, and enters no other repository.
+ * checkout or a folder that git cannot open can neither add a file nor hide one.
  */
 export async function walk(
   place: Place,
   rules: IgnoreRules,
-  includeIgnored: boolean,
-  only?: ReadonlySet<RawPath>,
+  { includeIgnored, only, seen }: WalkOptions,
 ): Promise<Listing> {
   const { root } = place;
   const listing: Listing = { entries: [], skipped: [], repositories: [], hidden: [] };
@@ -77,29 +66,29 @@ export async function walk(
     name === ".agentpack-spool" ||
     (name === ".agentpack" && (folder.prefix === folder.top || existsSync(onDisk(root, `${path}/shadow.git`))));
 
-  function visit(folder: Folder, name: RawPath) {
+  function visit(folder: Folder, name: RawPath, early: Sight | undefined) {
     const path = folder.prefix + name;
     if (only && !only.has(path)) return;
     if (name === ".git" || isPack(folder, name, path)) return;
-    let stats: Stats;
+    let sight: Sight;
     try {
-      stats = lstatSync(onDisk(root, path));
+      sight = early ?? look(root, path);
     } catch (error) {
       return failed(folder, path, error);
     }
-    const isFolder = stats.isDirectory();
+    const isFolder = sight === "folder";
     const local = folder.top ? path.slice(folder.top.length) : path;
     const ignored = (folder.ignored || folder.rules.matches(local, isFolder)) && !folder.rules.tracked.has(local);
     if (isFolder && ours.includes(path)) return;
     const inIgnoredFolder = ignored && (isFolder ? !folder.rules.holdTracked.has(local) : folder.ignored);
     if (inIgnoredFolder && (!includeIgnored || folder.top)) return skip(folder, path, "ignored-folder");
-    if (isFolder) return void pending.push({ ...folder, prefix: `${path}/`, ignored });
-    if (!stats.isFile() && !stats.isSymbolicLink()) return skip(folder, path, "special-file");
-    const { size, ino, mtimeMs, ctimeMs } = stats;
-    const counts = !ignored || (!folder.ignored && name.startsWith(".env"));
-    const nested = folder.top !== "";
-    const mode = modeOf(stats);
-    listing.entries.push({ path, mode, oid: "", size, ino, mtimeMs, ctimeMs, ignored, counts, nested, problem: null });
+    if (sight === "folder")
+      return void pending.push({ prefix: `${path}/`, top: folder.top, rules: folder.rules, ignored });
+    if (sight === "special") return skip(folder, path, "special-file");
+    sight.ignored = ignored;
+    sight.counts = !ignored || (!folder.ignored && name.startsWith(".env"));
+    sight.nested = folder.top !== "";
+    listing.entries.push(sight);
   }
 
   /** The folder under its own repository's rules if it has one; null if nothing in it is wanted. */
@@ -117,14 +106,15 @@ export async function walk(
   const work = pace();
   for (let next = pending.pop(); next; next = pending.pop()) {
     const path = next.prefix.slice(0, -1);
+    const early = seen?.get(next.prefix);
     let names: RawPath[] = [];
     try {
-      names = readdirSync(onDisk(root, path), "latin1");
+      names = early?.names ?? namesIn(root, path);
     } catch (error) {
       failed(next, path, error);
     }
     const folder = path && names.includes(".git") ? await enterRepository(next, path) : next;
-    if (folder) for (const name of names) visit(folder, name);
+    if (folder) for (let at = 0; at < names.length; at++) visit(folder, names[at] as RawPath, early?.sights[at]);
     if (work.due()) await work.rest();
   }
   return listing;

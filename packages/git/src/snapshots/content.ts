@@ -3,8 +3,9 @@ import type { Place, SkippedFile, SnapshotOptions } from "@agentpack/core";
 import { chunksOf, openRegular } from "../files/chunks.ts";
 import { byPath, onDisk, toText } from "../files/raw-path.ts";
 import { type Leaf, LINK } from "../objects/tree.ts";
+import type { Entry } from "../scan/look.ts";
 import { type SurveyOptions, survey } from "../scan/survey.ts";
-import type { Entry, Listing } from "../scan/walk.ts";
+import type { Listing } from "../scan/walk.ts";
 import type { Meta } from "./layout.ts";
 
 /** What a snapshot of the worktree would hold. */

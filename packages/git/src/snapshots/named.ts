@@ -34,7 +34,7 @@ export async function listNamed(place: Place, paths: RawPath[], includeIgnored: 
     }
   }
   const present = [...steps.keys()].filter((step) => steps.get(step));
-  const listing = await walk(place, await rulesFor(place, present), includeIgnored, new Set(steps.keys()));
+  const listing = await walk(place, await rulesFor(place, present), { includeIgnored, only: new Set(steps.keys()) });
   const listed = new Set([...listing.entries, ...listing.skipped].map(({ path }) => path));
   const ends = new Set<RawPath>();
   for (const way of ways) {
