@@ -7,7 +7,7 @@ import { PRESETS } from "./inputs.ts";
 import { packSections, type Section } from "./packer.ts";
 import { sectionsOf } from "./sections.ts";
 import { readSituation } from "./situation.ts";
-import { estimateTokens } from "./tokens.ts";
+import { lineByLineEstimate } from "./tokens.ts";
 
 export interface Resume {
   markdown: string;
@@ -116,7 +116,7 @@ function rememberingItems(section: Section): Section {
 
 export async function resume(ctx: Context, input: Input<"resume">): Promise<Resume> {
   const budget = input.budget ?? (input.preset ? PRESETS[input.preset] : ctx.config.defaultBudget);
-  const count = remembering(ctx.countTokens ?? estimateTokens);
+  const count = remembering(ctx.countTokens ?? lineByLineEstimate());
   const situation = await readSituation(ctx);
   const essentials = essentialsOf(situation);
   const sections = (await sectionsOf(ctx, situation, input.query)).map(rememberingItems);

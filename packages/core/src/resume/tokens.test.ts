@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import fc from "fast-check";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { expect, test } from "vitest";
-import { estimateTokens } from "./tokens.ts";
+import { estimateTokens, lineByLineEstimate } from "./tokens.ts";
 
 const read = (path: string) => readFileSync(new URL(path, import.meta.url), "utf8");
 const digest = (n: number) => createHash("sha256").update(String(n)).digest();
@@ -85,4 +85,13 @@ test("lines cost no more together than apart", () => {
       return estimateTokens(parts.join("\n")) <= apart;
     }),
   );
+});
+
+test("counting line by line gives the very same estimate", () => {
+  const pieces = ["\n", " ", "\r", "Retry", "a", "7f", "--", "日本", "жук", "😀"];
+  const estimate = lineByLineEstimate();
+  for (let n = 0; n < 10_000; n++) {
+    const text = String(n).replace(/\d/g, (digit) => pieces[Number(digit)] ?? "");
+    expect(estimate(text), JSON.stringify(text)).toBe(estimateTokens(text));
+  }
 });

@@ -57,11 +57,7 @@ function wideCost(code: number, previous: number): number {
   return code >= 0x430 && code <= 0x44f ? RUSSIAN_LETTER : ALPHABET_LETTER;
 }
 
-/**
- * An estimate that errs on the high side of the o200k tokenizer, and is never below a quarter of the length.
- * No cost depends on another line, so lines joined by "\n" never cost more than they do apart, each with its "\n".
- */
-export function estimateTokens(text: string): number {
+function costOf(text: string): number {
   let cost = 0;
   for (let i = 0; i < text.length; ) {
     const start = i;
@@ -85,5 +81,27 @@ export function estimateTokens(text: string): number {
       cost += code < 128 ? TOKEN : wideCost(code, text.charCodeAt(start - 1));
     }
   }
-  return Math.ceil(Math.max(cost / TOKEN, text.length / 4));
+  return cost;
+}
+
+const inTokens = (cost: number, text: string): number => Math.ceil(Math.max(cost / TOKEN, text.length / 4));
+
+/**
+ * An estimate that errs on the high side of the o200k tokenizer, and is never below a quarter of the length.
+ * No cost depends on another line, so lines joined by "\n" never cost more than they do apart, each with its "\n".
+ */
+export const estimateTokens = (text: string): number => inTokens(costOf(text), text);
+
+/** `estimateTokens` for texts that share their lines, as the drafts of one resume do. It reads each line once. */
+export function lineByLineEstimate(): (text: string) => number {
+  const costs = new Map<string, number>();
+  return (text) => {
+    let total = -TOKEN;
+    for (const line of text.split("\n")) {
+      const cost = costs.get(line) ?? costOf(line);
+      costs.set(line, cost);
+      total += cost + TOKEN;
+    }
+    return inTokens(total, text);
+  };
 }
