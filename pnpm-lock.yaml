@@ -172,6 +172,9 @@ importers:
       fflate:
         specifier: 0.8.4
         version: 0.8.4
+      rollup:
+        specifier: 4.71.1
+        version: 4.71.1
 
   packages/clients:
     dependencies:

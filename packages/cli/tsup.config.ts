@@ -14,13 +14,7 @@ export default defineConfig({
   splitting: true,
   noExternal: [/./],
   removeNodeProtocol: false,
-  esbuildPlugins: [
-    page,
-    builtins,
-    keepTogether("src/main.ts"),
-    asCommonJs,
-    codeCache(/^(resume|observe|record|records|head|hook|hooks|touch|edit|amend|usage|resolve|status)-/),
-  ],
+  esbuildPlugins: [page, builtins, keepTogether("src/main.ts"), asCommonJs, codeCache],
   esbuildOptions(options) {
     // UMD builds, such as jsonc-parser's, hide their imports from the bundler.
     options.mainFields = ["module", "main"];

@@ -1,5 +1,38 @@
+import { isBuiltin } from "node:module";
 import { join } from "node:path";
+import { rollup } from "rollup";
 import type { Plugin } from "./plugin.ts";
+
+/** Rollup exports plain properties. esbuild puts two getters in front of each, which are slow to make and to call. */
+async function convert(path: string, text: string): Promise<string> {
+  const bundle = await rollup({
+    input: path,
+    external: (id) => id !== path,
+    makeAbsoluteExternalsRelative: false,
+    treeshake: false,
+    logLevel: "silent",
+    plugins: [
+      {
+        name: "one-chunk",
+        resolveId: (id) => id,
+        load: () => text,
+        resolveImportMeta() {
+          throw new Error(`${path} uses import.meta, which CommonJS does not have.`);
+        },
+      },
+    ],
+  });
+  const { output } = await bundle.generate({
+    format: "cjs",
+    exports: "named",
+    esModule: false,
+    dynamicImportInCjs: false,
+    interop: (id) => (id && isBuiltin(id) ? "compat" : "esModule"),
+    generatedCode: { preset: "es2015", symbols: false },
+    compact: true,
+  });
+  return output[0].code;
+}
 
 /**
  * Turns the finished chunks into CommonJS, because Node's ESM loader takes as long to start and read them as a write
@@ -10,14 +43,11 @@ export const asCommonJs: Plugin = {
   setup(build) {
     build.onEnd(async ({ outputFiles = [] }) => {
       for (const file of outputFiles) {
-        const { code } = await build.esbuild.transform(file.text, {
+        const converted = await convert(file.path, file.text.replace(/^#!.*\n/, ""));
+        const { code } = await build.esbuild.transform(converted, {
           format: "cjs",
           target: "node20",
           minify: build.initialOptions.minify,
-          supported: { "dynamic-import": false },
-          tsconfigRaw: { compilerOptions: { alwaysStrict: true } },
-          // `import.meta` would silently be empty.
-          logOverride: { "empty-import-meta": "error" },
         });
         file.contents = Buffer.from(code);
       }

@@ -1,23 +1,31 @@
 #!/usr/bin/env node
 // The installed command. It loads the chunks itself, which skips Node's resolution and lets V8 use compiled code.
-const { readFileSync } = require("node:fs");
+const { fstatSync, openSync, readFileSync, readSync } = require("node:fs");
 const { sep } = require("node:path");
 const { Script } = require("node:vm");
 
-const { entry, wrapper, cache } = BUILD;
+const { entry, cache } = BUILD;
 const loaded = new Map();
 
-function readCache() {
+function openCache() {
   if (cache.runtime !== `${process.version} ${process.platform} ${process.arch}`) return undefined;
   try {
-    const bytes = readFileSync(__dirname + sep + cache.file);
-    return bytes.length === cache.size ? bytes : undefined;
+    const fd = openSync(__dirname + sep + cache.file);
+    // V8 is done with a chunk's code once it has read it, so one buffer serves them all.
+    return fstatSync(fd).size === cache.size ? { fd, buffer: Buffer.allocUnsafeSlow(cache.largest) } : undefined;
   } catch {
     return undefined;
   }
 }
 
-const compiled = readCache();
+const compiled = openCache();
+
+function codeOf(id) {
+  const range = cache.ranges[id];
+  if (!range || !compiled) return undefined;
+  const code = compiled.buffer.subarray(0, range[1]);
+  return readSync(compiled.fd, code, 0, code.length, range[0]) === code.length ? code : undefined;
+}
 
 /**
  * A resume is over before optimised code pays for its making, so only much hotter code is to get it. This waits until
@@ -33,10 +41,9 @@ function load(id) {
   if (!id.startsWith("./")) return require(id);
   if (loaded.has(id)) return loaded.get(id).exports;
   const filename = __dirname + sep + id.slice(2);
-  const range = cache.ranges[id];
+  const source = `(function(exports,require,module){${readFileSync(filename, "utf8")}\n})`;
   // V8 turns down code made under other flags, and then compiles the source.
-  const cachedData = range && compiled?.subarray(range[0], range[1]);
-  const script = new Script(wrapper[0] + readFileSync(filename, "utf8") + wrapper[1], { filename, cachedData });
+  const script = new Script(source, { filename, cachedData: codeOf(id) });
   const chunk = { exports: {} };
   loaded.set(id, chunk);
   try {
@@ -48,5 +55,8 @@ function load(id) {
   optimiseLater(id);
   return chunk.exports;
 }
+
+// Once nothing is left to do, there is no need to take the heap apart.
+process.once("beforeExit", () => process.exit());
 
 load(entry);
