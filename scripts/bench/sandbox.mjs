@@ -9,7 +9,8 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 
 const BIN = fileURLToPath(new URL("../../packages/cli/dist/bin.js", import.meta.url));
 const PEAK = fileURLToPath(new URL("peak.cjs", import.meta.url));
-const TIMEOUT_MS = 300_000;
+/** Long enough for a server that stays up through a whole comparison. */
+const TIMEOUT_MS = 900_000;
 
 /** An empty folder, and ways to run things in it that inherit nothing from the caller's environment but PATH. */
 export function openSandbox(dir) {

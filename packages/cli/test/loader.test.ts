@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { cpSync, readdirSync, rmSync, truncateSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, truncateSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { BIN, tempDir } from "#kit";
@@ -24,4 +24,9 @@ test("the command works when its compiled code is cut short or missing", () => {
     for (const name of compiled) damage(join(dist, name));
     expect(printVersion(join(dist, "bin.js"))).toEqual(working);
   }
+});
+
+test("the build's rehearsal reached its end, so the usual commands have compiled code", () => {
+  const loader = readFileSync(BIN, "utf8");
+  for (const command of ["hook", "record", "resume", "status", "search"]) expect(loader).toContain(`"./${command}-`);
 });
