@@ -7,8 +7,9 @@ import { scratchName, sweepScratch } from "../objects/scratch.ts";
 import type { Entry } from "./look.ts";
 import { cacheFile } from "./memo.ts";
 
-// The file: SHA-1 of the rest, format, count; per entry size, inode, mtime and ctime; the object ids; the paths.
-const FORMAT = 1;
+// The file: SHA-1 of the rest, format, count; per entry size, inode, mtime and ctime; the object ids; the folders' and
+// then the entries' paths.
+const FORMAT = 2;
 const SUM = 20;
 const HEADER = SUM + 8;
 const STATS = 32;
@@ -54,17 +55,18 @@ export function loadStatCache(place: Place): StatCache {
   const pathsAt = HEADER + size * (STATS + OID);
   const hex = file.toString("hex", HEADER + size * STATS, pathsAt);
   const oids: string[] = [];
-  const paths = file.toString("latin1", pathsAt).split("\0");
-  const rows = new Map<string | undefined, number>();
-  for (let row = 0; row < size; row++) {
-    rows.set(paths[row], row);
-    oids.push(hex.slice(row * OID * 2, (row + 1) * OID * 2));
-  }
+  for (let row = 0; row < size; row++) oids.push(hex.slice(row * OID * 2, (row + 1) * OID * 2));
+  const names = file.toString("latin1", pathsAt).split("\0");
+  const paths = names.splice(names.length - size);
+  let rows: Map<RawPath, number> | undefined;
+  let next = 0;
   return {
     oids,
-    folders: foldersOf(paths),
+    folders: new Set(names),
     lookUp(entry) {
-      const row = rows.get(entry.path);
+      // The rows are in the walk's order, so only a file that came or went calls for an index.
+      if (paths[next] !== entry.path) rows ??= new Map(paths.map((path, row) => [path, row]));
+      const row = rows ? rows.get(entry.path) : next++;
       if (row === undefined) return undefined;
       const same =
         stats.getFloat64(row * STATS) === entry.size &&
@@ -77,7 +79,8 @@ export function loadStatCache(place: Place): StatCache {
 }
 
 function encode(entries: Entry[]): Buffer {
-  const paths = entries.map((entry) => entry.path).join("\0");
+  const files = entries.map((entry) => entry.path);
+  const paths = [...foldersOf(files), ...files].join("\0");
   const oidsAt = HEADER + entries.length * STATS;
   const file = Buffer.alloc(oidsAt + entries.length * OID + paths.length);
   file.writeUInt32LE(FORMAT, SUM);
@@ -107,10 +110,11 @@ const worthWriting = (known: Entry[], fresh: Entry[]) =>
   fresh.reduce((cost, entry) => cost + OPEN_COST + entry.size, 0) > known.length * ROW_COST;
 
 /**
- * Call before reading any file, and call the result as they are hashed: `known` came from the cache, `hashed` did not.
+ * Call before reading any file, and call the result with those of `entries` that have been hashed since.
  * Neither fails, since a pack that cannot be written still scans.
  */
-export function beginCacheUpdate(place: Place): (known: Entry[], hashed: Entry[]) => void {
+export function beginCacheUpdate(place: Place, entries: Entry[]): (hashed: Entry[]) => void {
+  const known = entries.filter(({ oid }) => oid);
   const file = cacheFile(place, "stat");
   const scratch = join(dirname(file), scratchName());
   let now: number;
@@ -124,12 +128,13 @@ export function beginCacheUpdate(place: Place): (known: Entry[], hashed: Entry[]
   } catch {
     return () => {};
   }
-  return (known, hashed) => {
+  return (hashed) => {
     const fresh = hashed.filter((entry) => !entry.problem && settled(entry, now));
     try {
       try {
         if (!worthWriting(known, fresh)) return;
-        writeFileSync(scratch, encode(known.concat(fresh)), { mode: 0o600 });
+        const kept = new Set(known.concat(fresh));
+        writeFileSync(scratch, encode(entries.filter((entry) => kept.has(entry))), { mode: 0o600 });
         renameSync(scratch, file);
       } finally {
         rmSync(scratch, { force: true });

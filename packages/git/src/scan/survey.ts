@@ -53,29 +53,23 @@ export async function survey(place: Place, options: SurveyOptions = {}): Promise
   await options.meanwhile?.(cache.oids);
   const seen = await lookAhead(place.root, cache.folders, rules);
   const listing = await walk(place, await rules, { includeIgnored: options.includeIgnored, seen });
-  const known: Entry[] = [];
   const unknown: Entry[] = [];
   for (const entry of listing.entries) {
     entry.oid = cache.lookUp(entry) ?? "";
-    if (entry.oid) known.push(entry);
-    else if (entry.counts || options.alsoHash?.(entry)) unknown.push(entry);
+    if (!entry.oid && (entry.counts || options.alsoHash?.(entry))) unknown.push(entry);
   }
   const total = listing.entries.length;
   if (unknown.length > 0) {
-    const updateCache = beginCacheUpdate(place);
+    const updateCache = beginCacheUpdate(place, listing.entries);
     const work = pace();
     const due = milestones();
     let done = total - unknown.length;
     for (const entry of unknown) {
       report(done++, total);
       await hashEntry(place.root, entry, work).catch((error) => markFailed(entry, error));
-      if (due())
-        updateCache(
-          known,
-          unknown.filter(({ oid }) => oid),
-        );
+      if (due()) updateCache(unknown.filter(({ oid }) => oid));
     }
-    updateCache(known, unknown);
+    updateCache(unknown);
   }
   report(total, total);
   return listing;
