@@ -28,12 +28,14 @@ function codeOf(id) {
 }
 
 /**
- * A resume is over before optimised code pays for its making, so only much hotter code is to get it. This waits until
- * the resume's last chunk is loaded, because a changed flag voids all compiled code. Later V8s lack the flag.
+ * A resume, status or search is over before optimised code pays for its making, so only much hotter code is to get it.
+ * This waits until their last chunk is loaded, because a changed flag voids all compiled code. Later V8s lack the flag.
  */
 function optimiseLater(id) {
   if (!id.startsWith("./observe-") || !process.versions.v8.startsWith("11.")) return;
-  if (![...loaded.keys()].some((other) => other.startsWith("./resume-"))) return;
+  const command = process.argv.slice(2).find((word) => !word.startsWith("-"));
+  const resumes = command === "hook" && [...loaded.keys()].some((other) => other.startsWith("./resume-"));
+  if (!resumes && !["resume", "status", "search"].includes(command)) return;
   require("node:v8").setFlagsFromString("--interrupt-budget=1500000");
 }
 
