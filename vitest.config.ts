@@ -15,6 +15,7 @@ export default defineConfig({
   },
   test: {
     include: ["packages/*/{src,test}/**/*.test.ts", "test/**/*.test.ts", "examples/**/*.test.ts"],
+    exclude: ["**/node_modules/**", "test/install/**"],
     setupFiles: ["test/setup.ts"],
     // Tests start real processes, and a busy machine must not fail them.
     testTimeout: 120_000,

@@ -1,4 +1,5 @@
 import { defineConfig } from "tsup";
+import { notices } from "../../scripts/notices.ts";
 import { page } from "../viewer/build/page.ts";
 import { builtins } from "./build/builtins.ts";
 import { keepTogether } from "./build/chunks.ts";
@@ -14,7 +15,14 @@ export default defineConfig({
   splitting: true,
   noExternal: [/./],
   removeNodeProtocol: false,
-  esbuildPlugins: [page, builtins, keepTogether("src/main.ts"), asCommonJs, codeCache],
+  esbuildPlugins: [
+    page,
+    notices("../viewer/node_modules/preact"),
+    builtins,
+    keepTogether("src/main.ts"),
+    asCommonJs,
+    codeCache,
+  ],
   esbuildOptions(options) {
     // UMD builds, such as jsonc-parser's, hide their imports from the bundler.
     options.mainFields = ["module", "main"];

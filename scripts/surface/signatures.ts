@@ -64,6 +64,13 @@ export function signatures(checker: ts.TypeChecker, exported: ts.Symbol[]): (sym
     return `${generic}(${parameters.join(", ")}) => ${named(signature.getReturnType())}`;
   }
 
+  function property(symbol: ts.Symbol): string {
+    const node = symbol.declarations?.[0];
+    // What we pass on from an engine, such as Temporal's options, keeps the engine's names.
+    if (node && !isOurs(symbol) && ts.isPropertySignature(node)) return node.getText().replace(/;$/, "");
+    return symbol.name + optional(checker.getTypeOfSymbol(symbol), Boolean(symbol.flags & ts.SymbolFlags.Optional));
+  }
+
   function spelled(type: ts.Type): string {
     if (type.isUnion()) return union(type);
     if (!(type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection))) return plain(type);
@@ -86,7 +93,7 @@ export function signatures(checker: ts.TypeChecker, exported: ts.Symbol[]): (sym
       ...type
         .getProperties()
         .filter(({ name }) => !name.startsWith("__@"))
-        .map((one) => one.name + optional(checker.getTypeOfSymbol(one), Boolean(one.flags & ts.SymbolFlags.Optional)))
+        .map(property)
         .sort(),
     ];
     return calls.length === 1 && members.length === 0 ? calls.join() : braces([...calls, ...members]);

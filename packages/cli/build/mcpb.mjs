@@ -42,6 +42,7 @@ const manifest = {
 const files = {
   "manifest.json": Buffer.from(`${JSON.stringify(manifest, null, 2)}\n`),
   LICENSE: readFileSync(here("../../../LICENSE")),
+  "THIRD-PARTY-NOTICES.txt": readFileSync(here("../dist/THIRD-PARTY-NOTICES.txt")),
 };
 // Only the chunks that the command can reach. The compiled code is left out: it fits only the Node that made it.
 const wanted = new Set(["package.json", "bin.js"]);

@@ -1,0 +1,32 @@
+// Builds the command when npm installs this repository from a git URL. npm cannot install the workspace, so pnpm does.
+import { spawnSync } from "node:child_process";
+
+function pnpm(...args) {
+  // Under `npm install -g` these would send the nested installs to the user's global folder.
+  const global = /^npm_config_(global|prefix|global_prefix|location)$/i;
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !global.test(name)));
+  const { status, error } = spawnSync("npx", ["-y", "pnpm@10", ...args], {
+    // With CI set, pnpm replaces npm's node_modules without asking.
+    env: { ...env, CI: "true" },
+    stdio: ["ignore", 2, 2],
+    shell: process.platform === "win32",
+  });
+  if (status === 0) return;
+  console.error(`Agentpack was not built: ${error?.message ?? `pnpm ${args.join(" ")} failed`}.`);
+  console.error("Check that npx can reach your npm registry, and install again.");
+  process.exit(1);
+}
+
+// pnpm runs this after each install in a checkout, where nobody asked for a build.
+if (!/pnpm[^\\/]*$/.test(process.env.npm_execpath ?? "")) {
+  pnpm(
+    "install",
+    "--frozen-lockfile",
+    "--ignore-scripts",
+    "--filter",
+    "agentpack-cli...",
+    "--filter",
+    "agentpack-workspace",
+  );
+  pnpm("--config.verify-deps-before-run=false", "--filter", "agentpack-cli", "exec", "tsup", "--silent");
+}
