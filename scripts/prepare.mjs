@@ -1,5 +1,6 @@
 // Builds the command when npm installs this repository from a git URL. npm cannot install the workspace, so pnpm does.
 import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
 
 function pnpm(...args) {
   // Under `npm install -g` these would send the nested installs to the user's global folder.
@@ -18,7 +19,11 @@ function pnpm(...args) {
 }
 
 // pnpm runs this after each install in a checkout, where nobody asked for a build.
-if (!/pnpm[^\\/]*$/.test(process.env.npm_execpath ?? "")) {
+const byPnpm = /pnpm[^\\/]*$/.test(process.env.npm_execpath ?? "");
+// npm runs this twice in its temporary clone.
+const done = process.cwd().includes("git-clone") && existsSync("packages/cli/dist/bin.js");
+
+if (!byPnpm && !done) {
   pnpm(
     "install",
     "--frozen-lockfile",
