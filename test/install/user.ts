@@ -15,9 +15,9 @@ export const run = (cwd, env, program, ...args) =>
     ({ message, stdout }) => Promise.reject(new Error(`${message}\n${stdout}`)),
   );
 
-/** npm in a new home. Of the developer's set-up it gets only what it needs to reach the registry. */
+/** npm in a new home. Of the developer's set-up it gets only what reaches the registry, or caches it. */
 export function npm(cwd, ...args) {
-  const network = /^(npm_config_(registry|cafile|.*proxy)|(https?|no)_proxy|node_extra_ca_certs)$/i;
+  const network = /^(npm_config_(registry|cache|store_dir|cafile|.*proxy)|(https?|no)_proxy|node_extra_ca_certs)$/i;
   const env = cleanEnv({
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => network.test(name))),
     HOME: tempDir(),
