@@ -55,7 +55,7 @@ export async function expectHandoff(bin) {
   const stale = /passed, stale: pay\.mjs changed.*Charge once for each order id/s;
   expect(await agentpack("resume")).toMatch(stale);
 
-  const entry = JSON.parse(repo.read(".mcp.json")).mcpServers.agentpack;
+  const [entry] = Object.values(JSON.parse(repo.read(".mcp.json")).mcpServers);
   const client = new Client({ name: "test", version: "1" });
   await client.connect(new StdioClientTransport({ ...entry, cwd: repo.root, env: { ...env, ...entry.env } }));
   try {
