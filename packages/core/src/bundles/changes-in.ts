@@ -1,11 +1,12 @@
 import { snapshotOptions } from "../checkpoints/capture.ts";
+import { listCheckpoints } from "../checkpoints/records.ts";
 import { recordCheckpoint } from "../checkpoints/take.ts";
 import type { Context } from "../context.ts";
-import { AgentpackError } from "../error.ts";
 import { isWithin } from "../passport/scope.ts";
 import { selectLedger } from "../passport/select.ts";
 import type { LeftAlone, RestoredFile } from "../ports/restorer.ts";
 import type { FileVersions } from "../ports/transfer.ts";
+import { halfDone } from "../restore/half-done.ts";
 import { continues, type Lineages, readLineages } from "./lineage.ts";
 import { blobOf, fromBase64, latest, modeOf } from "./objects.ts";
 import { transferOf } from "./outgoing.ts";
@@ -66,6 +67,18 @@ export async function planChanges(ctx: Context, task: string, changes: Changes):
   return plan;
 }
 
+const safetySummary = (task: string) => `Before importing ${task}`;
+const undoCommand = (safety: string) => `agentpack restore ${safety} --undo --write`;
+
+/** Whether imports of this task, and nothing else, stopped among the files. Ask before taking the restorer's lock. */
+export async function wasCutShort(ctx: Context, task: string): Promise<boolean> {
+  const unfinished = await ctx.workspace.restorer.unfinished(ctx.now);
+  if (!unfinished) return false;
+  const { checkpoints } = await listCheckpoints(ctx, { all: true });
+  const ours = checkpoints.filter(({ summary }) => summary === safetySummary(task)).map(({ id }) => undoCommand(id));
+  return unfinished.undo.every((command) => ours.includes(command));
+}
+
 export interface Applied {
   conflicts: FileConflict[];
   safety?: { checkpoint: string; undo: string };
@@ -101,14 +114,14 @@ export async function applyChanges(
     if (conflicts.length > 0) return { conflicts };
 
     const snapshot = await snapshots.take(options);
-    const request = { kind: "safety", summary: `Before importing ${task}`, tool: "bundle import" } as const;
+    const request = { kind: "safety", summary: safetySummary(task), tool: "bundle import" } as const;
     const { id, createdAt } = await recordCheckpoint(
       ctx,
       await selectLedger({ ...ctx, task: undefined }),
       snapshot,
       request,
     );
-    const safety = { checkpoint: id, snapshot: snapshot.id, createdAt, undo: `agentpack restore ${id} --undo --write` };
+    const safety = { checkpoint: id, snapshot: snapshot.id, createdAt, undo: undoCommand(id) };
     await restorer.apply(plan, safety, ctx.onProgress);
     try {
       await record();
@@ -120,8 +133,7 @@ export async function applyChanges(
         await storage?.recorded(applied.id);
         await restorer.settle();
       } catch {
-        const message = `The import failed, and its files could not be taken back. ${(error as Error).message}`;
-        throw new AgentpackError("io", message, `Remove the cause, then run \`${safety.undo}\`.`, { cause: error });
+        throw halfDone("The import failed, and its files could not be taken back.", error, safety.undo);
       }
       throw error;
     }

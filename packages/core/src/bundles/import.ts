@@ -12,7 +12,7 @@ import { checkSources, type SourceStatus } from "../sources/status.ts";
 import { conclusionOf } from "../sources/view.ts";
 import { holdCap } from "../storage/cap.ts";
 import { plural } from "../text/list.ts";
-import { type Applied, applyChanges, type FileConflict, planChanges } from "./changes-in.ts";
+import { type Applied, applyChanges, type FileConflict, planChanges, wasCutShort } from "./changes-in.ts";
 import { asNewTask } from "./copy.ts";
 import { decodeBundle } from "./file.ts";
 import { saveLineages } from "./lineage.ts";
@@ -68,7 +68,8 @@ async function notesOn(
   return notes;
 }
 
-async function merge(ctx: Context, bundle: Bundle, options: Options): Promise<BundleImport> {
+/** With `resuming`, an earlier attempt has put some or all of the files in place. */
+async function merge(ctx: Context, bundle: Bundle, options: Options, resuming = false): Promise<BundleImport> {
   const { task } = bundle;
   // It refuses a task that a later release wrote.
   if ((await ctx.store.tasks()).includes(task)) await loadTask(ctx, task);
@@ -81,12 +82,13 @@ async function merge(ctx: Context, bundle: Bundle, options: Options): Promise<Bu
   const record = async () => {
     const trees = Object.entries(bundle.manifests).map(([id, tree]) => [id, fromBase64(tree)] as const);
     await ctx.workspace.transfer?.keepManifests(new Map(trees));
-    const changed = files.map(({ path }) => path);
+    const changed = (resuming && changes ? changes.files : files).map(({ path }) => path);
     await writeRecords(ctx, bundle, changed);
   };
   if (options.write && !records.anotherTask && conflicts.length === 0) {
     if (changes && files.length > 0) applied = await applyChanges(ctx, task, changes, files, record);
-    else if (gains > 0) await record();
+    else if (gains > 0 || resuming) await record();
+    if (resuming && files.length === 0) await ctx.workspace.restorer.settle();
     if (lineages?.size && applied.conflicts.length === 0) await saveLineages(ctx, task, lineages);
   }
 
@@ -112,7 +114,8 @@ async function merge(ctx: Context, bundle: Bundle, options: Options): Promise<Bu
 
 export async function importDecoded(ctx: Context, bundle: Bundle, options: Options): Promise<BundleImport> {
   if (!options.write || !options.withChanges || !bundle.changes) return merge(ctx, bundle, options);
-  const result = await ctx.workspace.restorer.exclusively(() => merge(ctx, bundle, options));
+  const resuming = await wasCutShort(ctx, bundle.task);
+  const result = await ctx.workspace.restorer.exclusively(() => merge(ctx, bundle, options, resuming));
   if (result.safetyCheckpoint) await holdCap(ctx);
   return result;
 }

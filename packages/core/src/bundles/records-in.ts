@@ -82,8 +82,9 @@ async function settleLocally(ctx: Context, writer: Writer, id: string, plan: Rec
   const { held, passport } = foldTask(id, [...plan.held, ...plan.events]);
   if (isClosed(passport.status)) return release(ctx, writer, id);
   if (held && (await ctx.store.worktrees()).some(({ current }) => current === id)) return;
-  if (!held && changed.length === 0) return;
-  const all = new Set([...(notedChanges(plan.held) ?? []), ...changed]);
+  const noted = new Set(notedChanges(plan.held) ?? []);
+  if (!held && changed.every((path) => noted.has(path))) return;
+  const all = new Set([...noted, ...changed]);
   await writer.add(id, { type: "task-parked", changed: all.size > 0 ? [...all].sort() : undefined });
 }
 

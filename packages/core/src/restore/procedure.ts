@@ -4,6 +4,7 @@ import { recordCheckpoint } from "../checkpoints/take.ts";
 import type { Context } from "../context.ts";
 import { selectLedger } from "../passport/select.ts";
 import type { RestoreOptions, RestorePlan } from "../ports/restorer.ts";
+import { halfDone } from "./half-done.ts";
 import { notesOn } from "./notes.ts";
 import type { RestoreResult } from "./result.ts";
 import { applyState, planState } from "./state.ts";
@@ -76,7 +77,11 @@ export async function carryOut(ctx: Context, checkpoint: Checkpoint, request: Re
     const saved = { checkpoint: safety.id, snapshot: snapshot.id, createdAt: safety.createdAt, undo };
     await restorer.apply(plan, saved, ctx.onProgress);
   }
-  if (task.length > 0) await applyState(ctx, safety, task);
+  try {
+    if (task.length > 0) await applyState(ctx, safety, task);
+  } catch (error) {
+    throw files.length > 0 ? halfDone("The files were restored, but not the task's state.", error, undo) : error;
+  }
   if (plan) await restorer.settle();
   return { ...preview, written: true, safetyCheckpoint: safety.id, undo };
 }

@@ -9,6 +9,7 @@ import { selectLedger, selectTask } from "../passport/select.ts";
 import { resolvePaths } from "../records/write.ts";
 import { holdCap } from "../storage/cap.ts";
 import { parseJson } from "../text/json.ts";
+import { halfDone } from "./half-done.ts";
 import { carryOut } from "./procedure.ts";
 import type { RestoreResult } from "./result.ts";
 
@@ -60,6 +61,8 @@ async function restoreKeyed(ctx: Context, input: Input<"restore">, key: string):
   await write(ctx, { name: "restore", ledger, key: undefined }, async (writer) => {
     writer.file(receipt, result);
     return null;
+  }).catch((error) => {
+    throw result.undo ? halfDone("The restore was made, but its key was not saved.", error, result.undo) : error;
   });
   return result;
 }

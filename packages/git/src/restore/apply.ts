@@ -91,7 +91,6 @@ async function rollBack(place: Place, read: ObjectReader, done: Difference[], jo
   });
   const made = paths.flatMap(foldersAbove).filter((folder) => !permissions.has(`${folder}/`));
   removeEmpty(place.root, made);
-  await flushAbove(place.root, paths);
   return stuck.sort();
 }
 
@@ -99,12 +98,13 @@ function failure(path: RawPath | undefined, cause: unknown, stuck: RawPath[], un
   const { code } = writeFailure(cause, "");
   const problem = errno(cause) ?? (cause instanceof Error ? cause.message : String(cause));
   const what = `${path === undefined ? "The files" : toText(path)} could not be restored (${problem}).`;
+  const remedy = code === "disk-full" ? "Free some space" : "Remove the cause";
   if (stuck.length === 0) {
-    const hint = "Remove the cause and try again, or pick other files with --path.";
+    const hint = `${remedy} and try again, or pick other files with --path.`;
     return new AgentpackError(code, `${what} The restore was rolled back, so no file has changed.`, hint, { cause });
   }
   const message = `${what} These paths could not be rolled back, and all others are as they were: ${stuck.map(toText).join(", ")}`;
-  return new AgentpackError(code, message, `Remove the cause, then go back with \`${undo}\`.`, { cause });
+  return new AgentpackError(code, message, `${remedy}, then go back with \`${undo}\`.`, { cause });
 }
 
 export async function apply(
@@ -139,17 +139,19 @@ export async function apply(
     done.push(change);
     report();
   }
+  const paths = changes.map(({ path }) => path);
   try {
     report();
     await runPass(place, read, { changes, permissions: new Map(permissions), each });
-    await flushAbove(
-      place.root,
-      changes.map(({ path }) => path),
-    );
+    await flushAbove(place.root, paths);
   } catch (error) {
     const stuck = await rollBack(place, read, done, journal);
-    // If the marker cannot be taken back either, it only warns once too often.
-    if (stuck.length === 0) await writeMarker(place, earlier).catch(() => {});
+    try {
+      await flushAbove(place.root, paths);
+      if (stuck.length === 0) await writeMarker(place, earlier);
+    } catch {
+      // The marker stays, and only warns once too often. The first failure is the one to report.
+    }
     throw failure(failedAt, error, stuck, safety.undo);
   }
 }

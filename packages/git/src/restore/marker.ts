@@ -30,7 +30,8 @@ export async function writeMarker(place: Place, marker: Marker | null): Promise<
   if (marker) return writeDurably(place, markerFile(place), marker);
   if (!existsSync(markerFile(place))) return;
   rmSync(markerFile(place), { force: true });
-  await flushFolders([restoresDir(place)]);
+  // The work is done, and must not look failed. A marker that a power cut brings back only warns once too often.
+  await flushFolders([restoresDir(place)]).catch(() => {});
 }
 
 export const settle = (place: Place): Promise<void> => writeMarker(place, null);
