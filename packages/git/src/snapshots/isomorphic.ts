@@ -33,7 +33,9 @@ export async function objectWriter(batch: Batch): Promise<ObjectWriter> {
     await batch.keepProgress();
     return oid;
   }
-  const repository = { fs: fsWith({ writeFile }), gitdir: "/shadow.git" };
+  // After a failed write it makes the folder and tries again. An error from that step would hide the real one.
+  const mkdir = async () => {};
+  const repository = { fs: fsWith({ writeFile, mkdir }), gitdir: "/shadow.git" };
   return {
     blob: (blob) => kept(git.writeBlob({ ...repository, blob })),
     // `writeTree` takes names as text, which loses those that are not UTF-8.
