@@ -101,6 +101,20 @@ test("a task goes back and forth, and an older bundle takes nothing back", () =>
   }
 });
 
+test("one title in two clones is two tasks, and a second exchange changes nothing", () => {
+  const { clones } = machines();
+  const ids = clones.map((repo) => repo.json("task", "start", "Fix billing").passport.id);
+  const exchange = () =>
+    clones.map((from, at) => clones[1 - at].json("bundle", "import", exported(from), "--write").outcome);
+  const ledgers = () => clones.flatMap((repo) => ids.map((id) => repo.read(`.agentpack/tasks/${id}/events.jsonl`)));
+
+  expect(exchange()).toEqual(["create", "create"]);
+  const first = ledgers();
+  expect(exchange()).toEqual(["unchanged", "unchanged"]);
+  expect(ledgers()).toEqual(first);
+  for (const repo of clones) expect(repo.json("task", "list").tasks).toHaveLength(2);
+});
+
 test("transitions that contradict each other are a finding until someone has seen it", () => {
   const { here, there, id } = underWay();
   there.ok("bundle", "import", exported(here), "--write");

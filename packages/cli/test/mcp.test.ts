@@ -159,13 +159,20 @@ test("a damaged line is a warning in the reply", async () => {
   expect(await call("replay")).toMatch(/Kept\nWarning: .*events\.jsonl/);
 });
 
-test("50 pipelined writes are all kept, in order, beside other processes", async () => {
+test("50 pipelined writes are all kept, in order, beside 8 processes that write 50 each", {
+  timeout: 300_000,
+}, async () => {
   const { repo, call } = await session();
   const texts = Array.from({ length: 50 }, (_, n) => `Decision ${n}`);
-  const others = [1, 2, 3, 4].map((n) => once(repo.start(["note", `Note ${n}`]), "exit"));
+  const servers = await Promise.all(Array.from({ length: 8 }, () => connect(repo)));
+  const theirs = servers.map((_, writer) => texts.map((text) => `${text} of writer ${writer}`));
+  const others = servers.map(async (server, writer) => {
+    for (const text of theirs[writer]) await server.call("record_dead_end", { text, reason: "Slow" });
+  });
   await Promise.all([...texts.map((text) => call("record_decision", { text })), ...others]);
   expect(eventsOf(repo, "decision").map((event) => event.text)).toEqual(texts);
-  expect(eventsOf(repo, "note")).toHaveLength(4);
+  const kept = eventsOf(repo, "dead-end").map((event) => event.text);
+  expect(kept.sort()).toEqual(theirs.flat().sort());
 });
 
 test("when stdin closes it answers every call, prints only protocol, and exits", async () => {

@@ -88,3 +88,20 @@ test("an export holds no secret from a diff, and replaces only an earlier export
   expect(exported()).not.toContain(secret);
   expect(repo.json("export", "--to", "html", "--output", "page.html").error.code).toBe("file-exists");
 });
+
+test("stored markup adds no element to an exported page", () => {
+  const repo = project();
+  const tags = () => {
+    const page = readFileSync(repo.json("export", "--to", "html", "--output", "../task.html").path, "utf8");
+    return { page, tags: page.match(/<\/?(?:script|title|noscript|img)\b/g) };
+  };
+  repo.ok("task", "start", "Plain");
+  const plain = tags();
+  const markup = "</script></title></noscript><img src=x onerror=alert(1)>";
+  repo.ok("task", "park");
+  repo.ok("task", "start", markup, "--objective", markup);
+  repo.ok("record", "decision", markup);
+  const marked = tags();
+  expect(marked.page).toContain("onerror=alert(1)");
+  expect(marked.tags).toEqual(plain.tags);
+});

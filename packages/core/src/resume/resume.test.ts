@@ -82,6 +82,17 @@ test.each([
   }
 });
 
+test("wherever a budget cuts emoji, no half of a surrogate pair is left", async () => {
+  const pack = inMemory();
+  const text = "👩‍👩‍👧‍👦🇯🇵x🧑🏽‍💻🎉".repeat(20);
+  await pack.startTask({ title: "Emoji", objective: text, constraints: [text], nextActions: [text] });
+  await pack.recordDeadEnd({ text, reason: text });
+  for (let budget = 100; budget <= 220; budget++) {
+    const { markdown } = await pack.resume({ budget });
+    expect(markdown, `at ${budget} tokens`).not.toMatch(/[\p{Surrogate}\uFFFD]/u);
+  }
+});
+
 test("the caller's own token counter is the one that binds", async () => {
   const pack = inMemory({ countTokens: (text) => text.length });
   for (let i = 0; i < 40; i++) await pack.recordDecision({ text: `Decision number ${i}` });
