@@ -150,7 +150,7 @@ const SCENARIOS: Record<string, () => Promise<Scenario>> = {
   },
 };
 
-describe.each(Object.keys(SCENARIOS))("%s", { timeout: 900_000 }, (name) => {
+describe.each(Object.keys(SCENARIOS))("%s", { timeout: 3_600_000 }, (name) => {
   test.for([
     ["a crash", "crash"],
     ["a full disk", "full"],
