@@ -1,5 +1,6 @@
 import { chmodSync, cpSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { fsStore, locate } from "@agentpack/store-fs";
 import { describe, expect, test } from "vitest";
 import { folder, openPack, tempDir, tempRepo } from "#kit";
 import { inject } from "./inject.ts";
@@ -114,8 +115,12 @@ const SCENARIOS: Record<string, () => Promise<Scenario>> = {
       args: ["bundle", "import", file, "--with-changes", "--write"],
       retry: (pack) => pack.importBundle({ bytes, withChanges: true, write: true }),
       reaches: [/^rename pay\.js$/, /^rename new\/run\.sh$/, JOURNAL, /^rename .*evidence\//, LEDGER_WRITE],
-      finished: async (_, root) =>
-        expect(Object.values(filesIn(join(root, ".agentpack/tasks")))).toContain("1 passed\n"),
+      async finished(_, root) {
+        // Through the store, since a committed file may still wait in the journal.
+        const store = fsStore(await locate(root));
+        const [path] = /tasks\/[\w-]+\/evidence\/[\w.-]+/.exec(JSON.stringify((await store.read(sender.task)).events));
+        expect(await store.readFile(path)).toBe("1 passed\n");
+      },
     };
   },
 
