@@ -31,7 +31,9 @@ function importProblem(name, file, specifier, manifest) {
   const [, dependency, subpath] = /^((?:@[^/]+\/)?[^/]+)(.*)$/.exec(specifier);
   if (dependency.startsWith("@agentpack/") || dependency === "agentpack-cli") {
     if (!ALLOWED[name].includes(dependency.replace("@agentpack/", ""))) return "points up or sideways";
-    if (subpath && specifier !== "@agentpack/core/internal") return "goes round the public entry";
+    // The pipeline is the library's first outside user, and proves that the public entries are enough.
+    const mayBeInternal = specifier === "@agentpack/core/internal" && name !== "pipeline";
+    if (subpath && !mayBeInternal) return "goes round the public entry";
   }
   // The CLI and the viewer's page are bundled, so what they import is needed only to build them.
   const bundled = name === "cli" || file.includes(join("viewer", "src", "page"));

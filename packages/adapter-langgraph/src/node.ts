@@ -1,5 +1,4 @@
-import { AgentpackError, type Input, type Pack, type Passport, type Role } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { AgentpackError, type Input, oneLine, type Pack, type Passport, type Role } from "@agentpack/core";
 import {
   isGraphBubbleUp,
   isGraphInterrupt,

@@ -1,5 +1,4 @@
-import { AgentpackError, type Input, inputs, type Pack } from "@agentpack/core";
-import { suggest } from "@agentpack/core/internal";
+import { AgentpackError, type Input, inputs, type Pack, suggest } from "@agentpack/core";
 import { type StructuredToolInterface, type ToolRunnableConfig, tool } from "@langchain/core/tools";
 import type { JSONSchema } from "@langchain/core/utils/json_schema";
 import { getCurrentTaskInput } from "@langchain/langgraph";

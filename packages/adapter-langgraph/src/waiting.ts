@@ -1,5 +1,4 @@
-import type { Pack } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { oneLine, type Pack } from "@agentpack/core";
 import type { Interrupt } from "@langchain/langgraph";
 import { inTurn } from "./in-turn.ts";
 import type { Visit } from "./visit.ts";

@@ -1,5 +1,4 @@
-import { AgentpackError, type ErrorCode } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { AgentpackError, type ErrorCode, oneLine } from "@agentpack/core";
 import { ApplicationFailure } from "@temporalio/activity";
 
 const TRANSIENT: ReadonlySet<ErrorCode> = new Set(["locked", "io", "git-failed", "disk-full"]);

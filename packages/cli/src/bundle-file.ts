@@ -1,7 +1,7 @@
 import { closeSync, openSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { AgentpackError, type Pack } from "@agentpack/core";
-import { MAX_BUNDLE_BYTES, oneLine } from "@agentpack/core/internal";
+import { AgentpackError, oneLine, type Pack } from "@agentpack/core";
+import { MAX_BUNDLE_BYTES } from "@agentpack/core/internal";
 import { readUpTo } from "./terminal/stdin.ts";
 
 export const typedPath = (cwd: string, typed: string): string => resolve(cwd, typed.replaceAll("\\", "/"));

@@ -1,8 +1,7 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { AgentpackError } from "@agentpack/core";
-import { decodeText } from "@agentpack/core/internal";
+import { AgentpackError, decodeText } from "@agentpack/core";
 
 /** More than any seal takes. */
 export const SEAL_TOKENS = 24;

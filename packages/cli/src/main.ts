@@ -1,4 +1,4 @@
-import { plainText } from "@agentpack/core/internal";
+import { plainText } from "@agentpack/core";
 import { bind } from "./args/bind.ts";
 import { type Group, isGroup, type Result } from "./args/command.ts";
 import { commandLine, seeHelp, usage } from "./args/mistakes.ts";

@@ -1,7 +1,6 @@
 import { closeSync, openSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { AgentpackError } from "@agentpack/core";
-import { decodeText, oneLine } from "@agentpack/core/internal";
+import { AgentpackError, decodeText, oneLine } from "@agentpack/core";
 import { readStdin, readUpTo } from "./terminal/stdin.ts";
 
 /** Only keeps a wrong file from filling the memory. Each input has limits of its own in core. */

@@ -1,5 +1,4 @@
-import { AgentpackError, type Role } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { AgentpackError, oneLine, type Role } from "@agentpack/core";
 import * as v from "valibot";
 import { type Shape, shapeOf } from "./listing.ts";
 import type { Arguments, Operation, Tool } from "./tool.ts";

@@ -1,5 +1,5 @@
-import { AgentpackError, type Finding, type Pack, ROLES } from "@agentpack/core";
-import { oneLine, rolePrompt } from "@agentpack/core/internal";
+import { AgentpackError, type Finding, oneLine, type Pack, ROLES } from "@agentpack/core";
+import { rolePrompt } from "@agentpack/core/internal";
 import {
   type CallToolResult,
   ErrorCode,

@@ -1,5 +1,4 @@
-import type { Finding } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { type Finding, oneLine } from "@agentpack/core";
 
 /** Clients cut a longer reply in the middle, or turn it into a file. */
 const MAX_CHARACTERS = 24_000;

@@ -1,8 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { AgentpackError } from "@agentpack/core";
-import { decodeText, oneLine, suggest } from "@agentpack/core/internal";
+import { AgentpackError, decodeText, oneLine, suggest } from "@agentpack/core";
 import type { AgentChoice } from "./agent/request.ts";
 import { FLAGS, type Flag, type FlagName } from "./flags.ts";
 import type { RunOptions, Settings } from "./options.ts";

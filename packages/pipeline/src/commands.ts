@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
-import { decodeText } from "@agentpack/core/internal";
+import { decodeText } from "@agentpack/core";
 
 const PACKAGE_MANAGERS = [
   { lock: "pnpm-lock.yaml", test: "pnpm test", install: "pnpm install --frozen-lockfile" },

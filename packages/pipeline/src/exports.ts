@@ -1,5 +1,4 @@
-import { AgentpackError } from "@agentpack/core";
-import { oneLine, plainText } from "@agentpack/core/internal";
+import { AgentpackError, oneLine, plainText } from "@agentpack/core";
 import type { Result } from "./events.ts";
 import { readProgress } from "./progress.ts";
 import type { Project } from "./project.ts";

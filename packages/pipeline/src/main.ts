@@ -1,6 +1,5 @@
 import { constants } from "node:os";
-import { AgentpackError } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { AgentpackError, oneLine } from "@agentpack/core";
 import manifest from "../package.json" with { type: "json" };
 import { readWords, refuseRun, runOf, settingsOf } from "./arguments.ts";
 import { helpText } from "./flags.ts";

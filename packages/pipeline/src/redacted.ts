@@ -1,4 +1,4 @@
-import { createRedactor, redactFields } from "@agentpack/core/internal";
+import { createRedactor, redactFields } from "@agentpack/core";
 import * as v from "valibot";
 import type { Project } from "./project.ts";
 

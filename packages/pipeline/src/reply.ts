@@ -1,4 +1,4 @@
-import { oneLine } from "@agentpack/core/internal";
+import { oneLine } from "@agentpack/core";
 import * as v from "valibot";
 
 const MAX_SUMMARY = 600;

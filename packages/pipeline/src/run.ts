@@ -1,5 +1,4 @@
-import { AgentpackError } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { AgentpackError, oneLine } from "@agentpack/core";
 import { initPack } from "@agentpack/store-fs";
 import { chooseAgent } from "./agents.ts";
 import { ask } from "./ask.ts";

@@ -1,5 +1,4 @@
-import type { Pack, Passport } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { oneLine, type Pack, type Passport } from "@agentpack/core";
 import { agentsOf, chooseAgent } from "./agents.ts";
 import type { Result, StageName } from "./events.ts";
 import { writeExports } from "./exports.ts";

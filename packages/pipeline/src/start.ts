@@ -1,7 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { relative, sep } from "node:path";
-import { AgentpackError, type Pack, type Passport, type PlanResult } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { AgentpackError, oneLine, type Pack, type Passport, type PlanResult } from "@agentpack/core";
 import { commandFolder, detectTestCommand } from "./commands.ts";
 import type { RunOptions } from "./options.ts";
 import { beginAt, type Progress, readProgress } from "./progress.ts";

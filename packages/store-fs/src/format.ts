@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { AgentpackError } from "@agentpack/core";
-import { decodeText, parseJson } from "@agentpack/core/internal";
+import { AgentpackError, decodeText } from "@agentpack/core";
+import { parseJson } from "@agentpack/core/internal";
 import { explained, unlessMissing } from "./disk/errors.ts";
 import { CONFIG, JOURNAL, LEDGER, LOCK, packPath, TEMP } from "./layout.ts";
 

@@ -1,7 +1,6 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import { AgentpackError, type LedgerId } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { AgentpackError, type LedgerId, oneLine } from "@agentpack/core";
 import { unlessMissing } from "./disk/errors.ts";
 
 export const PACK = ".agentpack";

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { plainText } from "@agentpack/core/internal";
+import { plainText } from "@agentpack/core";
 import script from "./page/main.tsx?bundle";
 import style from "./page/style.css?bundle";
 

@@ -1,4 +1,4 @@
-import { suggest } from "@agentpack/core/internal";
+import { suggest } from "@agentpack/core";
 import { type ArgsDef, parseArgs } from "citty";
 import { readStdin } from "../terminal/stdin.ts";
 import { type Argument, type Command, type Flag, type Flags, flagName, takesRest } from "./command.ts";

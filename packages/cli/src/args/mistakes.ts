@@ -1,5 +1,4 @@
-import { AgentpackError } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { AgentpackError, oneLine } from "@agentpack/core";
 
 export const usage = (message: string, hint: string): AgentpackError => new AgentpackError("usage", message, hint);
 

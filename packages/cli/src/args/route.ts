@@ -1,4 +1,5 @@
-import { nearest, suggest } from "@agentpack/core/internal";
+import { suggest } from "@agentpack/core";
+import { nearest } from "@agentpack/core/internal";
 import { type Command, type Entry, flagName, type Group, isGroup } from "./command.ts";
 import { GLOBAL_FLAGS } from "./globals.ts";
 import { commandLine, quoted, seeHelp, usage } from "./mistakes.ts";

@@ -1,5 +1,4 @@
-import type { AuditedBriefing } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { type AuditedBriefing, oneLine } from "@agentpack/core";
 import { command, type Group } from "../args/command.ts";
 import { claimLine } from "../format/claims.ts";
 import { columns, minute, orElse } from "../format/layout.ts";

@@ -1,6 +1,5 @@
 import { join } from "node:path";
-import { inspectBundle } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { inspectBundle, oneLine } from "@agentpack/core";
 import { command, type Group } from "../args/command.ts";
 import { readBundleFile, refuseToLose, typedPath } from "../bundle-file.ts";
 import { replaceFile } from "../export-file.ts";

@@ -1,5 +1,5 @@
 import { AGENT_CLIENTS, type ClientSetup, changeServer, listClients, type ServerRequest } from "@agentpack/clients";
-import { oneLine, plainText } from "@agentpack/core/internal";
+import { oneLine, plainText } from "@agentpack/core";
 import { fsStore } from "@agentpack/store-fs";
 import { type Command, command, type Group } from "../args/command.ts";
 import { columns, indent, orElse } from "../format/layout.ts";

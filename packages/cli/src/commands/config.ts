@@ -1,4 +1,5 @@
-import { getSettings, oneLine, type Setting, setSetting, settingKeys } from "@agentpack/core/internal";
+import { oneLine } from "@agentpack/core";
+import { getSettings, type Setting, setSetting, settingKeys } from "@agentpack/core/internal";
 import { command, type Group } from "../args/command.ts";
 import { columns } from "../format/layout.ts";
 

@@ -1,5 +1,4 @@
-import type { Pack } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { oneLine, type Pack } from "@agentpack/core";
 import { command, type Group, type Result } from "../args/command.ts";
 import { count } from "../format/layout.ts";
 

@@ -1,5 +1,4 @@
-import type { CheckpointDiff } from "@agentpack/core";
-import { oneLine, plainText } from "@agentpack/core/internal";
+import { type CheckpointDiff, oneLine, plainText } from "@agentpack/core";
 import { type Command, command } from "../args/command.ts";
 import { columns, indent } from "../format/layout.ts";
 import { paint } from "../terminal/colour.ts";

@@ -1,4 +1,4 @@
-import { oneLine } from "@agentpack/core/internal";
+import { oneLine } from "@agentpack/core";
 import { type Command, command } from "../args/command.ts";
 import { type Examination, examine } from "../doctor/examine.ts";
 import { asProblem, type Problem } from "../doctor/problem.ts";

@@ -1,5 +1,4 @@
-import { inputs } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { inputs, oneLine } from "@agentpack/core";
 import { command, type Group } from "../args/command.ts";
 import { checkLine } from "../format/evidence.ts";
 import { columns, orElse } from "../format/layout.ts";

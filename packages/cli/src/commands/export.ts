@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { oneLine, plainText } from "@agentpack/core/internal";
+import { oneLine, plainText } from "@agentpack/core";
 import { type Command, command } from "../args/command.ts";
 import { SEAL_TOKENS, sealed, writeExport } from "../export-file.ts";
 import { RESUME_FLAGS } from "./resume.ts";

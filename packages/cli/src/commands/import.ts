@@ -1,7 +1,6 @@
 import { resolve } from "node:path";
 import { latestTranscript, readTranscript, TRANSCRIPT_CLIENTS } from "@agentpack/clients";
-import { AgentpackError, type Finding, type ImportedMarkdown } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { AgentpackError, type Finding, type ImportedMarkdown, oneLine } from "@agentpack/core";
 import { type Command, command } from "../args/command.ts";
 import { count, fields, minute } from "../format/layout.ts";
 import { readTypedFile } from "../typed-file.ts";

@@ -7,8 +7,7 @@ import {
   previewInstall,
   TARGETS,
 } from "@agentpack/clients";
-import type { Place } from "@agentpack/core";
-import { oneLine, plainText } from "@agentpack/core/internal";
+import { oneLine, type Place, plainText } from "@agentpack/core";
 import { initPack } from "@agentpack/store-fs";
 import { type Command, command, type Result } from "../args/command.ts";
 import { usage } from "../args/mistakes.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { AgentpackError, inputs, type PlanResult } from "@agentpack/core";
-import { oneLine, PLAN_FILE } from "@agentpack/core/internal";
+import { AgentpackError, inputs, oneLine, type PlanResult } from "@agentpack/core";
+import { PLAN_FILE } from "@agentpack/core/internal";
 import { command, type Group, type Result } from "../args/command.ts";
 import { columns } from "../format/layout.ts";
 import { readTypedFile } from "../typed-file.ts";

@@ -1,5 +1,4 @@
-import type { ReplayedEvent } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { oneLine, type ReplayedEvent } from "@agentpack/core";
 import { type Command, command } from "../args/command.ts";
 import { columns, minute, orElse } from "../format/layout.ts";
 

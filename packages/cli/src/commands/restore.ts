@@ -1,5 +1,4 @@
-import type { RestoreResult } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { oneLine, type RestoreResult } from "@agentpack/core";
 import { type Command, command } from "../args/command.ts";
 import { columns, count, indent } from "../format/layout.ts";
 import { LEFT_ALONE } from "../format/left-alone.ts";

@@ -1,5 +1,4 @@
-import { inputs } from "@agentpack/core";
-import { plainText } from "@agentpack/core/internal";
+import { inputs, plainText } from "@agentpack/core";
 import { type Command, command, type Flags } from "../args/command.ts";
 
 export const RESUME_FLAGS = {

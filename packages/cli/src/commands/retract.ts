@@ -1,4 +1,4 @@
-import { oneLine } from "@agentpack/core/internal";
+import { oneLine } from "@agentpack/core";
 import { type Command, command } from "../args/command.ts";
 
 export const retract: Command = command({

@@ -1,4 +1,4 @@
-import { oneLine } from "@agentpack/core/internal";
+import { oneLine } from "@agentpack/core";
 import { command, type Group } from "../args/command.ts";
 import { columns, orElse } from "../format/layout.ts";
 

@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { type Evidence, inputs } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { type Evidence, inputs, oneLine } from "@agentpack/core";
 import { type Command, command } from "../args/command.ts";
 import type { Context } from "../context.ts";
 import { checkLine } from "../format/evidence.ts";

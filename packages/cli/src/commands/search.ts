@@ -1,5 +1,4 @@
-import type { Hit } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { type Hit, oneLine } from "@agentpack/core";
 import { type Command, command } from "../args/command.ts";
 import { minute, orElse, some } from "../format/layout.ts";
 import { readStdin } from "../terminal/stdin.ts";

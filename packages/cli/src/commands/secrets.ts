@@ -1,5 +1,4 @@
-import type { SecretFinding, SecretScan, SecretsRedaction } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { oneLine, type SecretFinding, type SecretScan, type SecretsRedaction } from "@agentpack/core";
 import { command, type Group } from "../args/command.ts";
 import { columns, count, indent, some } from "../format/layout.ts";
 

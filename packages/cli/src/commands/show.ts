@@ -1,5 +1,4 @@
-import type { ShownRecord } from "@agentpack/core";
-import { describeCheck, oneLine, plainText } from "@agentpack/core/internal";
+import { describeCheck, oneLine, plainText, type ShownRecord } from "@agentpack/core";
 import { type Command, command } from "../args/command.ts";
 import { fields, indent, minute } from "../format/layout.ts";
 

@@ -1,5 +1,5 @@
-import type { RemovedSources, SourceDiff, SourceStatus } from "@agentpack/core";
-import { isStale, oneLine, plainText } from "@agentpack/core/internal";
+import { oneLine, plainText, type RemovedSources, type SourceDiff, type SourceStatus } from "@agentpack/core";
+import { isStale } from "@agentpack/core/internal";
 import { command, type Group } from "../args/command.ts";
 import { columns, orElse } from "../format/layout.ts";
 import { recorded } from "../format/recorded.ts";

@@ -1,5 +1,4 @@
-import type { Status } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { oneLine, type Status } from "@agentpack/core";
 import { type Command, command } from "../args/command.ts";
 import { checkLine } from "../format/evidence.ts";
 import { findingLine } from "../format/findings.ts";

@@ -1,5 +1,4 @@
-import type { Collection } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { type Collection, oneLine } from "@agentpack/core";
 import { command, type Group } from "../args/command.ts";
 import { columns, count, indent, some } from "../format/layout.ts";
 

@@ -1,5 +1,5 @@
-import { inputs, ROLES } from "@agentpack/core";
-import { oneLine, rolePrompt } from "@agentpack/core/internal";
+import { inputs, oneLine, ROLES } from "@agentpack/core";
+import { rolePrompt } from "@agentpack/core/internal";
 import { type Command, command } from "../args/command.ts";
 
 export const role: Command = command({

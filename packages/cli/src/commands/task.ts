@@ -1,5 +1,4 @@
-import { type Finding, inputs } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { type Finding, inputs, oneLine } from "@agentpack/core";
 import { command, type Flags, type Group, type Input } from "../args/command.ts";
 import { columns, orElse } from "../format/layout.ts";
 import { changed, passportLines } from "../format/passport.ts";

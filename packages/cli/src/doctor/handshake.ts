@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
-import { oneLine } from "@agentpack/core/internal";
+import { oneLine } from "@agentpack/core";
 import { VERSION } from "../version.ts";
 import { error, type Problem } from "./problem.ts";
 

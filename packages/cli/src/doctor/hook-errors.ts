@@ -1,6 +1,5 @@
 import { HOOK_ERRORS } from "@agentpack/clients";
-import type { Place } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { oneLine, type Place } from "@agentpack/core";
 import { fsStore } from "@agentpack/store-fs";
 import { count, minute } from "../format/layout.ts";
 import { type Problem, warning } from "./problem.ts";

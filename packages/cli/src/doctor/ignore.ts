@@ -1,7 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import type { Place } from "@agentpack/core";
-import { decodeText } from "@agentpack/core/internal";
+import { decodeText, type Place } from "@agentpack/core";
 import { initPack } from "@agentpack/store-fs";
 import { askGit } from "./git.ts";
 import { error, type Problem, warning } from "./problem.ts";

@@ -1,5 +1,4 @@
-import type { BundleImport, BundleSummary } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { type BundleImport, type BundleSummary, oneLine } from "@agentpack/core";
 import { checkLine } from "./evidence.ts";
 import { columns, count, fields, indent, some } from "./layout.ts";
 import { LEFT_ALONE } from "./left-alone.ts";

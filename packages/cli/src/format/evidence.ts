@@ -1,5 +1,4 @@
-import type { Evidence } from "@agentpack/core";
-import { describeCheck } from "@agentpack/core/internal";
+import { describeCheck, type Evidence } from "@agentpack/core";
 import { paint } from "../terminal/colour.ts";
 import type { Descriptor } from "../terminal/descriptors.ts";
 

@@ -1,5 +1,4 @@
-import type { Finding } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { type Finding, oneLine } from "@agentpack/core";
 import { paint } from "../terminal/colour.ts";
 import type { Descriptor } from "../terminal/descriptors.ts";
 

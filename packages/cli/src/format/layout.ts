@@ -1,4 +1,4 @@
-import { oneLine, plainText } from "@agentpack/core/internal";
+import { oneLine, plainText } from "@agentpack/core";
 
 const width = (cell: string): number => plainText(cell).length;
 

@@ -1,5 +1,5 @@
-import type { Passport, PassportResult } from "@agentpack/core";
-import { describeRelated, oneLine } from "@agentpack/core/internal";
+import { oneLine, type Passport, type PassportResult } from "@agentpack/core";
+import { describeRelated } from "@agentpack/core/internal";
 import type { Result } from "../args/command.ts";
 import { fields, minute } from "./layout.ts";
 

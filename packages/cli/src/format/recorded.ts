@@ -1,5 +1,4 @@
-import type { Recorded } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { oneLine, type Recorded } from "@agentpack/core";
 import type { Result } from "../args/command.ts";
 
 /** The reply to a write: its id, and nothing that the writer knows already. */

@@ -1,5 +1,4 @@
-import { AgentpackError, type Finding } from "@agentpack/core";
-import { oneLine, plainText } from "@agentpack/core/internal";
+import { AgentpackError, type Finding, oneLine, plainText } from "@agentpack/core";
 import type { Result } from "../args/command.ts";
 import { paint } from "./colour.ts";
 import { type Descriptor, STDERR, STDOUT, systemCode, write } from "./descriptors.ts";

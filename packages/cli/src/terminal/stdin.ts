@@ -1,6 +1,5 @@
 import { readSync } from "node:fs";
-import { AgentpackError } from "@agentpack/core";
-import { decodeText } from "@agentpack/core/internal";
+import { AgentpackError, decodeText } from "@agentpack/core";
 import { pause, systemCode } from "./descriptors.ts";
 
 /** Only keeps an endless pipe from filling the memory. Each field has a limit of its own in core. */

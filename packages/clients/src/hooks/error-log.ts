@@ -1,7 +1,6 @@
 import { appendFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
-import { AgentpackError, type Place, type Store } from "@agentpack/core";
-import { createRedactor, oneLine } from "@agentpack/core/internal";
+import { AgentpackError, createRedactor, oneLine, type Place, type Store } from "@agentpack/core";
 import { HOOK_ERRORS } from "../names.ts";
 import { fields, list, text } from "./fields.ts";
 

@@ -1,5 +1,4 @@
-import { AgentpackError } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { AgentpackError, oneLine } from "@agentpack/core";
 import type { AgentClient } from "../names.ts";
 import type { Dialect, HookEvent } from "./dialect.ts";
 import { type Fields, isFields } from "./fields.ts";

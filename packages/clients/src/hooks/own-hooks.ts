@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { decodeText } from "@agentpack/core/internal";
+import { decodeText } from "@agentpack/core";
 import type { AgentClient } from "../names.ts";
 
 /** Whether a JSON file in this folder runs our hook for the client. */

@@ -1,4 +1,4 @@
-import { createRedactor } from "@agentpack/core/internal";
+import { createRedactor } from "@agentpack/core";
 import { entriesOf, isToml, stringsOf, valueAt } from "./settings.ts";
 import { TOML_TEXT } from "./toml-edit.ts";
 

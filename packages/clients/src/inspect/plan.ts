@@ -1,5 +1,4 @@
-import { AgentpackError, type Finding, type Place } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { AgentpackError, type Finding, oneLine, type Place } from "@agentpack/core";
 import type { AgentClient } from "../names.ts";
 import { addJsonItem, jsonSource, removeJson, setJson } from "./json-edit.ts";
 import type { Switch } from "./layout.ts";

@@ -1,5 +1,5 @@
 import { relative, sep } from "node:path";
-import { createRedactor } from "@agentpack/core/internal";
+import { createRedactor } from "@agentpack/core";
 import { structuredPatch } from "diff";
 import { maskFile } from "../inspect/mask.ts";
 import type { FileChange } from "./types.ts";

@@ -1,6 +1,5 @@
 import { homedir } from "node:os";
-import { AgentpackError } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { AgentpackError, oneLine } from "@agentpack/core";
 import { transcriptsIn } from "./files.ts";
 import { FORMATS } from "./formats.ts";
 import type { TranscriptClient } from "./index.ts";

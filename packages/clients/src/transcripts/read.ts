@@ -1,7 +1,6 @@
 import { stat } from "node:fs/promises";
 import { basename } from "node:path";
-import { AgentpackError } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { AgentpackError, oneLine } from "@agentpack/core";
 import { transcriptsIn } from "./files.ts";
 import { FORMATS } from "./formats.ts";
 import { TRANSCRIPT_CLIENTS, type Transcript, type TranscriptClient } from "./index.ts";

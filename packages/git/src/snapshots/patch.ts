@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { decodeText } from "@agentpack/core/internal";
+import { decodeText } from "@agentpack/core";
 import { structuredPatch } from "diff";
 import { looksBinary } from "../files/chunks.ts";
 import { toText } from "../files/raw-path.ts";

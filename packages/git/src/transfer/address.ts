@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { AgentpackError, type Place } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { AgentpackError, oneLine, type Place } from "@agentpack/core";
 import { toText } from "../files/raw-path.ts";
 import { git, records } from "../repository/native.ts";
 

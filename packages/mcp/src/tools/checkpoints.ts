@@ -1,5 +1,4 @@
-import { type CheckpointDiff, inputs } from "@agentpack/core";
-import { oneLine, plainText } from "@agentpack/core/internal";
+import { type CheckpointDiff, inputs, oneLine, plainText } from "@agentpack/core";
 import { operation, type Tool } from "../tool.ts";
 import { rows } from "../wording.ts";
 

@@ -1,5 +1,4 @@
-import { inputs, type PlanResult } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { inputs, oneLine, type PlanResult } from "@agentpack/core";
 import { type Operation, operation } from "../tool.ts";
 import { advice, rows } from "../wording.ts";
 

@@ -1,5 +1,5 @@
-import { AgentpackError, type Hit, inputs, type ShownRecord } from "@agentpack/core";
-import { describeCheck, isStale, oneLine, plainText } from "@agentpack/core/internal";
+import { AgentpackError, describeCheck, type Hit, inputs, oneLine, plainText, type ShownRecord } from "@agentpack/core";
+import { isStale } from "@agentpack/core/internal";
 import * as v from "valibot";
 import { operation, type Tool } from "../tool.ts";
 import { rows } from "../wording.ts";

@@ -1,5 +1,4 @@
-import { inputs, type ReplayedEvent } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { inputs, oneLine, type ReplayedEvent } from "@agentpack/core";
 import * as v from "valibot";
 import { operation, type Tool } from "../tool.ts";
 import { rows } from "../wording.ts";

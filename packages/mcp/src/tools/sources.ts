@@ -1,5 +1,5 @@
-import { inputs, type SourceDiff, type SourceStatus } from "@agentpack/core";
-import { isStale, oneLine, plainText } from "@agentpack/core/internal";
+import { inputs, oneLine, plainText, type SourceDiff, type SourceStatus } from "@agentpack/core";
+import { isStale } from "@agentpack/core/internal";
 import { operation, type Tool } from "../tool.ts";
 import { rows } from "../wording.ts";
 

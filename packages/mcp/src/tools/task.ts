@@ -1,5 +1,5 @@
-import { type Finding, inputs, type Pack, type PassportResult } from "@agentpack/core";
-import { describeRelated, oneLine, rolePrompt } from "@agentpack/core/internal";
+import { type Finding, inputs, oneLine, type Pack, type PassportResult } from "@agentpack/core";
+import { describeRelated, rolePrompt } from "@agentpack/core/internal";
 import * as v from "valibot";
 import { type Operation, operation, type Tool } from "../tool.ts";
 import { advice, rows } from "../wording.ts";

@@ -7,8 +7,7 @@ import {
   methods,
   PROTOCOL_VERSION,
 } from "@agentclientprotocol/sdk";
-import { AgentpackError } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { AgentpackError, oneLine } from "@agentpack/core";
 import * as v from "valibot";
 import manifest from "../../package.json" with { type: "json" };
 import type { Settings } from "../options.ts";

@@ -1,6 +1,5 @@
 import { RequestError } from "@agentclientprotocol/sdk";
-import { AgentpackError, type ErrorCode } from "@agentpack/core";
-import { oneLine, plainText } from "@agentpack/core/internal";
+import { AgentpackError, type ErrorCode, oneLine, plainText } from "@agentpack/core";
 
 const INVALID_REQUEST = -32600;
 const INVALID_PARAMS = -32602;

@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { SessionUpdate } from "@agentclientprotocol/sdk";
-import type { Pack, Passport } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { oneLine, type Pack, type Passport } from "@agentpack/core";
 import { planOf } from "../start.ts";
 import { asText } from "./markdown.ts";
 import type { Entry } from "./saved.ts";

@@ -1,4 +1,4 @@
-import { plainText } from "@agentpack/core/internal";
+import { plainText } from "@agentpack/core";
 
 const FENCED = /^(`{3,})([\w+#-]*)[ \t]*\n([\s\S]*?)\n\1[ \t]*$/gm;
 /** A code span that every parser reads alike: on one line, and touching no word, address or other backtick. */

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { oneLine } from "@agentpack/core/internal";
+import { oneLine } from "@agentpack/core";
 import type { PipelineEvent } from "../events.ts";
 import { asText, fenced } from "./markdown.ts";
 import type { Entry } from "./saved.ts";

@@ -1,8 +1,7 @@
 import { realpath, stat } from "node:fs/promises";
 import { isAbsolute, relative, resolve } from "node:path";
 import type { SessionInfo } from "@agentclientprotocol/sdk";
-import { AgentpackError, type Passport } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { AgentpackError, oneLine, type Passport } from "@agentpack/core";
 import { openProject, type Project } from "../project.ts";
 import { unknownSession } from "./errors.ts";
 import { ledgerHistory } from "./history.ts";

@@ -1,6 +1,5 @@
 import type { PlanEntryStatus, SessionUpdate, ToolCallContent, ToolKind } from "@agentclientprotocol/sdk";
-import type { PlanStep } from "@agentpack/core";
-import { oneLine, plainText } from "@agentpack/core/internal";
+import { oneLine, type PlanStep, plainText } from "@agentpack/core";
 import type { StageName } from "../events.ts";
 import { asText } from "./markdown.ts";
 

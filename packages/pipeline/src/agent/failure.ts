@@ -1,7 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { HEADLESS } from "@agentpack/clients";
-import { AgentpackError } from "@agentpack/core";
-import { createRedactor } from "@agentpack/core/internal";
+import { AgentpackError, createRedactor } from "@agentpack/core";
 import type { AgentRequest } from "./request.ts";
 import type { Heard } from "./stream.ts";
 import type { Ending } from "./watchdog.ts";

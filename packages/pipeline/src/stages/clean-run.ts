@@ -1,6 +1,6 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import { oneLine } from "@agentpack/core/internal";
+import { oneLine } from "@agentpack/core";
 import { gitWorkspace } from "@agentpack/git";
 import { locate } from "@agentpack/store-fs";
 import { detectSetupCommand } from "../commands.ts";

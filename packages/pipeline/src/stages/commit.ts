@@ -1,5 +1,4 @@
-import { AgentpackError } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { AgentpackError, oneLine } from "@agentpack/core";
 import type { Progress } from "../progress.ts";
 import { failureWithout, ignoredWrites } from "./clean-run.ts";
 import { entriesOf, git } from "./git.ts";

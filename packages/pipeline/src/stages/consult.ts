@@ -1,5 +1,4 @@
-import { AgentpackError } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { AgentpackError, oneLine } from "@agentpack/core";
 import type * as v from "valibot";
 import type { Material, PromptName } from "../prompts.ts";
 import { readReply } from "../reply.ts";

@@ -1,6 +1,5 @@
 import { execFile } from "node:child_process";
-import { AgentpackError } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { AgentpackError, oneLine } from "@agentpack/core";
 import type { Tools } from "./stage.ts";
 
 interface Call {

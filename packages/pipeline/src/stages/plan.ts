@@ -1,5 +1,4 @@
-import { AgentpackError } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { AgentpackError, oneLine } from "@agentpack/core";
 import * as v from "valibot";
 import { consult } from "./consult.ts";
 import { outputOf } from "./material.ts";

@@ -1,5 +1,4 @@
-import { AgentpackError } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { AgentpackError, oneLine } from "@agentpack/core";
 import * as v from "valibot";
 import { splitReply, summaryOf } from "../reply.ts";
 import type { Specialist, Stage, Tools } from "./stage.ts";

@@ -1,4 +1,4 @@
-import { oneLine } from "@agentpack/core/internal";
+import { oneLine } from "@agentpack/core";
 import type { Progress } from "../progress.ts";
 import type { Step, Tools } from "./stage.ts";
 

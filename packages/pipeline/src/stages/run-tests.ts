@@ -1,5 +1,4 @@
-import { AgentpackError, type Input, type RunResult, type Workspace } from "@agentpack/core";
-import { describeCheck } from "@agentpack/core/internal";
+import { AgentpackError, describeCheck, type Input, type RunResult, type Workspace } from "@agentpack/core";
 import type { RunOptions } from "../options.ts";
 import type { Tools } from "./stage.ts";
 

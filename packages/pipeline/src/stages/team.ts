@@ -1,5 +1,4 @@
-import { AgentpackError, type Role } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { AgentpackError, oneLine, type Role } from "@agentpack/core";
 import type { Settings } from "../options.ts";
 import { type Specialist, type Tools, warn } from "./stage.ts";
 

@@ -1,5 +1,4 @@
-import { AgentpackError } from "@agentpack/core";
-import { describeCheck } from "@agentpack/core/internal";
+import { AgentpackError, describeCheck } from "@agentpack/core";
 import { detectSetupCommand } from "../commands.ts";
 import { runCommand } from "./run-tests.ts";
 import { type Stage, some, warn } from "./stage.ts";

@@ -1,5 +1,5 @@
 import { styleText } from "node:util";
-import { oneLine, plainText } from "@agentpack/core/internal";
+import { oneLine, plainText } from "@agentpack/core";
 import type { PipelineEvent } from "../events.ts";
 import { liveLine } from "./live-line.ts";
 

@@ -1,4 +1,5 @@
-import { decodeText, sniffUtf16 } from "@agentpack/core/internal";
+import { decodeText } from "@agentpack/core";
+import { sniffUtf16 } from "@agentpack/core/internal";
 
 /** How a file spells its text, so that what is appended matches what an editor saved. */
 export interface Codec {

@@ -1,6 +1,5 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
-import type { Change } from "@agentpack/core";
-import { decodeText } from "@agentpack/core/internal";
+import { type Change, decodeText } from "@agentpack/core";
 import { pendingPointers } from "../commit/overlay.ts";
 import { CONFIG, packPath, pointerFile } from "../layout.ts";
 import { unlessMissing } from "./errors.ts";

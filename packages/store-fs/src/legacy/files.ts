@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { AgentpackError } from "@agentpack/core";
-import { decodeText, describeFileIssue, parseJson } from "@agentpack/core/internal";
+import { AgentpackError, decodeText } from "@agentpack/core";
+import { describeFileIssue, parseJson } from "@agentpack/core/internal";
 import * as v from "valibot";
 import { explained, unlessMissing } from "../disk/errors.ts";
 import { packPath } from "../layout.ts";

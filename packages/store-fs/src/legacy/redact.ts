@@ -1,5 +1,4 @@
-import type { LedgerEvent } from "@agentpack/core";
-import { createRedactor, redactFields } from "@agentpack/core/internal";
+import { createRedactor, type LedgerEvent, redactFields } from "@agentpack/core";
 
 export interface Redactor {
   text(text: string): string;

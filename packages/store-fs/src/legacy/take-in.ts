@@ -1,7 +1,6 @@
 import { accessSync, constants, existsSync, fsyncSync, readFileSync, statSync, unlinkSync } from "node:fs";
 import { dirname } from "node:path";
-import { AgentpackError, type LedgerId, type Place, type Store } from "@agentpack/core";
-import { decodeText } from "@agentpack/core/internal";
+import { AgentpackError, decodeText, type LedgerId, type Place, type Store } from "@agentpack/core";
 import { attempt, explained } from "../disk/errors.ts";
 import { makeFolders, renameOver, syncFolder, withFile, writeAll } from "../disk/files.ts";
 import { inTemp } from "../disk/temp.ts";

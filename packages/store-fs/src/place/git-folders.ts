@@ -1,7 +1,6 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import type { Place } from "@agentpack/core";
-import { decodeText } from "@agentpack/core/internal";
+import { decodeText, type Place } from "@agentpack/core";
 import { attempt } from "../disk/errors.ts";
 import { PACK } from "../layout.ts";
 

@@ -1,7 +1,6 @@
 import { lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Change, DamagedLine } from "@agentpack/core";
-import { decodeText } from "@agentpack/core/internal";
+import { type Change, type DamagedLine, decodeText } from "@agentpack/core";
 import { readJournal } from "../commit/journal.ts";
 import { pendingFile } from "../commit/overlay.ts";
 import { attempt, errno, unlessMissing } from "../disk/errors.ts";

@@ -1,5 +1,4 @@
-import { AgentpackError, type Pack, type ReplayedEvent } from "@agentpack/core";
-import { oneLine } from "@agentpack/core/internal";
+import { AgentpackError, oneLine, type Pack, type ReplayedEvent } from "@agentpack/core";
 import { withTitles } from "./findings.ts";
 import { type Packs, unless } from "./packs.ts";
 import { trustOf } from "./trust.ts";
