@@ -39,6 +39,7 @@ test("a task arrives parked and whole, and is checked against the files there", 
   expect(readFileSync(exported(here))).toEqual(readFileSync(file));
   expect(folder(tempDir()).json("bundle", "inspect", file)).toMatchObject({ taskId: id, sources: ["src/pay.js"] });
 
+  expect(tempRepo().json("bundle", "import", file).error.hint).toContain("--gitignore local");
   const before = everything(there.root);
   expect(there.json("bundle", "import", file)).toMatchObject({ written: false, outcome: "create", taskId: id });
   expect(everything(there.root)).toEqual(before);

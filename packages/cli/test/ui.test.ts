@@ -83,7 +83,7 @@ test("an export holds no secret from a diff, and replaces only an earlier export
   repo.ok("checkpoint", "-m", "Before");
   repo.write({ "config.js": `use("${secret}");\n`, "page.html": "mine" });
   repo.ok("checkpoint", "-m", "After");
-  const exported = () => readFileSync(repo.json("export", "--to", "html", "--output", "../task.html").path, "utf8");
+  const exported = () => readFileSync(repo.json("export", "--output", "../task.html").path, "utf8");
   expect(exported()).toContain('+use(\\"[REDACTED]');
   expect(exported()).not.toContain(secret);
   expect(repo.json("export", "--to", "html", "--output", "page.html").error.code).toBe("file-exists");

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { inspectBundle, oneLine } from "@agentpack/core";
+import { AgentpackError, inspectBundle, oneLine } from "@agentpack/core";
 import { command, type Group } from "../args/command.ts";
 import { readBundleFile, refuseToLose, typedPath } from "../bundle-file.ts";
 import { replaceFile } from "../export-file.ts";
@@ -15,6 +15,12 @@ const RECEIVE = {
   withChanges: { description: "Also apply the uncommitted work, after a safety checkpoint", type: "switch" },
   write: { description: "Apply it", type: "switch" },
 } as const;
+
+/** A plain `init` edits .gitignore, which would make every check that arrives stale. */
+function hintLocalPack(error: unknown): never {
+  if (!(error instanceof AgentpackError) || error.code !== "no-pack") throw error;
+  throw new AgentpackError(error.code, error.message, "Run: agentpack init --gitignore local");
+}
 
 const exportBundle = command({
   description: "Write the task to one file, redacted, for another machine",
@@ -54,7 +60,9 @@ const importBundle = command({
   args: { file },
   flags: { asNew: { description: "Import a copy, as a task of its own", type: "switch" }, ...RECEIVE },
   async run({ file, ...input }, { open, cwd, key }) {
-    const json = await (await open()).importBundle({ ...input, bytes: readBundleFile(cwd, file), key });
+    const json = await (await open())
+      .importBundle({ ...input, bytes: readBundleFile(cwd, file), key })
+      .catch(hintLocalPack);
     return { json, text: describeImport(json), findings: json.findings, exitCode: Number(json.outcome === "conflict") };
   },
 });
@@ -78,7 +86,7 @@ const pull = command({
   flags: RECEIVE,
   ownsTerminal: true,
   async run(input, { open }) {
-    const json = await (await open()).pullBundle(input);
+    const json = await (await open()).pullBundle(input).catch(hintLocalPack);
     return {
       json,
       text: orElse(

@@ -24,7 +24,7 @@ export const exportResume: Command = command({
   },
   async run({ to, output, ...input }, { open, cwd, task }) {
     const path = output === undefined || output === "-" ? null : resolve(cwd, output.replaceAll("\\", "/"));
-    if (to === "html") {
+    if (to === "html" || (!to && /\.html?$/i.test(path ?? ""))) {
       const [{ exportHtml }, { viewedFrom }] = [await import("@agentpack/viewer"), await import("../viewed.ts")];
       const html = sealed(await exportHtml(viewedFrom(cwd, task), input));
       if (!path) return { json: { html }, text: html.trimEnd() };
