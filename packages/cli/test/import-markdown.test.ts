@@ -105,7 +105,7 @@ test("an export arrives whole at every preset, vouching for nothing, and is no n
     expect(markdown).toContain("Use the order id\n  | It is unique (src/pay.ts)");
     expect(markdown).toContain("Retry inside the client — why: Sends the order twice");
     expect(markdown).toContain("Conclusion about src/pay.ts (not checked against the file): Charges without a key");
-    expect(markdown).toContain("`npm test` passed, freshness unknown");
+    expect(markdown).toContain("`npm test` passed (imported), freshness unknown");
     expect(markdown).toContain("Step 2 (in-progress, builder): Fix");
     expect(markdown).not.toMatch(/\bfresh\b|unchanged/);
     expect((await pack.claim({ family: "test", outcome: "passed" })).claim.verdict).toBe("stale");
