@@ -20,8 +20,15 @@ type Answerer = { [Name in keyof Answers]: (question: v.InferOutput<typeof quest
 
 /** All that the page can ask. Gives undefined for anything else. */
 export function answersOf(packs: Packs): (name: string, parameters: URLSearchParams) => Promise<unknown> | undefined {
+  let underWay: Promise<string> | undefined;
   const answerer: Answerer = {
-    version: () => versionOf(packs),
+    // Askers share one look. A version that is a moment old only makes the page ask again.
+    version() {
+      underWay ??= versionOf(packs).finally(() => {
+        underWay = undefined;
+      });
+      return underWay;
+    },
     overview: () => overviewOf(packs),
     task: ({ task }) => taskViewOf(packs, task),
     detail: async ({ task, id }) => detailOf((await packs.of(task)).pack, id),

@@ -54,6 +54,9 @@ async function ask<Name extends keyof Answers>(name: Name, question: Question = 
 /** The pack's version. Null until it is known, so that no answer is older than it. */
 export const Version = createContext<string | null>(null);
 
+/** The server works on one thread, so asking in turn lets the top of the page come first, and drops what is outdated. */
+let queue = Promise.resolve();
+
 /** An answer that follows the pack. While a newer one is on its way, the last stays. */
 export function useAnswer<Name extends keyof Answers>(
   name: Name,
@@ -65,10 +68,14 @@ export function useAnswer<Name extends keyof Answers>(
   useEffect(() => {
     if (version === null) return;
     let wanted = true;
-    ask(name, question).then(
-      (value) => wanted && setState({ key, value }),
-      (error: Error) => wanted && setState({ key, error: error.message }),
-    );
+    queue = queue.then(async () => {
+      try {
+        const value = wanted ? await ask(name, question) : undefined;
+        if (wanted) setState({ key, value });
+      } catch (error) {
+        if (wanted) setState({ key, error: (error as Error).message });
+      }
+    });
     return () => {
       wanted = false;
     };
