@@ -127,3 +127,12 @@ test.each([
   const { code, stdout, stderr } = shop().pipeline(...args);
   expect([code, stdout + stderr]).toEqual([2, expect.stringContaining(text)]);
 });
+
+test("one objection among a team of reviewers fails the round", () => {
+  const objection = { when: "Yours is: edge cases", json: { approved: false, reason: "No refund case." } };
+  const repo = shop({ review: [objection, { json: { approved: true } }] });
+  const { last, stages } = repo.run(REQUEST, "--team-size", "2", "--max-rounds", "1");
+  expect([last.outcome, stages.at(-1)]).toEqual(["blocked", "review"]);
+  expect(last.message).toContain("No refund case.");
+  expect(repo.calls().filter(({ stage }) => stage === "review")).toHaveLength(2);
+});
