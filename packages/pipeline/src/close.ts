@@ -1,19 +1,19 @@
 import { AgentpackError, type Pack } from "@agentpack/core";
 import type { PipelineEvent, Result } from "./events.ts";
 import { readProgress } from "./progress.ts";
+import { storedPlan } from "./stored-plan.ts";
 
 /** Completes the plan and the task. The pack decides by its own evidence whether that counts as passed. */
 export async function closeTask(pack: Pack, { outcome }: Result, emit: (event: PipelineEvent) => void): Promise<void> {
-  try {
-    let { steps } = (await pack.plan()).plan;
+  const stored = await storedPlan(pack);
+  if (stored) {
+    let { steps } = stored.plan;
     for (const [at, { status }] of steps.entries()) {
       if (status === "pending" || status === "in-progress") {
         ({ steps } = (await pack.updateStep({ step: at + 1, status: "completed" })).plan);
       }
     }
     emit({ type: "plan", steps });
-  } catch (error) {
-    if (!(error instanceof AgentpackError) || error.code !== "no-plan") throw error;
   }
   await pack.updateTask({ nextActions: [] });
   // The pack would take a pass of the changed tests as proof.

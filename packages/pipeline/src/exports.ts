@@ -1,8 +1,9 @@
-import { AgentpackError, oneLine, plainText } from "@agentpack/core";
+import { oneLine, plainText } from "@agentpack/core";
 import type { Result } from "./events.ts";
 import { readProgress } from "./progress.ts";
 import type { Project } from "./project.ts";
 import { outputOf } from "./stages/material.ts";
+import { storedPlan } from "./stored-plan.ts";
 
 /** Writes research.md, task.md and status.md from the passport, so they can be deleted, and hold nothing unredacted. */
 export async function writeExports({ pack, store }: Project, task: string, state: string | Result): Promise<void> {
@@ -10,12 +11,8 @@ export async function writeExports({ pack, store }: Project, task: string, state
     store.writeView(`tasks/${task}/exports/${name}`, `${plainText(text).trimEnd()}\n`);
   const research = await outputOf(pack, (await readProgress(pack))?.research);
   if (research) await write("research.md", `# Research\n\n${research}`);
-  try {
-    await write("task.md", (await pack.exportPlan()).markdown);
-  } catch (error) {
-    if (!(error instanceof AgentpackError) || error.code !== "no-plan") throw error;
-    await write("task.md", `# Request\n\n${(await pack.passport()).passport.objective}`);
-  }
+  const request = `# Request\n\n${(await pack.passport()).passport.objective}`;
+  await write("task.md", (await storedPlan(pack)) ? (await pack.exportPlan()).markdown : request);
   const { checkpoints } = await pack.listCheckpoints();
   const stages = checkpoints.filter(({ summary }) => /^[a-z-]+: /.test(summary));
   const headline = typeof state === "string" ? state : `${state.outcome}. ${state.message}`;

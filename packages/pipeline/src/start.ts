@@ -5,6 +5,7 @@ import { commandFolder, detectTestCommand } from "./commands.ts";
 import type { RunOptions } from "./options.ts";
 import { beginAt, type Progress, readProgress } from "./progress.ts";
 import { openProject, type Project } from "./project.ts";
+import { storedPlan } from "./stored-plan.ts";
 
 /** Where a run begins. Finding that out writes nothing. */
 export interface Start {
@@ -16,12 +17,6 @@ export interface Start {
 }
 
 const FIRST = { auto: "triage", "dry-run": "triage", ask: "triage", quick: "quick", plan: "research" } as const;
-
-export const planOf = (pack: Pack): Promise<PlanResult | null> =>
-  pack.plan().catch((error: unknown) => {
-    if (error instanceof AgentpackError && error.code === "no-plan") return null;
-    throw error;
-  });
 
 function refuseStale(id: string, stored: PlanResult | null): void {
   const replan = `Plan it again with \`agentpack-pipeline --task ${id} --plan\`.`;
@@ -47,7 +42,7 @@ async function worktreeOf({ store }: Project, { id }: Passport, branch: string):
 }
 
 async function nextOf(pack: Pack, { id }: Passport, mode: RunOptions["mode"]): Promise<Progress> {
-  const [saved, plan] = [await readProgress(pack), await planOf(pack)];
+  const [saved, plan] = [await readProgress(pack), await storedPlan(pack)];
   const redirected = mode === "plan" || mode === "quick";
   if (saved?.worktree && redirected) {
     const hint = `Go on with \`agentpack-pipeline --task ${id}\`.`;

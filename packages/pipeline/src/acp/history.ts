@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { SessionUpdate } from "@agentclientprotocol/sdk";
 import { oneLine, type Pack, type Passport } from "@agentpack/core";
-import { planOf } from "../start.ts";
+import { storedPlan } from "../stored-plan.ts";
 import { asText } from "./markdown.ts";
 import type { Entry } from "./saved.ts";
 import { agentMessage, callContent, planUpdate, STAGE_CALLS, sessionTitle, userMessage } from "./updates.ts";
@@ -38,7 +38,7 @@ export function replayEntry(entry: Entry): SessionUpdate {
 /** Where a task stands now, which a run outside the session may have changed. */
 export async function standing(pack: Pack, passport: Passport, finished: boolean): Promise<SessionUpdate[]> {
   const { id, title, status, blockedReason } = passport;
-  const stored = await planOf(pack.with({ task: id }));
+  const stored = await storedPlan(pack.with({ task: id }));
   const state = `Task ${id} is ${status}${status === "blocked" && blockedReason ? `: ${oneLine(blockedReason)}` : "."}`;
   const next = finished ? "The next request starts a new task." : 'Say "go" in Build mode to go on with it.';
   return [sessionTitle(title), ...(stored ? [planUpdate(stored.plan.steps)] : []), agentMessage(`${state}\n${next}`)];

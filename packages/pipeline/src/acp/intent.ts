@@ -1,5 +1,5 @@
 import type { RunOptions } from "../options.ts";
-import { planOf } from "../start.ts";
+import { storedPlan } from "../stored-plan.ts";
 import { isGoAhead } from "./go-ahead.ts";
 import { isFinished, type Session, taskOf } from "./session.ts";
 
@@ -13,7 +13,7 @@ export async function intentOf(session: Session, request: string): Promise<Inten
   const task = passport && !isFinished(session, passport) ? passport.id : undefined;
   if (!isGoAhead(request)) return { mode, task, request };
   if (!task) return { reply: "This session has no unfinished task to go on with. Say what you want done." };
-  const stored = mode === "plan" ? await planOf(session.project.pack.with({ task })) : null;
+  const stored = mode === "plan" ? await storedPlan(session.project.pack.with({ task })) : null;
   if (stored && !stored.plan.stale) return { reply: "The plan is stored. Switch to Build mode to carry it out." };
   return { mode, task };
 }

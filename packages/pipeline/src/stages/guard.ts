@@ -1,12 +1,12 @@
 import { posix } from "node:path";
 import { textOf } from "../commands.ts";
 import type { Progress } from "../progress.ts";
-import { planOf } from "../start.ts";
+import { storedPlan } from "../stored-plan.ts";
 import type { Guard } from "./frozen.ts";
 import { reachOf } from "./reach.ts";
 import type { Tools } from "./stage.ts";
 
-export const plannedFiles = async ({ pack }: Tools): Promise<string[]> => (await planOf(pack))?.plan.files ?? [];
+export const plannedFiles = async ({ pack }: Tools): Promise<string[]> => (await storedPlan(pack))?.plan.files ?? [];
 
 /** Gathers what tells a change to the test runner from a change to the code. */
 export async function guardOf(tools: Tools, { testCommand = "", folder = ".", tests }: Progress): Promise<Guard> {

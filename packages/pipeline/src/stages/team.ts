@@ -1,5 +1,6 @@
 import { AgentpackError, oneLine, type Role } from "@agentpack/core";
 import type { Settings } from "../options.ts";
+import { storedPlan } from "../stored-plan.ts";
 import { type Specialist, type Tools, warn } from "./stage.ts";
 
 const SPECIALITIES = {
@@ -21,10 +22,7 @@ const MAX_NOTE = 12_000;
 
 /** Gives each specialist a step of the plan, in place of an earlier team's. Returns the number of the first. */
 async function addSteps({ pack, passport }: Tools, stage: string, texts: string[], role: Role): Promise<number> {
-  const stored = await pack.plan().catch((error: unknown) => {
-    if (error instanceof AgentpackError && error.code === "no-plan") return null;
-    throw error;
-  });
+  const stored = await storedPlan(pack);
   const { goal = passport.objective, steps = [], assumptions, files, risks, validation, notes } = stored?.plan ?? {};
   const kept = steps.filter(({ text }) => !text.startsWith(`Team ${stage}: `));
   const added = texts.map((text) => ({ text: `Team ${stage}: ${text}`, role }));
