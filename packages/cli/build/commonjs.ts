@@ -35,6 +35,12 @@ async function convert(path: string, text: string): Promise<string> {
 }
 
 /**
+ * Tools that guess a file's format by pattern, publint among them, overlook a minified `require` and take a message
+ * that ends in "import" for ESM. This does nothing, and is CommonJS to all of them.
+ */
+const PLAINLY_COMMONJS = '"use strict";module.exports;';
+
+/**
  * Turns the finished chunks into CommonJS, because Node's ESM loader takes as long to start and read them as a write
  * takes. esbuild splits only ESM, and tsup's own conversion breaks minified code.
  */
@@ -47,6 +53,7 @@ export const asCommonJs: Plugin = {
         const { code } = await build.esbuild.transform(converted, {
           format: "cjs",
           target: "node20",
+          banner: PLAINLY_COMMONJS,
           minify: build.initialOptions.minify,
         });
         file.contents = Buffer.from(code);
