@@ -71,3 +71,11 @@ test("a damaged journal is named and kept", async () => {
   await expect(pack.add("a")).rejects.toThrow(pack.path(".agentpack/journal.json"));
   expect(pack.read(".agentpack/journal.json")).toBe("\0\0\0");
 });
+
+test("a view of megabytes keeps every character, wherever its pairs of surrogates fall", async () => {
+  const { store } = await packIn();
+  for (const text of ["😀".repeat(1_200_000), `a${"😀".repeat(1_200_000)}`]) {
+    await store.writeView("cache/large.json", text);
+    expect((await store.readFile("cache/large.json")) === text).toBe(true);
+  }
+});

@@ -82,10 +82,10 @@ export function fsStore(
       reading((changes) => [...new Set([...foldersIn(packDir, "tasks"), ...pendingTasks(changes)])].filter(isTaskId)),
     current: () => reading((changes) => ownCurrentTask(place, worktree, changes)),
     worktrees: () => reading((changes) => listWorktrees(place, changes)),
-    read: async (ledger, cursor) =>
+    read: async (ledger, cursor, limit) =>
       explained("read", packDir, () => {
-        const page = readLedger(packDir, ledger, cursor, () => pendingEvents(pending(), ledger));
-        return ledger === null ? { ...page, damaged: page.damaged.concat(spools.damaged()) } : page;
+        const page = readLedger(packDir, ledger, cursor, () => pendingEvents(pending(), ledger), limit);
+        return ledger === null && !page.more ? { ...page, damaged: page.damaged.concat(spools.damaged()) } : page;
       }),
     revisions: (ids) =>
       reading((changes) => {

@@ -1,6 +1,6 @@
 import type { Context } from "../context.ts";
 import type { Finding } from "../error.ts";
-import type { DamagedLine, LedgerId } from "../ports/store.ts";
+import type { DamagedLine, LedgerId, LedgerPage } from "../ports/store.ts";
 import { compareEvents, known, type LedgerEvent } from "./events.ts";
 
 /** A whole ledger, in order, each event once. */
@@ -39,16 +39,21 @@ export function damageFindings(damaged: DamagedLine[]): Finding[] {
   return findings;
 }
 
-export async function readHistory(ctx: Context, ledger: LedgerId): Promise<History> {
-  const earlier = ctx.histories.get(ledger);
-  // A damaged line may have been mended since, and only a full read can tell.
-  const page = await ctx.store.read(ledger, earlier?.damaged.length ? undefined : earlier?.cursor);
+/** Makes a ledger's history from the page that follows `earlier`, and keeps it for the next reader. */
+export function keepHistory(ctx: Context, ledger: LedgerId, page: LedgerPage, earlier?: History): History {
   const kept = earlier && !page.fromStart ? earlier.events : [];
   const events = page.events.length === 0 ? kept : inOrder(kept.concat(page.events));
   const history = { events, cursor: page.cursor, damaged: page.damaged };
   ctx.histories.set(ledger, history);
   damageFindings(page.damaged).forEach(ctx.warn);
   return history;
+}
+
+export async function readHistory(ctx: Context, ledger: LedgerId): Promise<History> {
+  const earlier = ctx.histories.get(ledger);
+  // A damaged line may have been mended since, and only a full read can tell.
+  const page = await ctx.store.read(ledger, earlier?.damaged.length ? undefined : earlier?.cursor);
+  return keepHistory(ctx, ledger, page, earlier);
 }
 
 /** The id of each retracted or superseded record, with the event that withdrew it. */

@@ -2,12 +2,14 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { createPack, memoryStore, memoryWorkspace } from "../index.ts";
 
-test("a resume from a cached outline is the same as one from the whole ledger", async () => {
+test("a resume from a cached outline, or one made page by page, is the same as one from the whole ledger", async () => {
   const store = memoryStore();
   const workspace = memoryWorkspace({ "a.ts": "one" });
   const pack = createPack({ store, workspace });
   const readFile = async (path) => (path.startsWith("cache/") ? null : store.readFile(path));
   const uncached = createPack({ store: { ...store, readFile, writeView: async () => {} }, workspace });
+  const read = (ledger, cursor, limit) => store.read(ledger, cursor, limit && 90);
+  const paged = createPack({ store: { ...store, read, readFile, writeView: async () => {} }, workspace });
   for (let i = 0; i < 130; i++) await pack.note({ text: `outside ${i}` });
   const { passport } = await pack.startTask({ title: "Long" });
 
@@ -19,8 +21,11 @@ test("a resume from a cached outline is the same as one from the whole ledger", 
     else if (pick < 995) await pack.updateTask({ nextActions: [`step ${i}`] });
     else await pack.retract({ id: decisions.shift() });
     if (i % 150 !== 149) continue;
-    for (const budget of [1200, 200_000])
-      expect(await pack.resume({ budget })).toEqual(await uncached.resume({ budget }));
+    for (const budget of [1200, 200_000]) {
+      const expected = await uncached.resume({ budget });
+      expect(await pack.resume({ budget })).toEqual(expected);
+      expect(await paged.resume({ budget })).toEqual(expected);
+    }
   }
 
   expect(await store.readFile(`cache/outlines/${passport.id}.json`)).not.toContain(decisions[0]);

@@ -1,8 +1,9 @@
 import type { Context } from "../context.ts";
 import { checkKey } from "../evidence/checks.ts";
 import type { DamagedLine, LedgerId } from "../ports/store.ts";
+import { readBatches, SHORT } from "./batches.ts";
 import { compareEvents, type EventOf, isEvent, known, type LedgerEvent } from "./events.ts";
-import { inOrder, outlinePath, readHistory, standing, WORTH_SAVING, withdrawals } from "./history.ts";
+import { inOrder, outlinePath, WORTH_SAVING, withdrawals } from "./history.ts";
 
 /** A ledger's standing events without the bulk that a resume rarely reaches, so that its cost does not grow with age. */
 export interface Outline {
@@ -111,9 +112,9 @@ const positionOf = ({ seq, id }: Saved["last"]): Saved["last"] => ({ seq, id });
 
 /** Null where only the whole ledger can tell what the new events mean. */
 async function extend(ctx: Context, ledger: LedgerId, saved: Saved): Promise<Outline | null> {
-  const page = await ctx.store.read(ledger, saved.cursor);
+  const page = await ctx.store.read(ledger, saved.cursor, SHORT);
   const added = inOrder(page.events);
-  if (page.fromStart || page.damaged.length > 0 || withdrawals(added).size > 0) return null;
+  if (page.fromStart || page.more || page.damaged.length > 0 || withdrawals(added).size > 0) return null;
   if (added[0] && compareEvents(added[0], saved.last) <= 0) return null;
   const { events, older, attempts } = added.length > 0 ? thin(saved, added) : saved;
   const last = positionOf(added.at(-1) ?? saved.last);
@@ -125,11 +126,20 @@ export async function readOutline(ctx: Context, ledger: LedgerId): Promise<Outli
   const saved = inUse.get(ctx.config)?.get(ledger) ?? (await readSaved(ctx, ledger));
   const extended = saved && (await extend(ctx, ledger, saved));
   if (extended) return extended;
-  const { events, cursor, damaged } = await readHistory(ctx, ledger);
-  const outline = thin({ events: [], older: {}, attempts: [] }, standing(events));
-  const last = events.at(-1);
+  const { batches, withdrawn, cursor, damaged } = await readBatches(ctx, ledger);
+  let outline: Omit<Outline, "damaged"> = { events: [], older: {}, attempts: [] };
+  let last: LedgerEvent | undefined;
+  let count = 0;
+  for await (const events of batches) {
+    outline = thin(
+      outline,
+      events.filter(({ id }) => !withdrawn.has(id)),
+    );
+    last = events.at(-1) ?? last;
+    count += events.length;
+  }
   // Damage is reported for as long as it lasts, which takes a full read each time.
   if (last && damaged.length === 0)
-    await keep(ctx, ledger, { version: VERSION, cursor, last: positionOf(last), ...outline }, events.length);
+    await keep(ctx, ledger, { version: VERSION, cursor, last: positionOf(last), ...outline }, count);
   return { ...outline, damaged };
 }

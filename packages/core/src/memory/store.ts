@@ -60,11 +60,13 @@ export function memoryStore({ config, worktree = ".", root = "/project" }: Memor
       [...pointers]
         .map(([name, current]) => ({ name, path: name === worktree ? root : null, current }))
         .filter(({ path, current }) => path !== null || current !== null),
-    async read(ledger, cursor = "") {
+    async read(ledger, cursor = "", limit = Number.POSITIVE_INFINITY) {
       const lines = ledgers.get(ledger) ?? [];
       const fits = /^\d+$/.test(cursor) && Number(cursor) <= lines.length;
-      const events = lines.slice(fits ? Number(cursor) : 0).map(parse);
-      return { events, cursor: String(lines.length), fromStart: !fits, damaged: [] };
+      const start = fits ? Number(cursor) : 0;
+      const end = Math.min(lines.length, start + Math.max(1, limit));
+      const page = { events: lines.slice(start, end).map(parse), cursor: String(end), fromStart: !fits, damaged: [] };
+      return end < lines.length ? { ...page, more: true } : page;
     },
     find: async (ledger, prefix) => (ledgers.get(ledger) ?? []).map(parse).filter(({ id }) => id.startsWith(prefix)),
     async readFile(path) {

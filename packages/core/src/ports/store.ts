@@ -18,6 +18,8 @@ export interface LedgerPage {
   /** True when the page starts at the ledger's beginning: no cursor was given, or it no longer fits. */
   fromStart: boolean;
   damaged: DamagedLine[];
+  /** True when a `limit` ended the page early. Its cursor leads to the rest. */
+  more?: boolean;
 }
 
 /** A worktree that shares the pack, or once did. */
@@ -88,8 +90,11 @@ export interface Store {
   current(): Promise<string | null>;
   /** Every worktree that shares the pack or has a current task in it, this one included. */
   worktrees(): Promise<WorktreeEntry[]>;
-  /** The events after `cursor`, at a cost that follows their number. A ledger that does not exist is empty. */
-  read(ledger: LedgerId, cursor?: string): Promise<LedgerPage>;
+  /**
+   * The events after `cursor`, at a cost that follows their number. A ledger that does not exist is empty. Given a
+   * `limit`, a store may stop once it has that many, and say so with `more`.
+   */
+  read(ledger: LedgerId, cursor?: string, limit?: number): Promise<LedgerPage>;
   /** The events whose id starts with `prefix`. */
   find(ledger: LedgerId, prefix: string): Promise<LedgerEvent[]>;
   /** A file of the pack, or null if there is none. Refuses a path that leaves the pack. */

@@ -20,8 +20,8 @@ export function readOnlyStore(store: Store, redact: Redact): Store {
     tasks: () => store.tasks(),
     current: () => store.current(),
     worktrees: () => store.worktrees(),
-    async read(ledger, cursor) {
-      const page = await store.read(ledger, cursor);
+    async read(ledger, cursor, limit) {
+      const page = await store.read(ledger, cursor, limit);
       return { ...page, events: clean(page.events) };
     },
     find: async (ledger, prefix) => clean(await store.find(ledger, prefix)),

@@ -2,8 +2,9 @@ import type { Context } from "../context.ts";
 import type { LedgerEvent } from "../ledger/events.ts";
 import type { LedgerId } from "../ports/store.ts";
 import { SEARCHED_TYPES } from "./documents.ts";
-import { COUNTS, type Index, postingsOf, storedEvent } from "./index-files.ts";
+import { type Index, postingsOf, storedEvent } from "./index-files.ts";
 import { withIndex } from "./indexing.ts";
+import { COUNTS } from "./postings.ts";
 import { queryTerms } from "./terms.ts";
 
 export interface Match {

@@ -1,6 +1,7 @@
 import type { Context } from "../context.ts";
 import { checksum } from "../ledger/stamp.ts";
 import type { LedgerId } from "../ports/store.ts";
+import { fromGaps, type Unsaved, withUnsaved } from "./postings.ts";
 
 /** How far the index has read a ledger. */
 export interface Progress {
@@ -29,10 +30,10 @@ export interface Index {
   table: Table;
   /** The saved file, with a line for each term. Only a query's own lines are parsed. */
   text: string;
-  /** How many of the records are in the saved files. */
+  /** The postings of the records that came later. */
+  postings: Map<string, Unsaved>;
+  /** How many of the records are in the saved pages, and the JSON of the rest. */
   saved: number;
-  /** The postings and the JSON of the later ones. */
-  postings: Map<string, number[]>;
   events: string[];
   pages: Map<number, string[]>;
 }
@@ -41,14 +42,11 @@ export interface Index {
 export class OutOfDate extends Error {}
 
 /** Raise it whenever terms, fields, subjects or this layout change. */
-const VERSION = 2;
+const VERSION = 3;
 const INDEX = "cache/search/index.json";
 const START = `[${VERSION},\n`;
 const PAGE_SIZE = 128;
 const pagePath = (page: number): string => `cache/search/records-${page}.json`;
-
-/** A posting is a record's number times this, plus the term's count there. */
-export const COUNTS = 32;
 
 export const hashOf = (text: string): number => Number.parseInt(checksum(text).slice(3), 16);
 
@@ -88,9 +86,11 @@ export async function readIndex(ctx: Context): Promise<Index> {
 }
 
 export function postingsOf({ text, postings }: Index, term: string): number[] {
-  const at = text.indexOf(`\n[${shortHashOf(term)},`);
-  const saved = at < 0 ? [] : parse<number[]>(lineAt(text, at + 1)).slice(1);
-  return saved.concat(postings.get(term) ?? []);
+  const start = `\n[${shortHashOf(term)},`;
+  const at = text.indexOf(start);
+  const saved = at < 0 ? undefined : lineAt(text, at + start.length).slice(0, -1);
+  const unsaved = postings.get(term);
+  return fromGaps(parse(`[${unsaved ? withUnsaved(saved, unsaved) : (saved ?? "")}]`));
 }
 
 /** A record's event as JSON. Pages are written apart from the index, so each line is checked against it. */
@@ -105,15 +105,29 @@ export async function storedEvent(ctx: Context, index: Index, record: number): P
   return line;
 }
 
-async function savePages(ctx: Context, index: Index): Promise<void> {
-  const count = index.table.id.length;
-  let page = Math.floor(index.saved / PAGE_SIZE);
-  for (; page * PAGE_SIZE < count; page++) {
-    const lines: string[] = [];
-    const end = Math.min(count, (page + 1) * PAGE_SIZE);
-    for (let record = page * PAGE_SIZE; record < end; record++) lines.push(await storedEvent(ctx, index, record));
-    await ctx.store.writeView(pagePath(page), `[${lines.join(",\n")}]`);
+async function savePage(ctx: Context, index: Index, page: number): Promise<string> {
+  const lines: string[] = [];
+  const end = Math.min(index.table.id.length, (page + 1) * PAGE_SIZE);
+  for (let record = page * PAGE_SIZE; record < end; record++) lines.push(await storedEvent(ctx, index, record));
+  const text = `[${lines.join(",\n")}]`;
+  await ctx.store.writeView(pagePath(page), text);
+  return text;
+}
+
+/** Saves the full pages, and lets go of their records. False if the store did not keep one, as when it is read-only. */
+export async function shedPages(ctx: Context, index: Index): Promise<boolean> {
+  for (let page = Math.floor(index.saved / PAGE_SIZE); (page + 1) * PAGE_SIZE <= index.table.id.length; page++) {
+    if ((await savePage(ctx, index, page)) !== (await readCache(ctx, pagePath(page)))) return false;
+    index.pages.delete(page);
+    index.events.splice(0, (page + 1) * PAGE_SIZE - index.saved);
+    index.saved = (page + 1) * PAGE_SIZE;
   }
+  return true;
+}
+
+async function savePages(ctx: Context, index: Index): Promise<void> {
+  let page = Math.floor(index.saved / PAGE_SIZE);
+  for (; page * PAGE_SIZE < index.table.id.length; page++) await savePage(ctx, index, page);
   // What was taken out of a ledger must not live on in the pages of a larger index.
   for (; await readCache(ctx, pagePath(page)); page++) await ctx.store.writeView(pagePath(page), "");
 }
@@ -122,13 +136,16 @@ export async function saveIndex(ctx: Context, index: Index): Promise<void> {
   await savePages(ctx, index);
   const terms = new Map<number, string>();
   for (const line of index.text.split("\n").slice(2, -1)) {
-    terms.set(Number(line.slice(1, line.indexOf(","))), line.slice(1, -2));
+    const comma = line.indexOf(",");
+    terms.set(Number(line.slice(1, comma)), line.slice(comma + 1, -2));
   }
-  for (const [term, postings] of index.postings) {
+  for (const [term, unsaved] of index.postings) {
     const key = shortHashOf(term);
-    terms.set(key, `${terms.get(key) ?? key},${postings.join(",")}`);
+    terms.set(key, withUnsaved(terms.get(key), unsaved));
   }
-  const lines = [...terms.values()].map((line) => `[${line}],\n`);
-  const text = `${START}${JSON.stringify(index.table)},\n${lines.join("")}`;
-  await ctx.store.writeView(INDEX, `${text}${text.length}]`);
+  // Joined once, because each copy of a large index adds to the peak.
+  const parts = [START, JSON.stringify(index.table), ",\n"];
+  for (const [key, postings] of terms) parts.push(`[${key},`, postings, "],\n");
+  parts.push(`${parts.reduce((length, part) => length + part.length, 0)}]`);
+  await ctx.store.writeView(INDEX, parts.join(""));
 }

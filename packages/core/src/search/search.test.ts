@@ -74,3 +74,31 @@ test("an index that grew step by step answers as the ledgers alone do", async ()
   });
   await fc.assert(property, { numRuns: 8 });
 });
+
+test("a ledger that is read in pages answers as one read whole, whatever becomes of the saved pages", async () => {
+  const { pack, store, find } = open();
+  await pack.startTask({ title: "red" });
+  const run = await pack.addEvidence({ content: "ok", command: "red", exitCode: 0 });
+  const first = await pack.note({ text: "red first" });
+  for (let n = 0; n < 400; n++) await pack.note({ text: `${n % 3 ? "red" : "green"} ${n}` });
+  for (const { event } of [run, first]) await pack.retract({ id: event.id });
+  await pack.updateTask({ objective: "green" });
+  const withCache = (overwrite) => {
+    const cache = new Map();
+    return {
+      ...store,
+      read: (ledger, cursor, limit) => store.read(ledger, cursor, limit && 70),
+      readFile: async (path) => (path.startsWith("cache/") ? (cache.get(path) ?? null) : store.readFile(path)),
+      writeView: async (path, text) => overwrite(cache.set(path, text), path),
+    };
+  };
+  const expected = await find("red green");
+  expect(expected).toHaveLength(401);
+  const kept = withCache(() => {});
+  const readOnly = withCache((cache) => cache.clear());
+  const contended = withCache((cache, path) => path.endsWith("records-2.json") && cache.clear());
+  const replaced = withCache((cache, path) => path.endsWith("index.json") && cache.clear());
+  for (const paged of [kept, kept, readOnly, contended, replaced]) {
+    expect(await find("red green", {}, paged)).toEqual(expected);
+  }
+});

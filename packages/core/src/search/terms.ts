@@ -112,13 +112,18 @@ function analyse(text: string, everyCharacter: boolean): string[] {
 }
 
 /** `oauth2` and `E1234` are also found by their parts. A query for the whole stays exact. */
-function withParts(term: string): string | string[] {
-  const parts = /^([a-z]+)(\d+)$/.exec(term)?.slice(1);
-  return parts ? [term, ...parts.filter((part) => part.length > 1).map(stem)] : term;
+function withParts(terms: string[]): string[] {
+  const all: string[] = [];
+  for (const term of terms) {
+    all.push(term);
+    const parts = /^([a-z]+)(\d+)$/.exec(term)?.slice(1);
+    if (parts) all.push(...parts.filter((part) => part.length > 1).map(stem));
+  }
+  return all;
 }
 
 /** The terms by which a text can be found, with repeats. */
-export const termsOf = (text: string): string[] => analyse(text, true).flatMap(withParts);
+export const termsOf = (text: string): string[] => withParts(analyse(text, true));
 
 /** A query's terms, each once. In text without spaces a single character counts only where it stands alone. */
 export const queryTerms = (query: string): string[] => [...new Set(analyse(query, false))];

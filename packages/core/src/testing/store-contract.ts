@@ -78,6 +78,20 @@ const cases: Record<string, (store: Store) => Promise<void>> = {
       cursor = page.cursor;
     }
   },
+  async "pages that a limit ends early add up to the ledger"(store) {
+    const events = ["a", "b", "c", "d", "e"].map((id, i) => note(id, i + 1, id.repeat(60_000)));
+    await append(store, A, ...events, note("f", 6));
+    let page = await store.read(A, undefined, 2);
+    const read = ids(page.events);
+    while (page.more) {
+      same("a page that ends early has reached its limit", page.events.length >= 2, true);
+      page = await store.read(A, page.cursor, 2);
+      same("a later page starts over", page.fromStart, false);
+      read.push(...ids(page.events));
+    }
+    same("events", read, [..."abcdef"]);
+    same("after the last page", (await store.read(A, page.cursor)).events, []);
+  },
   async "a cursor that does not fit starts over and says so"(store) {
     await append(store, A, note("a"), note("b"));
     await append(store, B, note("c"));

@@ -6,6 +6,7 @@ import { attempt, errno } from "./errors.ts";
 import { makeFolders, renameOver, syncFolder, withFile, writeAll } from "./files.ts";
 
 const ABANDONED_MS = 3_600_000;
+const SLICE = 2 ** 20;
 
 /** Runs `create` on a path in the temporary folder. That folder is not under `cache/`, which may vanish at any time. */
 export function inTemp(packDir: string, name: string, create: (path: string) => void): string {
@@ -20,12 +21,22 @@ export function inTemp(packDir: string, name: string, create: (path: string) => 
   return path;
 }
 
+/** A text's bytes a slice at a time, so that a large one is not in memory twice. */
+function* encoded(text: string): Generator<Buffer> {
+  for (let start = 0, end = 0; start < text.length; start = end) {
+    end = start + SLICE;
+    // A surrogate pair stays together.
+    if ((text.codePointAt(end - 1) ?? 0) > 0xffff) end++;
+    yield Buffer.from(text.slice(start, end));
+  }
+}
+
 /** Writes a temporary file, ready to be renamed into place. */
 export function stage(packDir: string, text: string | Buffer, durable: boolean): string {
   return inTemp(packDir, uniqueName(), (path) => {
     try {
       withFile(path, "wx", (fd) => {
-        writeAll(fd, typeof text === "string" ? Buffer.from(text) : text);
+        for (const bytes of typeof text === "string" ? encoded(text) : [text]) writeAll(fd, bytes);
         if (durable) fsyncSync(fd);
       });
     } catch (error) {

@@ -60,3 +60,25 @@ test("any bytes in place of any line cost that line only, and are reported with 
   });
   await fc.assert(property, { numRuns: 400 });
 });
+
+test("pages under a limit add up to the whole ledger, with its damage and its cursor", async () => {
+  const { store, ledger } = await packIn();
+  const lines = fc.array(fc.option(fc.nat(150_000), { freq: 8 }), { minLength: 8, maxLength: 30 });
+  const encodings = fc.constantFrom(...Object.values(ENCODINGS));
+  let early = 0;
+  const property = fc.asyncProperty(lines, encodings, fc.integer({ min: 1, max: 6 }), async (sizes, encode, limit) => {
+    const texts = sizes.map((size, n) => (size === null ? "{" : JSON.stringify(note(`e${n}`, n, "é".repeat(size)))));
+    writeFileSync(ledger, encode(`\ufeff${texts.join("\n")}`));
+    const pages = [await store.read(null, undefined, limit)];
+    while (pages.at(-1).more) pages.push(await store.read(null, pages.at(-1).cursor, limit));
+    early += pages.length - 1;
+    expect({
+      events: pages.flatMap(({ events }) => events),
+      damaged: pages.flatMap(({ damaged }) => damaged),
+      fromStart: pages.filter(({ fromStart }) => fromStart).length === 1,
+      cursor: pages.at(-1).cursor,
+    }).toEqual(await store.read(null));
+  });
+  await fc.assert(property, { numRuns: 20 });
+  expect(early).toBeGreaterThan(20);
+});

@@ -26,6 +26,7 @@ interface Reading extends Omit<LedgerPage, "cursor"> {
   /** The last bytes that were read. The file may no longer hold them, if a write was rolled back meanwhile. */
   recent: Buffer;
   pending: LedgerEvent[];
+  limit: number;
 }
 
 /** How often a reader goes back for what was appended while it read. */
@@ -44,7 +45,7 @@ function advance(reading: Reading, bytes: Buffer): void {
   position.sum = checksum(bytes, position.sum);
 }
 
-/** Takes the whole lines up to `size`, and returns what follows the last newline. */
+/** Takes the whole lines up to `size` or the block that meets the limit, and returns what follows the last newline. */
 function takeLines(reading: Reading, fd: number, size: number, codec: Codec): Buffer | null {
   for (const block of blocks(fd, reading.position.offset, size, codec)) {
     let start = 0;
@@ -55,6 +56,8 @@ function takeLines(reading: Reading, fd: number, size: number, codec: Codec): Bu
     }
     if (start === 0) return block;
     advance(reading, block);
+    reading.more = reading.events.length >= reading.limit && reading.position.offset < size;
+    if (reading.more) break;
   }
   return null;
 }
@@ -73,6 +76,7 @@ function readOpen(packDir: string, fd: number, reading: Reading, pending: () => 
     reading.position.file = identity(stat);
     const codec = ledgerCodec(fd);
     const tail = takeLines(reading, fd, stat.size, codec);
+    if (reading.more) break;
     const busy = tail !== null && othersMayBeWriting(packDir);
     reading.pending = pending();
     // The size is checked last. If it held, no write ended between the looks above, so they agree with each other.
@@ -97,6 +101,7 @@ export function readLedger(
   ledger: LedgerId,
   cursor: string | undefined,
   pending: () => LedgerEvent[],
+  limit = Number.POSITIVE_INFINITY,
 ): LedgerPage {
   const file = packPath(packDir, ledgerFile(ledger));
   const given = parseCursor(cursor);
@@ -110,6 +115,8 @@ export function readLedger(
     damaged: [],
     fromStart: !given,
     pending: pending(),
+    // Only the rest of the file can tell what became of a pending change that the caller has seen.
+    limit: given?.pending ? Number.POSITIVE_INFINITY : limit,
   };
   const fd = unlessMissing(() => openSync(file, "r"));
   if (fd === null) {
@@ -124,6 +131,7 @@ export function readLedger(
   }
 
   const { events, damaged, fromStart } = reading;
+  if (reading.more) return { events, damaged, fromStart, more: true, cursor: formatCursor(reading.position) };
   const waiting = notAmong(events, reading.pending);
   for (const event of waiting) events.push(event);
   if (!fromStart && given?.pending) {

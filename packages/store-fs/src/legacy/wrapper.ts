@@ -60,9 +60,9 @@ export function withOlderPacks(store: Store & { texts: StoredTexts }, place: Pla
         await store.texts.rewrite(edit);
       },
     },
-    async read(ledger, cursor) {
+    async read(ledger, cursor, limit) {
       const more = await added(ledger);
-      const page = await store.read(ledger, more ? undefined : cursor);
+      const page = await (more ? store.read(ledger) : store.read(ledger, cursor, limit));
       const events = await redacted(page.events);
       if (!more) return { ...page, events };
       return { ...page, events: events.concat(notAmong(events, more)), cursor: NO_CURSOR };
