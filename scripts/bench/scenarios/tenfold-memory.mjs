@@ -11,6 +11,8 @@ const COMMANDS = {
   "resume --query": ["resume", "--query", "typecheck module"],
   status: ["status"],
   search: ["search", "typecheck", "module"],
+  "context build": ["context", "build", "typecheck module"],
+  replay: ["replay"],
 };
 
 /** Each command twice: once with `cache/` deleted, so that it builds what it needs, and once more. */

@@ -5,7 +5,7 @@ import { firstAttempt } from "../ledger/write.ts";
 import { selectLedger, writeRecord } from "../passport/select.ts";
 import type { LedgerId } from "../ports/store.ts";
 import { estimateTokens } from "../resume/tokens.ts";
-import { findRecords } from "../search/find.ts";
+import { rankRecords } from "../search/find.ts";
 import { type Fitted, fit } from "./fit.ts";
 import { judgeRecords } from "./records.ts";
 
@@ -40,16 +40,15 @@ export async function buildBriefing(ctx: Context, input: Input<"buildBriefing">)
   if (first) return { briefing: await present(ctx, ledger, first) };
 
   const budget = input.budget ?? ctx.config.defaultBudget;
-  const matches = await findRecords(ctx, input.query, { limit: Number.MAX_SAFE_INTEGER });
-  const best = matches.slice(0, Math.ceil(budget / LEAST_TOKENS));
+  const { matches, total } = await rankRecords(ctx, input.query, { limit: Math.ceil(budget / LEAST_TOKENS) });
   const records = await judgeRecords(
     ctx,
-    best.map(({ event, ledger: task }) => ({ id: event.id, type: event.type, task })),
+    matches.map(({ event, ledger: task }) => ({ id: event.id, type: event.type, task })),
   );
   const query = ctx.redact(input.query);
   let fitted: Fitted | undefined;
   const event = await writeRecord(ctx, operation, ({ id }) => {
-    fitted = fit({ id, query, budget, records, total: matches.length }, counter(ctx));
+    fitted = fit({ id, query, budget, records, total }, counter(ctx));
     const items = fitted.items.map(({ id, task, type, stale }) => ({ id, task, type, ...(stale && { stale }) }));
     return { type: "briefing", query: input.query, budget, items, omitted: fitted.omitted };
   });

@@ -1,7 +1,8 @@
 import type { Context } from "../context.ts";
 import { type Evidence, evidenceIn, judgeEvidence } from "../evidence/records.ts";
+import { readBatches } from "../ledger/batches.ts";
 import { isEvent, type LedgerEvent } from "../ledger/events.ts";
-import { readHistory, withdrawals } from "../ledger/history.ts";
+import { withdrawals } from "../ledger/history.ts";
 import { loadView } from "../ledger/view.ts";
 import type { LedgerId } from "../ports/store.ts";
 import type { Scan } from "../ports/workspace.ts";
@@ -56,18 +57,21 @@ async function lookUp(ctx: Context, references: Reference[]) {
   const events = new Map<string, LedgerEvent>();
   const withdrawn = new Map<string, LedgerEvent>();
   for (const ledger of [null, ...(await ctx.store.tasks())].filter((id) => ledgers.has(id))) {
-    const history = await readHistory(ctx, ledger);
     const latest = new Map<string, LedgerEvent>();
-    for (const event of history.events) {
-      if (wanted.has(event.id)) events.set(event.id, event);
-      // A claim or plan stands only until the next one.
-      const subject = isEvent(event, "claim") ? `claim ${event.family}` : event.type === "plan-set" && "plan";
-      if (!subject) continue;
-      const earlier = latest.get(subject);
-      if (earlier) withdrawn.set(earlier.id, event);
-      latest.set(subject, event);
+    const takenBack = new Map<string, LedgerEvent>();
+    for await (const batch of (await readBatches(ctx, ledger)).batches) {
+      for (const event of batch) {
+        if (wanted.has(event.id)) events.set(event.id, event);
+        // A claim or plan stands only until the next one.
+        const subject = isEvent(event, "claim") ? `claim ${event.family}` : event.type === "plan-set" && "plan";
+        if (!subject) continue;
+        const earlier = latest.get(subject);
+        if (earlier) withdrawn.set(earlier.id, event);
+        latest.set(subject, event);
+      }
+      for (const [id, by] of withdrawals(batch)) takenBack.set(id, by);
     }
-    for (const [id, by] of withdrawals(history.events)) withdrawn.set(id, by);
+    for (const [id, by] of takenBack) withdrawn.set(id, by);
   }
   return { events, withdrawn };
 }

@@ -1,7 +1,7 @@
 import type { Context } from "../context.ts";
 import { AgentpackError } from "../error.ts";
+import { readBatches } from "../ledger/batches.ts";
 import { type EventOf, isEvent } from "../ledger/events.ts";
-import { readHistory } from "../ledger/history.ts";
 import type { LedgerId } from "../ports/store.ts";
 import { listSome } from "../text/list.ts";
 import { oneLine } from "../text/safe.ts";
@@ -14,9 +14,11 @@ export async function readSaved(ctx: Context): Promise<{ briefings: SavedBriefin
   const briefings: SavedBriefing[] = [];
   const uses: SavedUse[] = [];
   for (const task of [null, ...(await ctx.store.tasks()).sort()]) {
-    for (const event of (await readHistory(ctx, task)).events) {
-      if (isEvent(event, "briefing")) briefings.push({ ...event, task });
-      else if (isEvent(event, "briefing-use")) uses.push({ ...event, task });
+    for await (const batch of (await readBatches(ctx, task)).batches) {
+      for (const event of batch) {
+        if (isEvent(event, "briefing")) briefings.push({ ...event, task });
+        else if (isEvent(event, "briefing-use")) uses.push({ ...event, task });
+      }
     }
   }
   return { briefings, uses };

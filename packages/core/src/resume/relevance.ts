@@ -31,7 +31,7 @@ async function matchesFor(ctx: Context, { ledgers, tasks }: Situation, query: st
     limit: MAX_MATCHES,
   });
   const others = { ledgers: tasks.map(({ passport }) => passport.id), types: OTHER_TYPES, limit: MAX_MATCHES / 10 };
-  const all = [...own, ...(tasks.length > 0 ? await rankRecords(ctx, query, others) : [])];
+  const all = [...own.matches, ...(tasks.length > 0 ? (await rankRecords(ctx, query, others)).matches : [])];
   // Only a handful fit. A query's rarest word says what it is about, so it counts for more here than in a search.
   const sharpened = all.map(({ parts, ...match }) => ({
     ...match,

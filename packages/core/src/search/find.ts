@@ -88,20 +88,22 @@ function firstFrom(values: number[], least: number): number {
   return values[low] ?? Number.POSITIVE_INFINITY;
 }
 
-function best({ table }: Index, found: number[], scores: Float64Array, options: FindOptions): number[] {
+function narrow({ table }: Index, found: number[], options: FindOptions): number[] {
   const ids = options.ledgers && new Set(options.ledgers);
   const ledgers = table.ledgers.map(({ id }) => ids?.has(id) ?? true);
   const types = SEARCHED_TYPES.map((type) => options.types?.includes(type) ?? true);
-  const wanted =
-    ids || options.types
-      ? found.filter((record) => types[table.type[record] as number] && ledgers[table.ledger[record] as number])
-      : found;
+  return ids || options.types
+    ? found.filter((record) => types[table.type[record] as number] && ledgers[table.ledger[record] as number])
+    : found;
+}
+
+function best({ table }: Index, wanted: number[], scores: Float64Array, limit: number): number[] {
   const ledgerOf = (record: number) => table.ledgers[table.ledger[record] as number]?.id ?? null;
   const scoreOf = (record: number) => scores[record] as number;
   // A native sort finds the cut, so that the slower one below has few records to order.
   const sorted = new Float64Array(wanted.length);
   for (let i = 0; i < wanted.length; i++) sorted[i] = scores[wanted[i] as number] as number;
-  const least = sorted.sort().at(-options.limit) ?? 0;
+  const least = sorted.sort().at(-limit) ?? 0;
   const newestFirst = (a: number, b: number): number => {
     const later = (table.time[b] as number) - (table.time[a] as number);
     if (later !== 0) return later;
@@ -111,34 +113,41 @@ function best({ table }: Index, found: number[], scores: Float64Array, options: 
   return wanted
     .filter((record) => (scores[record] as number) >= least)
     .sort((a, b) => scoreOf(b) - scoreOf(a) || newestFirst(a, b))
-    .slice(0, options.limit);
+    .slice(0, limit);
 }
 
-/** `findRecords`, with what each score is made of. */
+/** `findRecords`, with what each score is made of, and how many matches there are without the limit. */
 export async function rankRecords(
   ctx: Context,
   query: string,
   options: FindOptions,
-): Promise<(Match & { parts: Part[] })[]> {
+): Promise<{ matches: (Match & { parts: Part[] })[]; total: number }> {
   const terms = queryTerms(query);
-  if (terms.length === 0) return [];
+  if (terms.length === 0) return { matches: [], total: 0 };
   return withIndex(ctx, async (index) => {
     const { scores, found, partsOf, weight } = scoreAll(index, terms);
-    const matches = [];
-    for (const record of best(index, found, scores, options)) {
+    const wanted = narrow(index, found, options);
+    const records = best(index, wanted, scores, options.limit);
+    const events = new Map<number, LedgerEvent>();
+    // In the order of their pages, so that each is read once.
+    for (const record of records.toSorted((a, b) => a - b)) {
+      events.set(record, JSON.parse(await storedEvent(ctx, index, record)));
+    }
+    const matches = records.map((record) => {
       const parts = partsOf(record);
-      matches.push({
-        event: JSON.parse(await storedEvent(ctx, index, record)),
+      return {
+        event: events.get(record) as LedgerEvent,
         ledger: index.table.ledgers[index.table.ledger[record] as number]?.id ?? null,
         score: scores[record] as number,
         coverage: weightOf(parts) / weight,
         terms: parts.map(({ term }) => term),
         parts,
-      });
-    }
-    return matches;
+      };
+    });
+    return { matches, total: wanted.length };
   });
 }
 
 /** The standing records that match, best first, and newest first among equals. Options narrow them, and change no score. */
-export const findRecords: (ctx: Context, query: string, options: FindOptions) => Promise<Match[]> = rankRecords;
+export const findRecords = async (ctx: Context, query: string, options: FindOptions): Promise<Match[]> =>
+  (await rankRecords(ctx, query, options)).matches;

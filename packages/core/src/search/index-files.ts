@@ -35,7 +35,8 @@ export interface Index {
   /** How many of the records are in the saved pages, and the JSON of the rest. */
   saved: number;
   events: string[];
-  pages: Map<number, string[]>;
+  /** The saved page that was read last. */
+  open?: { page: number; lines: string[] };
 }
 
 /** The saved files are not as they were written, or cannot take in what is new. */
@@ -59,7 +60,6 @@ export const emptyIndex = (): Index => ({
   saved: 0,
   postings: new Map(),
   events: [],
-  pages: new Map(),
 });
 
 function parse<Value>(json: string): Value {
@@ -98,9 +98,10 @@ export async function storedEvent(ctx: Context, index: Index, record: number): P
   const unsaved = index.events[record - index.saved];
   if (unsaved !== undefined) return unsaved;
   const page = Math.floor(record / PAGE_SIZE);
-  const lines = index.pages.get(page) ?? ((await readCache(ctx, pagePath(page))) ?? "").slice(1, -1).split(",\n");
-  index.pages.set(page, lines);
-  const line = lines[record % PAGE_SIZE];
+  if (index.open?.page !== page) {
+    index.open = { page, lines: ((await readCache(ctx, pagePath(page))) ?? "").slice(1, -1).split(",\n") };
+  }
+  const line = index.open.lines[record % PAGE_SIZE];
   if (line === undefined || shortHashOf(line) !== index.table.check[record]) throw new OutOfDate();
   return line;
 }
@@ -118,7 +119,7 @@ async function savePage(ctx: Context, index: Index, page: number): Promise<strin
 export async function shedPages(ctx: Context, index: Index): Promise<boolean> {
   for (let page = Math.floor(index.saved / PAGE_SIZE); (page + 1) * PAGE_SIZE <= index.table.id.length; page++) {
     if ((await savePage(ctx, index, page)) !== (await readCache(ctx, pagePath(page)))) return false;
-    index.pages.delete(page);
+    index.open = undefined;
     index.events.splice(0, (page + 1) * PAGE_SIZE - index.saved);
     index.saved = (page + 1) * PAGE_SIZE;
   }

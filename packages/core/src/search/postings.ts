@@ -8,8 +8,10 @@ export const COUNTS = 32;
 export interface Unsaved {
   first: number;
   last: number;
-  runs: string[];
+  text: string;
+  /** Written over for each run, so that it leaves no garbage. The first `count` are not in the text yet. */
   gaps: number[];
+  count: number;
 }
 
 const RUN = 64;
@@ -17,17 +19,19 @@ const RUN = 64;
 export function addPosting(terms: Map<string, Unsaved>, term: string, posting: number): void {
   const unsaved = terms.get(term);
   if (!unsaved) {
-    terms.set(term, { first: posting, last: posting, runs: [], gaps: [] });
+    terms.set(term, { first: posting, last: posting, text: "", gaps: [], count: 0 });
     return;
   }
-  if (unsaved.gaps.push(posting - unsaved.last) === RUN) unsaved.runs.push(unsaved.gaps.splice(0).join(","));
+  unsaved.gaps[unsaved.count] = posting - unsaved.last;
   unsaved.last = posting;
+  unsaved.count = (unsaved.count + 1) % RUN;
+  if (unsaved.count === 0) unsaved.text += `,${unsaved.gaps.join(",")}`;
 }
 
 /** A term's postings as text: the last of them, for what is added later, and then all gaps from zero on. */
-export function withUnsaved(saved: string | undefined, { first, last, runs, gaps }: Unsaved): string {
-  const before = saved ? [saved.slice(saved.indexOf(",") + 1), first - Number.parseInt(saved, 10)] : [first];
-  return [last, ...before].concat(runs, gaps).join(",");
+export function withUnsaved(saved: string | undefined, { first, last, text, gaps, count }: Unsaved): string {
+  const before = saved ? `${saved.slice(saved.indexOf(",") + 1)},${first - Number.parseInt(saved, 10)}` : first;
+  return `${last},${before}${text}${count > 0 ? "," : ""}${gaps.slice(0, count).join(",")}`;
 }
 
 /** The postings, from the numbers in such a text. */

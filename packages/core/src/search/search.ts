@@ -31,7 +31,7 @@ export async function search(ctx: Context, input: Input<"search">): Promise<{ hi
     return { hits: [] };
   }
   const searchIn = async (pack: Context): Promise<Hit[]> => {
-    const matches = await rankRecords(pack, input.query, { types, limit });
+    const { matches } = await rankRecords(pack, input.query, { types, limit });
     // A scan writes its manifest, and another pack is never written to.
     const hits = await toHits(pack, matches, { scan: pack === ctx });
     if (!input.explain) return hits;
