@@ -1,13 +1,13 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { cleanEnv, folder, tempDir } from "#kit";
+import { BIN, cleanEnv, folder, tempDir, tempRepo } from "#kit";
 import { agentpack } from "../src/commands/index.ts";
 
-/** Loads the script in a real bash, with no pack. The result gives what Tab offers at the end of a line. */
-function shell() {
-  const home = folder(tempDir());
+/** Loads the script in a real bash, by default with no pack. The result gives what Tab offers at the end of a line. */
+function shell(home = folder(tempDir())) {
   home.write({ script: home.ok("completion", "bash") });
-  const tab = `source ./script; COMP_WORDS=(agentpack "$@"); COMP_CWORD=$#
+  const tab = `agentpack() { "${process.execPath}" "${BIN}" "$@"; }
+    source ./script; COMP_WORDS=(agentpack "$@"); COMP_CWORD=$#
     [[ $(complete -p agentpack) =~ -F\\ ([a-z_]+) ]]; "\${BASH_REMATCH[1]}"; echo "\${COMPREPLY[*]}"`;
   return (line) =>
     execFileSync("bash", ["-c", tab, "bash", ...line.split(" ")], { cwd: home.root, env: cleanEnv() })
@@ -28,6 +28,8 @@ test("bash completes commands, flags and their values", () => {
   expect(tab("claim l")).toBe("list lint");
   expect(tab("install claude --write cod")).toBe("codex");
   expect(tab("config set checkpoint.k")).toBe("checkpoint.keepAuto");
+  expect(tab("config set gateMode ")).toBe("warn block off");
+  expect(tab("config set checkpoint.auto f")).toBe("false");
 });
 
 test("bash takes no flag's value for a command, and leaves the rest to file names", () => {
@@ -37,4 +39,25 @@ test("bash takes no flag's value for a command, and leaves the rest to file name
   expect(tab("source add ")).toBe("");
   expect(tab("completion bash ")).toBe("");
   expect(tab("run -- ls --")).toBe("");
+});
+
+test("bash completes the ids of the pack and the task that the line names", () => {
+  const repo = tempRepo();
+  repo.ok("init");
+  const [first, second] = ["Fix login", "Add search"].map((title) => {
+    const task = repo.json("task", "start", title).passport.id;
+    const checkpoint = repo.json("checkpoint", "-m", "$(touch ran)").checkpoint.id;
+    repo.ok("task", "park");
+    return { task, checkpoint };
+  });
+  repo.ok("task", "switch", second.task);
+  const tab = shell(repo);
+  expect(tab("task switch ").split(" ").sort()).toEqual([second.task, first.task]);
+  expect(tab(`resume --task ${first.task.slice(0, -3)}`)).toBe(first.task);
+  expect(tab("restore ")).toBe(`${second.checkpoint} last-green`);
+  expect(tab(`diff --task ${first.task} last-green `)).toBe(`${first.checkpoint} last-green`);
+
+  const elsewhere = shell();
+  expect(elsewhere("task switch ")).toBe("");
+  expect(elsewhere(`--root ${repo.root} restore `)).toBe(`${second.checkpoint} last-green`);
 });

@@ -20,6 +20,16 @@ test("a setting shows its default, takes effect once set, and is reset by giving
   expect(repo.read(FILE)).not.toContain("defaultBudget");
 });
 
+test("a size is typed in bytes or with a unit, and an unclear one is refused", () => {
+  const repo = project();
+  const set = (...words) => repo.json("config", "set", "checkpoint.maxFileBytes", ...words);
+  const typed = [["2,048"], ["10MB"], ["1.5", "GiB"], [" 64 kib "]];
+  expect(typed.map((words) => set(...words).value)).toEqual([2048, 10_000_000, 1_610_612_736, 65_536]);
+  for (const unclear of ["10M", "1,5 MB", "large"]) expect(set(unclear).error.hint).toContain("MiB");
+  expect(set("-1MB").error.code).toBe("usage");
+  expect(repo.ok("config", "get", "checkpoint.maxFileBytes")).toBe("65536\n");
+});
+
 test("values are stored with their types", () => {
   const repo = project('{ "packFormat": 1 }');
   for (const words of [

@@ -1,13 +1,23 @@
 import type { Finding } from "@agentpack/core";
 import type { Context } from "../context.ts";
 
+/** What a value is the id of, so that completion can offer those in the pack. */
+export type Stored = "tasks" | "checkpoints";
+
+/** A word for completion to offer, and those for the argument after it. */
+export interface Suggestion {
+  word: string;
+  next?: string[];
+}
+
 export interface Argument {
   description: string;
   /** `text` may be `-` for stdin. `words` takes all that is left, and `command` does so without dropping a later `--`. */
   type?: "string" | "text" | "words" | "command";
   values?: readonly string[];
   /** What completion offers, where other values are valid too. */
-  suggestions?: () => Promise<string[]>;
+  suggestions?: () => Promise<Suggestion[]>;
+  ids?: Stored;
   optional?: true;
 }
 
@@ -16,6 +26,7 @@ export interface Flag {
   /** `text` may be `-` for stdin. The default is `string`. */
   type?: "switch" | "string" | "text" | "integer";
   values?: readonly string[];
+  ids?: Stored;
   /** What help calls the value. */
   placeholder?: string;
   short?: string;

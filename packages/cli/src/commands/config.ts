@@ -14,10 +14,13 @@ const table = (settings: Setting[]): string =>
     ]),
   ).join("\n");
 
+const names = async () => (await settingKeys()).map(({ name }) => ({ word: name }));
+const namesAndValues = async () => (await settingKeys()).map(({ name, choices }) => ({ word: name, next: choices }));
+
 const get = command({
   description: "Show one setting, or all of them with their defaults",
   examples: ["config get", "config get checkpoint.keepAuto"],
-  args: { key: { description: "A setting or a group, named with dots", optional: true, suggestions: settingKeys } },
+  args: { key: { description: "A setting or a group, named with dots", optional: true, suggestions: names } },
   async run({ key }, { openSilently }) {
     const { settings, findings } = await getSettings((await openSilently(".")).store, key);
     const one = settings.find((setting) => setting.key === key);
@@ -29,7 +32,7 @@ const set = command({
   description: "Change a setting; without a value, reset it",
   examples: ["config set gateMode block", 'config set evidence.ignore docs "*.md"', "config set gateMode"],
   args: {
-    key: { description: "A setting, named with dots", suggestions: settingKeys },
+    key: { description: "A setting, named with dots", suggestions: namesAndValues },
     value: { description: "For a list, all its items, or a JSON array", type: "words", optional: true },
   },
   async run({ key, value }, { openSilently }) {

@@ -28,7 +28,11 @@ const deadEnd = command({
   flags: {
     reason: { description: "Why it failed", type: "text" },
     ...FILE_FLAG,
-    since: { description: "Keep the diff since this, not the last named checkpoint", placeholder: "checkpoint" },
+    since: {
+      description: "Keep the diff since this, not the last named checkpoint",
+      placeholder: "checkpoint",
+      ids: "checkpoints",
+    },
     revert: { description: "Also take the diff back; needs --file or --since", type: "switch" },
   },
   async run({ file, ...input }, { open, key }) {

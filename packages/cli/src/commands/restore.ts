@@ -6,7 +6,12 @@ import { LEFT_ALONE } from "../format/left-alone.ts";
 export const restore: Command = command({
   description: "Bring back a checkpoint's files or task state; previews unless --write",
   examples: ["restore last-green", "restore <checkpoint> --path src --write"],
-  args: { checkpoint: { description: "A checkpoint, or last-green for the newest content that passed the tests" } },
+  args: {
+    checkpoint: {
+      description: "A checkpoint, or last-green for the newest content that passed the tests",
+      ids: "checkpoints",
+    },
+  },
   flags: {
     mode: { description: "What to bring back; files by default", values: ["files", "task", "both"] },
     path: { description: "Only this file, folder or glob", repeats: true },

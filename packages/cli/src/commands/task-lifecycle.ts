@@ -6,7 +6,7 @@ export const lifecycle: Record<string, Command> = {
   switch: command({
     description: "Take up a parked or blocked task here, parking the current one; no file changes",
     examples: ["task switch fix-the-double-charge"],
-    args: { id: { description: "An id, its start or its slug" } },
+    args: { id: { description: "An id, its start or its slug", ids: "tasks" } },
     run: async (input, { open, key }) => changed("Switched to", await (await open()).switchTask({ ...input, key })),
   }),
 
@@ -65,7 +65,9 @@ export const lifecycle: Record<string, Command> = {
   abandon: command({
     description: "Give a task up; its records stay",
     examples: ['task abandon --reason "Fixed upstream"'],
-    args: { id: { description: "An id, its start or its slug; by default the current task", optional: true } },
+    args: {
+      id: { description: "An id, its start or its slug; by default the current task", ids: "tasks", optional: true },
+    },
     flags: { reason: { description: "Why", type: "text" } },
     run: async (input, { open, key }) => changed("Abandoned", await (await open()).abandonTask({ ...input, key })),
   }),

@@ -91,7 +91,9 @@ const list = command({
 const passport = command({
   description: "Show a task's passport",
   examples: ["task passport"],
-  args: { id: { description: "An id, its start or its slug; by default the current task", optional: true } },
+  args: {
+    id: { description: "An id, its start or its slug; by default the current task", ids: "tasks", optional: true },
+  },
   async run(input, { open }) {
     const json = await (await open()).passport(input);
     return { json, text: passportLines(json.passport).join("\n"), findings: json.findings };

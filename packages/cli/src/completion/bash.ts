@@ -1,9 +1,10 @@
-import { quote, type Table } from "./table.ts";
+import { type Dialect, quote, type Table } from "./table.ts";
 
 /** It keeps to what bash 3.2 has, which macOS ships. */
-export function bash(table: Table): string {
+function script(table: Table): string {
   const cases = table.map(
-    ([key, candidates]) => `    ${quote(key)}) offered+=${quote(candidates.map(({ word }) => ` ${word}`).join(""))} ;;`,
+    ([key, candidates, ids]) =>
+      `    ${quote(key)}) offered+=${quote(candidates.map(({ word }) => ` ${word}`).join(""))}${ids ? ` ids=${ids}` : ""} ;;`,
   );
   return `# Add to ~/.bashrc: eval "$(agentpack completion bash)"
 _agentpack_offer() {
@@ -14,13 +15,16 @@ ${cases.join("\n")}
 }
 
 _agentpack() {
-  local at='' flag='' position=0 offered='' word current=\${COMP_WORDS[COMP_CWORD]}
+  local at='' flag='' position=0 offered='' ids='' word current=\${COMP_WORDS[COMP_CWORD]}
+  local -a scope=()
   COMPREPLY=()
   for word in "\${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
     # Bash makes three words of --flag=value.
     if [[ $word == = ]]; then continue
     elif [[ $word == -- ]]; then return
-    elif [[ $flag ]]; then flag=''
+    elif [[ $flag ]]; then
+      [[ $flag == :--root || $flag == :--task ]] && scope+=("\${flag#:}=\${word/#\\~/$HOME}")
+      flag=''
     elif [[ $word == -?* ]]; then
       if _agentpack_offer "$at:$word"; then flag=$at:$word
       elif _agentpack_offer ":$word"; then flag=:$word
@@ -29,14 +33,17 @@ _agentpack() {
     else position=$((position + 1))
     fi
   done
-  offered=''
+  offered='' ids=''
   if [[ $flag ]]; then _agentpack_offer "$flag"
   elif [[ $current == -* ]]; then _agentpack_offer :-; [[ $at ]] && _agentpack_offer "$at:-"
   else _agentpack_offer "$at:$position" || _agentpack_offer "$at:rest"
   fi
+  [[ $ids ]] && offered+=" $(agentpack completion bash --ids "$ids" \${scope[@]+"\${scope[@]}"} 2>/dev/null)"
   local IFS=$' \\n'
   COMPREPLY=($(compgen -W "$offered" -- "\${current#=}"))
 }
 
 complete -o default -F _agentpack agentpack`;
 }
+
+export const bash: Dialect = { script, line: ({ word }) => word };

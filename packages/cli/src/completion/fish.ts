@@ -1,13 +1,19 @@
-import type { Table } from "./table.ts";
+import type { Dialect, Table } from "./table.ts";
 
 const quote = (text: string): string => `'${text.replace(/['\\]/g, "\\$&")}'`;
 
-export function fish(table: Table): string {
-  const cases = table.map(([key, candidates]) => {
+function script(table: Table): string {
+  const cases = table.map(([key, candidates, ids]) => {
     const pairs = candidates.map(({ word, description = "" }) => `${quote(word)} ${quote(description)}`);
-    return `    case ${quote(key)}; ${pairs.length > 0 ? `printf '%s\\t%s\\n' ${pairs.join(" ")}` : "true"}`;
+    const fixed = pairs.length > 0 ? `printf '%s\\t%s\\n' ${pairs.join(" ")}` : "true";
+    return `    case ${quote(key)}; ${fixed}${ids ? `; __agentpack_ids ${ids} $argv[2..]` : ""}`;
   });
   return `# Add to ~/.config/fish/config.fish: agentpack completion fish | source
+function __agentpack_ids --argument-names ids wanted
+  test -n "$wanted"; and agentpack completion fish --ids $ids $argv[3..] 2>/dev/null
+  true
+end
+
 function __agentpack_offer
   switch $argv[1]
 ${cases.join("\n")}
@@ -22,10 +28,14 @@ function __agentpack_complete
   set -l at ''
   set -l flag ''
   set -l position 0
+  set -l scope
   set -e before[1]
   for word in $before $joined
     if test "$word" = --; return 1
-    else if test -n "$flag"; set flag ''
+    else if test -n "$flag"
+      contains -- $flag :--root :--task; and set -a scope (string sub -s 2 -- $flag)=(string replace -r '^~' $HOME -- $word)
+      set flag ''
+    else if string match -qr -- '^--(root|task)=' $word; set -a scope $word
     else if string match -qr -- '^-.' $word
       if __agentpack_offer "$at:$word" >/dev/null; set flag "$at:$word"
       else if __agentpack_offer ":$word" >/dev/null; set flag ":$word"
@@ -36,12 +46,14 @@ function __agentpack_complete
   end
   # The last string command fails when nothing is offered, which leaves fish to its file names.
   begin
-    if test -n "$flag"; __agentpack_offer $flag
+    if test -n "$flag"; __agentpack_offer $flag wanted $scope
     else if string match -q -- '-*' "$current"; __agentpack_offer :-; test -n "$at"; and __agentpack_offer "$at:-"
-    else; __agentpack_offer "$at:$position"; or __agentpack_offer "$at:rest"
+    else; __agentpack_offer "$at:$position" wanted $scope; or __agentpack_offer "$at:rest"
     end
   end | string replace -r -- '^' (string join '' -- $joined= '')
 end
 
 complete -c agentpack -n '__agentpack_complete >/dev/null' -f -a '(__agentpack_complete)'`;
 }
+
+export const fish: Dialect = { script, line: ({ word, description = "" }) => `${word}\t${description}` };

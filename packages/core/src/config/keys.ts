@@ -14,7 +14,12 @@ export interface Key {
   kind: string;
 }
 
-type Schema = v.GenericSchema & { wrapped?: Schema; entries?: Record<string, Schema>; value?: Schema };
+type Schema = v.GenericSchema & {
+  wrapped?: Schema;
+  entries?: Record<string, Schema>;
+  value?: Schema;
+  pipe?: readonly object[];
+};
 
 const present = (schema: Schema): Schema => schema.wrapped ?? schema;
 
@@ -30,6 +35,13 @@ const ALL = keysIn(configSchema, []);
 /** The settings in a group, or all of them. Groups themselves are left out. */
 export const keysUnder = (group?: Key): Key[] =>
   ALL.filter(({ name, kind }) => kind !== "object" && (!group || name.startsWith(`${group.name}.`)));
+
+/** The values of a setting that has only a few. */
+export function choicesOf({ kind, schema }: Key): string[] {
+  if (kind === "boolean") return ["true", "false"];
+  const last = present(schema).pipe?.at(-1);
+  return v.is(v.object({ options: v.array(v.string()) }), last) ? last.options : [];
+}
 
 export function findKey(name: string): Key {
   const known = ALL.find((key) => key.name === name);

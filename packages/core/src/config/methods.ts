@@ -4,7 +4,8 @@ import type { Settings } from "./settings.ts";
 // These are not methods of the `Pack`, which refuses to work while a setting is wrong: they are how it is mended.
 
 /** The dotted name of each setting. */
-export const settingKeys = async (): Promise<string[]> => (await import("./settings.ts")).names();
+export const settingKeys = async (): Promise<{ name: string; choices: string[] }[]> =>
+  (await import("./settings.ts")).names();
 
 /** One setting, a group, or all of them, with their defaults. */
 export const getSettings = async (store: Store, key?: string): Promise<Settings> =>

@@ -4,7 +4,7 @@ import { describeFileIssue } from "../input/file-issue.ts";
 import type { Store } from "../ports/store.ts";
 import { parseJson } from "../text/json.ts";
 import { configSchema } from "./config.ts";
-import { findKey, type Key, keysUnder } from "./keys.ts";
+import { choicesOf, findKey, type Key, keysUnder } from "./keys.ts";
 import { withoutValue, withValue } from "./rewrite.ts";
 import { typedValue } from "./typed-value.ts";
 
@@ -42,7 +42,8 @@ async function describe(store: Store, text: string, key?: Key): Promise<Settings
   return { settings, findings: await Promise.all(findings) };
 }
 
-export const names = (): string[] => keysUnder().map(({ name }) => name);
+export const names = (): { name: string; choices: string[] }[] =>
+  keysUnder().map((key) => ({ name: key.name, choices: choicesOf(key) }));
 
 export async function get(store: Store, name?: string): Promise<Settings> {
   const key = name === undefined ? undefined : findKey(name);

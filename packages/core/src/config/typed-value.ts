@@ -26,17 +26,30 @@ function itemsOf(key: Key, word: string): unknown[] {
   return word.split(/,(?![^{]*\})/).flatMap((item) => item.trim() || []);
 }
 
+const UNITS: Record<string, number> = { b: 1, kb: 1e3, mb: 1e6, gb: 1e9, kib: 2 ** 10, mib: 2 ** 20, gib: 2 ** 30 };
+
+const numberOf = (word: string): unknown => asJson(word.replace(/[,_](?=\d{3}(?!\d))/g, "")) ?? word;
+
+function bytesOf(key: Key, text: string): unknown {
+  const [, amount = "", unit = ""] = /^(.*?)\s*([a-z]*)$/s.exec(text.trim().toLowerCase()) ?? [];
+  const [number, factor] = [numberOf(amount), Object.hasOwn(UNITS, unit) ? UNITS[unit] : undefined];
+  if (typeof number === "number" && !unit) return number;
+  if (typeof number === "number" && factor) return Math.round(number * factor);
+  throw wrong(key, "must be a size", "Give bytes, or a number with kB, MB, GB, KiB, MiB or GiB.");
+}
+
 function read(key: Key, words: string[]): unknown {
   if (key.kind === "array") return words.flatMap((word) => itemsOf(key, word));
   if (key.kind === "object") {
     const names = keysUnder(key).map(({ name }) => name);
     throw wrong(key, "is a group of settings", `Set one of: ${names.join(", ")}.`);
   }
+  if (key.name.endsWith("Bytes") && key.kind === "number") return bytesOf(key, words.join(" "));
   const [word = ""] = words;
   if (words.length > 1) throw wrong(key, "takes one value", "Put text with spaces in quotes.");
   if (key.kind === "string") return word;
   if (key.kind === "boolean") return asJson(word.toLowerCase()) ?? word;
-  if (key.kind === "number") return asJson(word.replace(/[,_](?=\d{3}(?!\d))/g, "")) ?? word;
+  if (key.kind === "number") return numberOf(word);
   const json = asJson(word);
   if (typeof json === "object" && !(key.kind === "record" && Array.isArray(json))) return json;
   throw wrong(key, "must be a JSON object", `Example: '{"name": "value"}'.`);
