@@ -40,6 +40,14 @@ const needsEngine = ({ peerDependencies = {}, dependencies = {} }) =>
   Object.keys(peerDependencies).some((name) => !name.startsWith("@agentpack/")) ||
   libraries.some((other) => other.name in dependencies && needsEngine(other));
 
+const USE_GRAPH = `import { createPack } from "@agentpack/core";
+import { gitWorkspace } from "@agentpack/git";
+import { fsStore, locate } from "@agentpack/store-fs";
+import { graphOf } from "./graph.js";
+const place = await locate(process.cwd());
+const pack = createPack({ store: fsStore(place), workspace: gitWorkspace(place) });
+console.log((await graphOf(pack, async (prompt) => prompt).invoke({})).reply);`;
+
 // This reaches the npm registry for the packages' own dependencies.
 test("the tarballs install with npm into an empty project, where the docs' examples type-check and run", async () => {
   const [tarballs, project] = [tempDir(), folder(tempDir())];
@@ -47,30 +55,35 @@ test("the tarballs install with npm into an empty project, where the docs' examp
   expect(readdirSync(tarballs)).toHaveLength(libraries.length);
 
   const examples = libraryExamples();
+  const engineExamples = { ...libraryExamples("langgraph"), ...libraryExamples("temporal") };
   const adapters = libraries.filter(needsEngine);
   project.write({
     ...examples,
+    ...engineExamples,
+    "use-graph.js": USE_GRAPH,
     "package.json": '{ "private": true, "type": "module" }',
     "entries.ts": importsOf(libraries.filter((library) => !needsEngine(library))),
     "adapters.ts": importsOf(adapters),
     "tsconfig.json": tsconfig(["entries.ts", ...Object.keys(examples)], false),
     // The engines' own declarations are not ours to mend.
-    "tsconfig.adapters.json": tsconfig(["adapters.ts"], true),
+    "tsconfig.adapters.json": tsconfig(["adapters.ts", ...Object.keys(engineExamples)], true),
   });
   const packages = readdirSync(tarballs).map((name) => join(tarballs, name));
   const types = `@types/node@${manifestOf(ROOT).devDependencies["@types/node"]}`;
   const flags = ["--ignore-scripts", "--no-audit", "--no-fund", "--prefer-offline"];
   await run(project.root, "npm", ["install", ...flags, types, ...packages]);
   await run(project.root, process.execPath, [TSC]);
-  if (adapters.length > 0) await run(project.root, process.execPath, [TSC, "-p", "tsconfig.adapters.json"]);
+  await run(project.root, process.execPath, [TSC, "-p", "tsconfig.adapters.json"]);
 
   const repo = tempRepo();
   const node = (file) => run(repo.root, process.execPath, [project.path(file)], cleanEnv());
   await node("entries.js");
-  if (adapters.length > 0) await node("adapters.js");
+  await node("adapters.js");
   expect(Object.keys(examples)).toEqual(["embed.ts", "errors.ts", "text-store.ts", "text-store.test.ts"]);
   for (const _ of ["first", "again"]) expect(await node("embed.js")).toContain("— why: Sends the order twice");
   expect(repo.ok("resume").match(/Retry inside the client/g)).toHaveLength(1);
+  expect(Object.keys(engineExamples)).toEqual(["graph.ts", "activities.ts", "workflows.ts"]);
+  expect(await node("use-graph.js")).toContain("Retry inside the client");
   expect(await node("errors.js")).toMatch(/^no-task Run `agentpack task start <title>`/);
   expect(await node("text-store.test.js")).toMatch(/pass [1-9]\d+\n. fail 0/);
   expect(JSON.parse(project.read("node_modules/@agentpack/core/dist/passport.schema.json")).type).toBe("object");
