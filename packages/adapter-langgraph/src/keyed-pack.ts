@@ -1,20 +1,14 @@
 import { createHash } from "node:crypto";
-import { inputs, type Pack } from "@agentpack/core";
-
-type Method = (input?: { key?: string }, options?: unknown) => Promise<unknown>;
+import type { Pack } from "@agentpack/core";
+import { keyedWrites } from "@agentpack/core/internal";
 
 const keyedPacks = new WeakSet<Pack>();
 
 export const isKeyed = (pack: unknown): pack is Pack => keyedPacks.has(pack as Pack);
 
-// A model gives the same arguments in any order.
-function sortFields(_: string, value: unknown): unknown {
-  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
-  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
-}
+const digest = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 20);
 
-export const keyOf = (...parts: unknown[]): string =>
-  `langgraph-${createHash("sha256").update(JSON.stringify(parts, sortFields)).digest("hex").slice(0, 20)}`;
+export const keyOf = (...parts: unknown[]): string => `langgraph-${digest(JSON.stringify(parts))}`;
 
 /** An earlier attempt's result answers for a command only while the files are the ones that it ran on. */
 async function keyForRun(pack: Pack, base: string): Promise<string> {
@@ -26,27 +20,12 @@ async function keyForRun(pack: Pack, base: string): Promise<string> {
   }
 }
 
-/**
- * Gives every write that has no key one made of the visit and the write's content. A second attempt then repeats
- * nothing, yet loses nothing that it says differently. Equal writes within one attempt are counted, and all kept.
- */
-export function keyedPack(pack: Pack, visit: string, counts = new Map<string, number>(), caller: object = {}): Pack {
-  const keyed: Record<string, unknown> & Pack = {
-    ...pack,
-    with: (next) => keyedPack(pack.with(next), visit, counts, { ...caller, ...next }),
-  };
-  for (const [name, schema] of Object.entries(inputs)) {
-    if (!("key" in schema.entries)) continue;
-    const method = keyed[name] as Method;
-    keyed[name] = (async (input = {}, options) => {
-      if (input.key !== undefined) return method(input, options);
-      const content = keyOf(visit, caller, name, input);
-      const count = counts.get(content) ?? 0;
-      counts.set(content, count + 1);
-      const key = keyOf(content, count);
-      return method({ ...input, key: name === "run" ? await keyForRun(pack, key) : key }, options);
-    }) satisfies Method;
-  }
-  keyedPacks.add(keyed);
-  return keyed;
-}
+/** The pack for one attempt at a visit. */
+export const keyedPack = (root: Pack, visit: string): Pack =>
+  keyedWrites(root, {
+    prefix: keyOf(visit),
+    digest,
+    run: async (pack, input, options, own) =>
+      pack.run(own ? input : { ...input, key: await keyForRun(pack, input.key) }, options),
+    onPack: (pack) => keyedPacks.add(pack),
+  });

@@ -1,9 +1,10 @@
 import { AgentpackError, createPack, type Input, type Pack, type PackOptions, ROLES } from "@agentpack/core";
+import { takesKey } from "@agentpack/core/internal";
 import { activityInfo, log } from "@temporalio/activity";
 import * as v from "valibot";
 import { takeTurns } from "./attempt.ts";
 import { activityName, OPERATIONS, type TaskRef } from "./contract.ts";
-import { keyedPack, takesKey } from "./keyed.ts";
+import { keyedPack } from "./keyed.ts";
 import { perform, taskReceipt } from "./operations.ts";
 import { noSync, remoteSync } from "./sync.ts";
 import { holdVerdicts } from "./verdicts.ts";

@@ -1,4 +1,5 @@
 import { createPack, type FileChange, type PackOptions } from "@agentpack/core";
+import { listSome } from "@agentpack/core/internal";
 import { ApplicationFailure, log } from "@temporalio/activity";
 import { asideOf } from "./aside.ts";
 import { type Mark, readMarks, saveMarks } from "./marks.ts";
@@ -18,8 +19,6 @@ export interface Worktree {
   /** Goes back to before the work that was never pushed. False if there is none. */
   dropUnpushed(task: string): Promise<boolean>;
 }
-
-const some = (paths: string[]) => `${paths.slice(0, 5).join(", ")}${paths.length > 5 ? ", …" : ""}`;
 
 export function workerWorktree(options: PackOptions): Worktree {
   const { store, workspace } = options;
@@ -56,7 +55,7 @@ export function workerWorktree(options: PackOptions): Worktree {
     const added = strays.filter(({ change }) => change === "added").map(({ path }) => path);
     if (added.length > 0) {
       await aside.put(owner, added).catch((error: Error) => {
-        throw notReady(`has files that cannot be set aside (${error.message}). Move them out: ${some(added)}.`);
+        throw notReady(`has files that cannot be set aside (${error.message}). Move them out: ${listSome(added, 5)}.`);
       });
       // One of them may have been a .gitignore.
       return clearStrays(target, owner);
@@ -65,7 +64,8 @@ export function workerWorktree(options: PackOptions): Worktree {
     const versions = await workspace.transfer?.versions(paths);
     // A file that differs only in the index is no change to push.
     const stuck = paths.filter((_, at) => !versions || versions[at]?.filtered !== versions[at]?.committed);
-    if (stuck.length > 0) throw notReady(`has changes that cannot be set aside: ${some(stuck)}. Stash or undo them.`);
+    if (stuck.length > 0)
+      throw notReady(`has changes that cannot be set aside: ${listSome(stuck, 5)}. Stash or undo them.`);
   }
 
   async function restore(target: Mark): Promise<void> {
@@ -91,7 +91,9 @@ export function workerWorktree(options: PackOptions): Worktree {
       throw notReady("has uncommitted changes, which would be pushed as a task's. Commit or stash them.");
     const staged = await workspace.repository.staged();
     if (staged.length > 0) {
-      throw notReady(`has staged changes, which another task would inherit: ${some(staged)}. Run \`git reset\` there.`);
+      throw notReady(
+        `has staged changes, which another task would inherit: ${listSome(staged, 5)}. Run \`git reset\` there.`,
+      );
     }
     if (!dirty || !base) return;
     await restore(base);

@@ -89,6 +89,17 @@ test("an export holds no secret from a diff, and replaces only an earlier export
   expect(repo.json("export", "--to", "html", "--output", "page.html").error.code).toBe("file-exists");
 });
 
+test("an export names no worktree's path, in either spelling, and leaves other paths in a diff alone", () => {
+  const repo = project();
+  repo.write({ "paths.txt": `${repo.root}/old.js\n` });
+  repo.ok("checkpoint", "-m", "Before");
+  repo.write({ "paths.txt": `${repo.root}\\new.js\n/tmp/uploads/a.png\n` });
+  repo.ok("checkpoint", "-m", `Moved in ${repo.root}`);
+  const page = readFileSync(repo.json("export", "--output", "../task.html").path, "utf8");
+  expect(page).not.toContain(repo.root);
+  expect(page).toContain(String.raw`-old.js\n+new.js\n+/tmp/uploads/a.png`);
+});
+
 test("stored markup adds no element to an exported page", () => {
   const repo = project();
   const tags = () => {

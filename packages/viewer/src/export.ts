@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
-import { basename } from "node:path";
 import type { Input } from "@agentpack/core";
+import { folderHider } from "@agentpack/core/internal";
 import { documentOf, safeJson } from "./document.ts";
 import { detailOf } from "./model/detail.ts";
 import { type OpenPack, packsOf } from "./model/packs.ts";
@@ -16,19 +16,6 @@ function worthOpening({ checks, sources, timeline }: TaskView): string[] {
   const points = timeline.filter(({ kind }) => kind !== "automatic").reverse();
   const all = [...checks, ...stale, ...points, ...timeline.toReversed()];
   return [...new Set(all.map(({ id }) => id))].slice(0, MAX_DETAILS);
-}
-
-/** The file leaves the machine, so it names worktrees by their folder alone, and no home. */
-function withoutFolders(worktrees: string[]): (text: string) => string {
-  const roots = worktrees.toSorted((a, b) => b.length - a.length);
-  const home = homedir();
-  return (text) => {
-    const relative = roots.reduce(
-      (rest, root) => rest.replaceAll(`${root}/`, "").replaceAll(root, () => basename(root)),
-      text,
-    );
-    return home.length > 1 ? relative.replaceAll(`${home}/`, "~/") : relative;
-  };
 }
 
 /** The current task, or the one closed last, as one page that needs nothing else. `resume` picks the resume shown first. */
@@ -53,7 +40,9 @@ export async function exportHtml(open: OpenPack, resume: Input<"resume"> = {}): 
   }
   const rows = (await eventsOf(pack, id)).filter(({ text }) => text).map(rowOf);
   const snapshot: Snapshot = { exportedAt: new Date().toISOString(), task, details, resumes, preset, rows };
-  const clean = withoutFolders([task.root, ...(await here.store.worktrees()).flatMap(({ path }) => path ?? [])]);
+  const worktrees = [task.root, ...(await here.store.worktrees()).flatMap(({ path }) => path ?? [])];
+  // The file leaves the machine.
+  const clean = folderHider(worktrees, homedir());
   return documentOf({
     title: clean(task.title),
     data: safeJson(snapshot, clean),

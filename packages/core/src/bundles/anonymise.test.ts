@@ -9,6 +9,7 @@ test.each([
   [unix, "at f (/data/my shop/src/a.ts:3:1)", "at f (src/a.ts:3:1)"],
   [unix, "file:///data/my%20shop/a.js in /data/my shop.", "a.js in .."],
   [unix, "\x1b[2m/data/my shop/a.js -I/home/zuser/include", "\x1b[2ma.js -I~/include"],
+  [unix, "@@\n-/data/my shop/a.js\n+/data/my shop/b.js", "@@\n-a.js\n+b.js"],
   [unix, "/data/other/b.ts /usr/lib/node/x.js /Users/someone/x", "…/b.ts …/lib/node/x.js ~/x"],
   [unix, "PATH=/opt/a/bin:/home/zuser/bin by zuser, not zusers", "PATH=…/a/bin:~/bin by [user], not zusers"],
   [unix, "GET /api/users, /media/upload, /etc/hosts, src/tmp/a, https://example.com/var/x", null],

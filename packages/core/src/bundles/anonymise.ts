@@ -10,9 +10,9 @@ const COMMON_WORDS = new Set(
 
 const SEPARATOR = "[\\\\/]+";
 const NAME = "[^\\s\\\\/:\"'`<>|()[\\]{},;]+";
-/** A path starts after a flag such as `-I`, a colour code or anything else that is no part of a name or an address. */
+/** A path starts after a flag such as `-I`, a diff's `-`, a colour code or anything else that is no part of a name or an address. */
 const START =
-  "(?:file:\\/\\/\\/?(?=[A-Za-z]:)|file:\\/\\/|(?<=(?:^|\\s)-[A-Za-z]|\\x1b\\[[\\d;]{0,16}m|\\\\[nt])|(?<![\\w.~…\\\\/\\]}*-]))";
+  "(?:file:\\/\\/\\/?(?=[A-Za-z]:)|file:\\/\\/|(?<=(?:^|\\s)-[A-Za-z]?|\\x1b\\[[\\d;]{0,16}m|\\\\[nt])|(?<![\\w.~…\\\\/\\]}*-]))";
 const END = "(?![\\w-]|\\.\\w)";
 
 const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
@@ -29,22 +29,38 @@ export interface Machine {
   environment: Record<string, string | undefined>;
 }
 
+type Rule = [pattern: string, replacement: string];
+
+const folders = (list: (string | undefined)[]): string[] =>
+  list.filter((path): path is string => namesOf(path ?? "").length > 0).sort((a, b) => b.length - a.length);
+
+const folderRules = (roots: string[], homes: string[], nameOf: (root: string) => string): Rule[] => [
+  ...roots.flatMap((root): Rule[] => [
+    [`${START}${spelling(root)}${SEPARATOR}(?=[^\\s\\\\/])`, ""],
+    [`${START}${spelling(root)}${END}`, nameOf(root).replaceAll("$", "$$$$")],
+  ]),
+  ...homes.map((home): Rule => [`${START}${spelling(home)}${END}`, "~"]),
+];
+
+function applying(rules: Rule[]): (text: string) => string {
+  const compiled = rules.map(([pattern, replacement]) => [new RegExp(pattern, "g"), replacement] as const);
+  return (text) => compiled.reduce((result, [pattern, replacement]) => result.replace(pattern, replacement), text);
+}
+
+/** Names a worktree by its folder alone, and home as `~`. Other paths stay, so code in a diff reads as it was written. */
+export const folderHider = (worktrees: string[], home: string): ((text: string) => string) =>
+  applying(folderRules(folders(worktrees), folders([home]), (root) => namesOf(root).at(-1) ?? "."));
+
 /** Takes a machine's folders and its user's name out of a text. Doing it twice changes nothing more. */
 export function anonymiser({ worktrees, environment }: Machine): (text: string) => string {
   const { HOME, USERPROFILE, TMPDIR, TEMP, USER, USERNAME, LOGNAME } = environment;
-  const folders = (list: (string | undefined)[]) =>
-    list.filter((path): path is string => namesOf(path ?? "").length > 0).sort((a, b) => b.length - a.length);
   const [roots, homes] = [folders(worktrees), folders([HOME, USERPROFILE])];
   const tops = folders([...roots, TMPDIR, TEMP]).map((path) => literal(namesOf(path)[0] ?? ""));
   const account = /^(?:\/home|\/Users|[A-Za-z]:[\\/]Users)[\\/]([^\\/]+)/;
   const users = [USER, USERNAME, LOGNAME, ...[...homes, ...roots].map((path) => account.exec(path)?.[1])];
 
-  const rules: [pattern: string, replacement: string][] = [
-    ...roots.flatMap((root): [string, string][] => [
-      [`${START}${spelling(root)}${SEPARATOR}(?=[^\\s\\\\/])`, ""],
-      [`${START}${spelling(root)}${END}`, "."],
-    ]),
-    ...homes.map((home): [string, string] => [`${START}${spelling(home)}${END}`, "~"]),
+  const rules: Rule[] = [
+    ...folderRules(roots, homes, () => "."),
     [`${START}(?:\\/home\\/${NAME}(?=\\/)|(?:\\/|[A-Za-z]:${SEPARATOR})Users${SEPARATOR}${NAME}|\\/root(?=\\/))`, "~"],
     [`${START}(?:\\/(?:${["tmp", ...tops].join("|")})|[A-Z]:(?!\\/\\/))(?:${SEPARATOR}(${NAME}))+`, "…/$1"],
     // With one name after it, as in `/media/upload`, it is more likely a route.
@@ -59,6 +75,5 @@ export function anonymiser({ worktrees, environment }: Machine): (text: string) 
       "[user]",
     ]);
   }
-  const compiled = rules.map(([pattern, replacement]) => [new RegExp(pattern, "g"), replacement] as const);
-  return (text) => compiled.reduce((result, [pattern, replacement]) => result.replace(pattern, replacement), text);
+  return applying(rules);
 }

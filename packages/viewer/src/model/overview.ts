@@ -1,7 +1,7 @@
 import type { TaskSummary } from "@agentpack/core";
+import { trustOf } from "@agentpack/core/internal";
 import { withTitles } from "./findings.ts";
 import { type Packs, unless } from "./packs.ts";
-import { trustOf } from "./trust.ts";
 import type { Overview, TaskCard } from "./types.ts";
 
 /** Checking a task costs a look at its worktree, so of those that are put aside only the latest get one. */

@@ -1,7 +1,7 @@
 import { AgentpackError, oneLine, type Pack, type ReplayedEvent } from "@agentpack/core";
+import { trustOf } from "@agentpack/core/internal";
 import { withTitles } from "./findings.ts";
 import { type Packs, unless } from "./packs.ts";
-import { trustOf } from "./trust.ts";
 import { type Point, type PointKind, REPOSITORY, type Row, type TaskView } from "./types.ts";
 
 const LATEST_RECORDS = 30;

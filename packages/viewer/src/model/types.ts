@@ -10,6 +10,7 @@ import type {
   Resume,
   SourceStatus,
 } from "@agentpack/core";
+import type { Trust } from "@agentpack/core/internal";
 
 // What the page is given. It is no public format: the page and its data always come from one release.
 
@@ -17,13 +18,6 @@ import type {
 export const REPOSITORY = "repository";
 
 export const PRESETS = ["quick", "chat", "agent", "deep"] as const satisfies Input<"resume">["preset"][];
-
-/** Whether to believe that the work is right, in one line. */
-export interface Trust {
-  level: "proven" | "failed" | "stale" | "unproven";
-  headline: string;
-  detail: string;
-}
 
 export interface TaskCard {
   id: string;

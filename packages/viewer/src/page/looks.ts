@@ -1,5 +1,6 @@
 import type { Evidence, JudgedClaim, Passport, PlanStep, SourceStatus } from "@agentpack/core";
-import type { PointKind, Trust } from "../model/types.ts";
+import type { Trust } from "@agentpack/core/internal";
+import type { PointKind } from "../model/types.ts";
 import type { Look } from "./parts.tsx";
 
 const GOOD: Look = ["good", "check"];

@@ -1,6 +1,7 @@
+import type { Trust } from "@agentpack/core/internal";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { type Overview, REPOSITORY, type TaskCard, type Trust } from "../model/types.ts";
+import { type Overview, REPOSITORY, type TaskCard } from "../model/types.ts";
 import { useAnswer } from "./data.ts";
 import { isWorthSaying } from "./findings.tsx";
 import { STATUS, TRUST } from "./looks.ts";

@@ -1,5 +1,13 @@
-import type { Evidence, Status } from "@agentpack/core";
-import type { Trust } from "./types.ts";
+import type { Evidence } from "../evidence/records.ts";
+import { listSome } from "../text/list.ts";
+import type { Status } from "./status.ts";
+
+/** Whether to believe that the work is right, in one line. */
+export interface Trust {
+  level: "proven" | "failed" | "stale" | "unproven";
+  headline: string;
+  detail: string;
+}
 
 const NOUNS: Record<string, string> = { test: "Tests", lint: "Lint", typecheck: "Type check", build: "Build" };
 
@@ -7,10 +15,8 @@ const nounOf = ({ family }: Evidence): string => NOUNS[family] ?? "A check";
 const commandOf = ({ command, kind }: Evidence): string => `\`${command ?? kind ?? "output"}\``;
 const sentence = (text: string): string => `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
 
-function changedFiles({ changedSince: paths }: Evidence): string {
-  if (paths.length === 0) return "it ran on other content";
-  return `${paths.slice(0, 2).join(", ")}${paths.length > 2 ? ` and ${paths.length - 2} more` : ""} changed since`;
-}
+const changedFiles = ({ changedSince: paths }: Evidence): string =>
+  paths.length === 0 ? "it ran on other content" : `${listSome(paths, 2)} changed since`;
 
 /** Why a pass on the files that were looked at may not speak for the task. */
 function doubtOf({ passport, root, git }: Status): string | null {
