@@ -13,6 +13,9 @@ const COMMANDS = {
   search: ["search", "typecheck", "module"],
   "context build": ["context", "build", "typecheck module"],
   replay: ["replay"],
+  "secrets scan": ["secrets", "scan"],
+  "export --to html": ["export", "--to", "html"],
+  "bundle export": ["bundle", "export"],
 };
 
 /** Each command twice: once with `cache/` deleted, so that it builds what it needs, and once more. */

@@ -16,7 +16,7 @@ export interface Batches {
 /** A ledger up to this long is read once, and held. */
 export const SHORT = 20_000;
 /** Small enough for a page to be collected young, which keeps the heap from growing. */
-const PAGE = 500;
+export const PAGE = 500;
 
 export const inOneBatch = ({ events, cursor, damaged }: History): Batches => ({
   batches: [events],

@@ -1,8 +1,9 @@
 import type { Context } from "../context.ts";
 import { AgentpackError } from "../error.ts";
+import { PAGE } from "../ledger/batches.ts";
 import { isEvent, type LedgerEvent } from "../ledger/events.ts";
 import { slugOf, slugOfId } from "../passport/task-id.ts";
-import type { StoredTexts } from "../ports/store.ts";
+import type { LedgerId, LedgerPage, StoredTexts } from "../ports/store.ts";
 import { createDetector, type SecretKind } from "../redaction/redactor.ts";
 import { MARKER } from "../redaction/span.ts";
 import { cleanStored } from "./clean.ts";
@@ -32,6 +33,7 @@ export interface SecretScan {
 export interface Search {
   texts: StoredTexts;
   rules: Rules;
+  /** Of the events, only those that make a task or a checkpoint. */
   events: LedgerEvent[];
   tasks: string[];
   /** Makes a path or a message fit to print. */
@@ -43,6 +45,18 @@ function idMayTell(ctx: Context, id: string, events: LedgerEvent[]): boolean {
   const slug = slugOfId(id);
   const title = ctx.redact(events.find((event) => isEvent(event, "task-created"))?.title ?? "");
   return title.includes(MARKER) ? slug !== slugOf(title) : ctx.redact(slug) !== slug;
+}
+
+/** The few events that a search needs as such. It meets the rest as text. */
+async function titleAndCheckpoints({ store }: Context, ledger: LedgerId): Promise<LedgerEvent[]> {
+  let kept: LedgerEvent[] = [];
+  let page: LedgerPage | undefined;
+  do {
+    page = await store.read(ledger, page?.cursor, PAGE);
+    if (page.fromStart) kept = [];
+    for (const event of page.events) if (event.type === "task-created" || event.type === "checkpoint") kept.push(event);
+  } while (page.more);
+  return kept;
 }
 
 export async function beginSearch(ctx: Context): Promise<Search> {
@@ -57,9 +71,9 @@ export async function beginSearch(ctx: Context): Promise<Search> {
   const masked = new Map<string, string>();
   for (const ledger of [null, ...(await ctx.store.tasks()).sort()]) {
     // A ledger that cannot be read is reported with the other files.
-    const page = await ctx.store.read(ledger).catch(() => null);
-    ledgers.push(page?.events ?? []);
-    if (!ledger || (page && !idMayTell(ctx, ledger, page.events))) continue;
+    const events = await titleAndCheckpoints(ctx, ledger).catch(() => null);
+    ledgers.push(events ?? []);
+    if (!ledger || (events && !idMayTell(ctx, ledger, events))) continue;
     const [, date = "", random = ""] = /^task_(\d{8}_).+(_[^_]+)$/.exec(ledger) ?? [];
     masked.set(ledger, `task_${date}${MARKER}${random}`);
   }
