@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Pack } from "@agentpack/core";
 import { keyedWrites } from "@agentpack/core/internal";
+import type { Visit } from "./visit.ts";
 
 const keyedPacks = new WeakSet<Pack>();
 
@@ -20,11 +21,21 @@ async function keyForRun(pack: Pack, base: string): Promise<string> {
   }
 }
 
+const tallies = new WeakMap<object, Map<string, number>>();
+
+/** Each call of a `ToolNode` opens the pack anew, and they all count together. */
+function tallyOf({ attempt }: Visit): Map<string, number> {
+  const tally = tallies.get(attempt) ?? new Map();
+  tallies.set(attempt, tally);
+  return tally;
+}
+
 /** The pack for one attempt at a visit. */
-export const keyedPack = (root: Pack, visit: string): Pack =>
+export const keyedPack = (root: Pack, visit: Visit): Pack =>
   keyedWrites(root, {
-    prefix: keyOf(visit),
+    prefix: keyOf(visit.id),
     digest,
+    counts: tallyOf(visit),
     run: async (pack, input, options, own) =>
       pack.run(own ? input : { ...input, key: await keyForRun(pack, input.key) }, options),
     onPack: (pack) => keyedPacks.add(pack),

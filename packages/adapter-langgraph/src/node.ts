@@ -111,7 +111,7 @@ export function passportNode<State, Result>(
 
     try {
       const context = {
-        pack: keyedPack(pack, visit.id),
+        pack: keyedPack(pack, visit),
         passport: (await pack.passport()).passport,
         resume: await resume(),
         config,

@@ -29,7 +29,7 @@ async function packFor<State>(source: PackSource<State>, config: ToolRunnableCon
   const visit = visitOf(config);
   const pack = await openPack(source, () => getCurrentTaskInput<State>(config), config, visit?.taskId);
   // A call's id alone is no key: some models count from one in every chat. And a replay asks the model again.
-  return visit ? keyedPack(pack, visit.id) : pack;
+  return visit ? keyedPack(pack, visit) : pack;
 }
 
 async function call(pack: Pack, operation: Operation, input: unknown, { signal }: ToolRunnableConfig): Promise<string> {

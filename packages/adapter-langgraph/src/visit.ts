@@ -11,6 +11,8 @@ export interface Visit {
   inSubgraph: boolean;
   thread: string;
   taskId: string | undefined;
+  /** One object throughout an attempt, and another in the next. */
+  attempt: object;
 }
 
 const stateSchema = v.object({ passportStep: v.string(), taskId: v.nullish(v.string()) });
@@ -32,5 +34,14 @@ export function visitOf(config: LangGraphRunnableConfig): Visit | null {
   const branch = path.filter((part) => typeof part === "number").join(".");
   const inSubgraph = namespace.includes("|");
   const thread = String(config.configurable?.thread_id ?? "-");
-  return { id: `${step}/${node}/${branch}`, node, step, branch, inSubgraph, thread, taskId: taskId ?? undefined };
+  return {
+    id: `${step}/${node}/${branch}`,
+    node,
+    step,
+    branch,
+    inSubgraph,
+    thread,
+    taskId: taskId ?? undefined,
+    attempt: config.executionInfo ?? {},
+  };
 }

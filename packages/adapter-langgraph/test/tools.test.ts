@@ -84,3 +84,17 @@ test("in a ToolNode, calls go to the state's pack and task, once for each run", 
   await graph.invoke(input);
   expect(await notes()).toEqual(["Seen", "Seen"]);
 });
+
+test("in a ToolNode, equal calls of one attempt are all kept, and its retry adds none", async () => {
+  const { pack, task, notes } = await project();
+  const tools = new ToolNode(passportTools(pack));
+  const tool_calls = ["X", "Y", "X"].map((text, i) => ({ id: `call_${i}`, name: "agentpack_note", args: { text } }));
+  let attempt = 0;
+  const flaky = async () => {
+    await tools.invoke({ messages: [new AIMessage({ content: "", tool_calls })] });
+    if (attempt++ === 0) throw new Error("Overloaded");
+  };
+  await chain({ flaky }, { retryPolicy }).invoke({ taskId: task });
+  expect(attempt).toBe(2);
+  expect((await notes()).sort()).toEqual(["X", "X", "Y"]);
+});

@@ -17,6 +17,8 @@ export interface Keying {
   /** What all attempts at one piece of work have in common. Each key begins with it. */
   prefix: string;
   digest(text: string): string;
+  /** The attempt's tally of equal writes, where it writes through several packs. */
+  counts?: Map<string, number>;
   /** What else makes the same words another write. */
   about?(name: Name): Promise<unknown>;
   /** Runs a command, for which an earlier attempt's result may not stand. `own` says that the caller chose the key. */
@@ -34,8 +36,7 @@ export interface Keying {
  * Gives every write that has no key one made of the attempt's prefix and the write's content. A second attempt then
  * repeats nothing, yet loses nothing that it says differently. Equal writes within one attempt are counted, and all kept.
  */
-export function keyedWrites(root: Pack, { prefix, digest, about, run, onPack }: Keying): Pack {
-  const counts = new Map<string, number>();
+export function keyedWrites(root: Pack, { prefix, digest, counts = new Map(), about, run, onPack }: Keying): Pack {
   async function keyFor(caller: object, name: Name, input: { key?: string } = {}): Promise<string> {
     if (input?.key !== undefined) return input.key;
     const content = digest(JSON.stringify([caller, name, input, about && (await about(name))], sortFields));
