@@ -59,5 +59,6 @@ test("bash completes the ids of the pack and the task that the line names", () =
 
   const elsewhere = shell();
   expect(elsewhere("task switch ")).toBe("");
-  expect(elsewhere(`--root ${repo.root} restore `)).toBe(`${second.checkpoint} last-green`);
+  for (const root of [repo.root, `"${repo.root}"`, repo.root.replaceAll("/", "\\/")])
+    expect(elsewhere(`--root ${root} restore `)).toBe(`${second.checkpoint} last-green`);
 });

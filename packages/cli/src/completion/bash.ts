@@ -14,6 +14,14 @@ ${cases.join("\n")}
   esac
 }
 
+# Without eval, which would run what is typed.
+_agentpack_unquote() {
+  local word
+  word=$(xargs printf %s <<<"$1" 2>/dev/null)
+  word=\${word/#\\$HOME/$HOME}
+  printf %s "\${word/#\\~/$HOME}"
+}
+
 _agentpack() {
   local at='' flag='' position=0 offered='' ids='' word current=\${COMP_WORDS[COMP_CWORD]}
   local -a scope=()
@@ -23,7 +31,7 @@ _agentpack() {
     if [[ $word == = ]]; then continue
     elif [[ $word == -- ]]; then return
     elif [[ $flag ]]; then
-      [[ $flag == :--root || $flag == :--task ]] && scope+=("\${flag#:}=\${word/#\\~/$HOME}")
+      [[ $flag == :--root || $flag == :--task ]] && scope+=("\${flag#:}=$(_agentpack_unquote "$word")")
       flag=''
     elif [[ $word == -?* ]]; then
       if _agentpack_offer "$at:$word"; then flag=$at:$word
