@@ -1,9 +1,10 @@
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readFileSync, symlinkSync } from "node:fs";
 import { request } from "node:http";
+import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
-import { folder, tempRepo } from "#kit";
+import { folder, tempDir, tempRepo } from "#kit";
 import { project } from "./project.ts";
 
 async function serve(repo) {
@@ -98,6 +99,18 @@ test("an export names no worktree's path, in either spelling, and leaves other p
   const page = readFileSync(repo.json("export", "--output", "../task.html").path, "utf8");
   expect(page).not.toContain(repo.root);
   expect(page).toContain(String.raw`-old.js\n+new.js\n+/tmp/uploads/a.png`);
+});
+
+test("an export names no worktree by the link that the shell came through, nor through a task's id", () => {
+  const repo = project();
+  const link = join(tempDir(), "linked");
+  symlinkSync(repo.root, link);
+  const { id } = repo.json("task", "start", `Fix ${repo.root}/a.txt`).passport;
+  expect(id).toMatch(/^task_\d{8}_fix-a-txt_/);
+  repo.ok("note", `It fails in ${link}/a.txt`);
+  expect(repo.cli(["export", "--output", "../task.html"], { env: { PWD: link } }).code).toBe(0);
+  expect(repo.read("../task.html")).toContain("It fails in a.txt");
+  expect(repo.read("../task.html")).not.toContain(link);
 });
 
 test("stored markup adds no element to an exported page", () => {

@@ -1,4 +1,6 @@
+import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
+import { dirname } from "node:path";
 import type { Input } from "@agentpack/core";
 import { folderHider } from "@agentpack/core/internal";
 import { documentOf, safeJson } from "./document.ts";
@@ -16,6 +18,13 @@ function worthOpening({ checks, sources, timeline }: TaskView): string[] {
   const points = timeline.filter(({ kind }) => kind !== "automatic").reverse();
   const all = [...checks, ...stale, ...points, ...timeline.toReversed()];
   return [...new Set(all.map(({ id }) => id))].slice(0, MAX_DETAILS);
+}
+
+/** A shell that came into a worktree through a link spells its path that way. */
+function linksTo(worktrees: string[], path = process.env.PWD ?? ""): string[] {
+  if (dirname(path) === path) return [];
+  const leadsThere = existsSync(path) && worktrees.includes(realpathSync.native(path));
+  return [...(leadsThere ? [path] : []), ...linksTo(worktrees, dirname(path))];
 }
 
 /** The current task, or the one closed last, as one page that needs nothing else. `resume` picks the resume shown first. */
@@ -42,7 +51,7 @@ export async function exportHtml(open: OpenPack, resume: Input<"resume"> = {}): 
   const snapshot: Snapshot = { exportedAt: new Date().toISOString(), task, details, resumes, preset, rows };
   const worktrees = [task.root, ...(await here.store.worktrees()).flatMap(({ path }) => path ?? [])];
   // The file leaves the machine.
-  const clean = folderHider(worktrees, homedir());
+  const clean = folderHider([...worktrees, ...linksTo(worktrees)], homedir());
   return documentOf({
     title: clean(task.title),
     data: safeJson(snapshot, clean),

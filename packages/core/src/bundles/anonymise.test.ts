@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { anonymiser } from "./anonymise.ts";
 
 const unix = anonymiser({ worktrees: ["/data/my shop"], environment: { HOME: "/home/zuser", USER: "zuser" } });
+const atHome = anonymiser({ worktrees: ["/home/zuser/shop"], environment: { HOME: "/home/zuser" } });
 const windows = anonymiser({ worktrees: ["D:\\code\\shop"], environment: { USERPROFILE: "C:\\Users\\zuser" } });
 const root = anonymiser({ worktrees: ["/srv/shop"], environment: { HOME: "/root", USER: "root" } });
 
@@ -13,6 +14,11 @@ test.each([
   [unix, "/data/other/b.ts /usr/lib/node/x.js /Users/someone/x", "…/b.ts …/lib/node/x.js ~/x"],
   [unix, "PATH=/opt/a/bin:/home/zuser/bin by zuser, not zusers", "PATH=…/a/bin:~/bin by [user], not zusers"],
   [unix, "GET /api/users, /media/upload, /etc/hosts, src/tmp/a, https://example.com/var/x", null],
+  [atHome, "diff --git a/home/zuser/shop/a.txt b/home/zuser/b.txt", "diff --git a/…/a.txt b/…/b.txt"],
+  [atHome, "/@fs/home/zuser/shop/a.ts -isystem/home/zuser/shop/inc", "/@fs/…/a.ts -isystem/…/inc"],
+  [atHome, "sqlite:////home/zuser/shop/db vscode://file/home/zuser/shop/a", "sqlite:///…/db vscode://file/…/a"],
+  [atHome, "?dir=%2Fhome%2Fzuser%2Fshop%2Fa&log=%2Fmail%2Fzuser", "?dir=.%2Fa&log=%2Fmail%2F[user]"],
+  [root, "packages/srv/shop/a.ts", null],
   [windows, '"D:\\\\code\\\\shop\\\\a.ts" D:/code/shop/b.ts C:\\Users\\zuser\\x E:\\a\\b', '"a.ts" b.ts ~\\x …/b'],
   [root, "the root cause is in /root/.npm, root@box:~", "the root cause is in ~/.npm, [user]@box:~"],
 ])("%#: $1", (clean, text, expected) => {

@@ -9,6 +9,8 @@ const COMMON_WORDS = new Set(
 );
 
 const SEPARATOR = "[\\\\/]+";
+const ENCODED = "%2[Ff]|%5[Cc]";
+const ACCOUNT = /^(?:\/home|\/Users|[A-Za-z]:[\\/]Users)[\\/]([^\\/]+)/;
 const NAME = "[^\\s\\\\/:\"'`<>|()[\\]{},;]+";
 /** A path starts after a flag such as `-I`, a diff's `-`, a colour code or anything else that is no part of a name or an address. */
 const START =
@@ -20,8 +22,9 @@ const namesOf = (path: string): string[] => path.split(/[\\/]/).filter(Boolean);
 
 /** Matches a folder with either separator, also as JSON or a URL spells it. */
 function spelling(folder: string): string {
-  const names = namesOf(folder).map((name) => `(?:${literal(name)}|${literal(encodeURI(name))})`);
-  return (/^[\\/]/.test(folder) ? "[\\\\/]{1,2}" : "") + names.join(SEPARATOR);
+  const spellings = (name: string) => new Set([name, encodeURI(name), encodeURIComponent(name)].map(literal));
+  const names = namesOf(folder).map((name) => `(?:${[...spellings(name)].join("|")})`);
+  return (/^[\\/]/.test(folder) ? `(?:[\\\\/]{1,2}|${ENCODED})` : "") + names.join(`(?:${SEPARATOR}|${ENCODED})`);
 }
 
 export interface Machine {
@@ -34,12 +37,17 @@ type Rule = [pattern: string, replacement: string];
 const folders = (list: (string | undefined)[]): string[] =>
   list.filter((path): path is string => namesOf(path ?? "").length > 0).sort((a, b) => b.length - a.length);
 
+/** As in git's `a/home/…` or `sqlite:////home/…`. A short path such as `/app` could as well be the middle of another. */
+const afterAnything = (folder: string): Rule[] =>
+  namesOf(folder).length > 2 || ACCOUNT.test(folder) ? [[`${spelling(folder)}${END}`, "/…"]] : [];
+
 const folderRules = (roots: string[], homes: string[], nameOf: (root: string) => string): Rule[] => [
   ...roots.flatMap((root): Rule[] => [
     [`${START}${spelling(root)}${SEPARATOR}(?=[^\\s\\\\/])`, ""],
     [`${START}${spelling(root)}${END}`, nameOf(root).replaceAll("$", "$$$$")],
+    ...afterAnything(root),
   ]),
-  ...homes.map((home): Rule => [`${START}${spelling(home)}${END}`, "~"]),
+  ...homes.flatMap((home): Rule[] => [[`${START}${spelling(home)}${END}`, "~"], ...afterAnything(home)]),
 ];
 
 function applying(rules: Rule[]): (text: string) => string {
@@ -56,8 +64,7 @@ export function anonymiser({ worktrees, environment }: Machine): (text: string) 
   const { HOME, USERPROFILE, TMPDIR, TEMP, USER, USERNAME, LOGNAME } = environment;
   const [roots, homes] = [folders(worktrees), folders([HOME, USERPROFILE])];
   const tops = folders([...roots, TMPDIR, TEMP]).map((path) => literal(namesOf(path)[0] ?? ""));
-  const account = /^(?:\/home|\/Users|[A-Za-z]:[\\/]Users)[\\/]([^\\/]+)/;
-  const users = [USER, USERNAME, LOGNAME, ...[...homes, ...roots].map((path) => account.exec(path)?.[1])];
+  const users = [USER, USERNAME, LOGNAME, ...[...homes, ...roots].map((path) => ACCOUNT.exec(path)?.[1])];
 
   const rules: Rule[] = [
     ...folderRules(roots, homes, () => "."),
@@ -71,7 +78,9 @@ export function anonymiser({ worktrees, environment }: Machine): (text: string) 
     const name = literal(user);
     const plain = user.length > 2 && !COMMON_WORDS.has(user.toLowerCase());
     rules.push([
-      plain ? `(?<![A-Za-z\\d[])${name}(?![A-Za-z\\d])` : `(?<![\\w/.-])${name}(?=@[A-Za-z][\\w.-]*:[~ ])`,
+      plain
+        ? `(?:(?<![A-Za-z\\d[])|(?<=${ENCODED}))${name}(?![A-Za-z\\d])`
+        : `(?<![\\w/.-])${name}(?=@[A-Za-z][\\w.-]*:[~ ])`,
       "[user]",
     ]);
   }

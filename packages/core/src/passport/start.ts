@@ -18,11 +18,18 @@ import { resolveScope } from "./update.ts";
 
 const RANDOM_LENGTH = 8;
 
+/** An id travels as it is, so it takes nothing from this machine's folders. */
+async function withoutFolders({ workspace }: Context, title: string): Promise<string> {
+  if (!/[\\/]/.test(title)) return title;
+  const { anonymiser } = await import("../bundles/anonymise.ts");
+  return anonymiser({ worktrees: [workspace.root], environment: workspace.runner.environment() })(title);
+}
+
 /** A keyed start gives the same task again, also on a later day. */
 async function newTaskId(ctx: Context, title: string, key: string | undefined): Promise<string> {
   const random = (key === undefined ? randomId(ctx) : await derivedId("task", key)).slice(0, RANDOM_LENGTH);
   const earlier = key === undefined ? undefined : (await ctx.store.tasks()).find((id) => id.endsWith(`_${random}`));
-  return earlier ?? taskId(ctx.now(), ctx.redact(title), random);
+  return earlier ?? taskId(ctx.now(), await withoutFolders(ctx, ctx.redact(title)), random);
 }
 
 /** The passport's first fields, from the input and, where asked, from the repository's own state. */
