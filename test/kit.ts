@@ -1,5 +1,5 @@
 import { execFileSync, spawn, spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -12,6 +12,16 @@ export function tempDir() {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), "agentpack-")));
   onTestFinished(() => rmSync(dir, { recursive: true, force: true }));
   return dir;
+}
+
+/** Options that run the command as a user whom permissions bind. Under root, that user is given `home`. */
+export function ordinaryUser(home) {
+  if (process.getuid?.() !== 0) return {};
+  // Another user may not be able to reach the checkout.
+  const copy = tempDir();
+  cpSync(dirname(BIN), copy, { recursive: true });
+  execFileSync("chown", ["-R", "65534:65534", home, copy]);
+  return { uid: 65534, gid: 65534, bin: join(copy, "bin.js") };
 }
 
 /** All that a child process inherits. */
@@ -51,14 +61,14 @@ export function folder(root) {
       return folder(join(root, "..", name));
     },
     /** Runs the built command to its end, whatever its exit code. */
-    cli(args, { env, ...options } = {}) {
+    cli(args, { env, bin = BIN, ...options } = {}) {
       const base = { cwd: root, env: cleanEnv(env), encoding: "utf8", maxBuffer: 1 << 28 };
-      const { status, stdout, stderr } = spawnSync(process.execPath, [BIN, ...args], { ...base, ...options });
+      const { status, stdout, stderr } = spawnSync(process.execPath, [bin, ...args], { ...base, ...options });
       return { code: status, stdout, stderr };
     },
     /** Starts the built command and returns the child. */
-    start: (args, { env, ...options } = {}) =>
-      spawn(process.execPath, [BIN, ...args], { cwd: root, env: cleanEnv(env), ...options }),
+    start: (args, { env, bin = BIN, ...options } = {}) =>
+      spawn(process.execPath, [bin, ...args], { cwd: root, env: cleanEnv(env), ...options }),
     /** Runs a command that must succeed, and returns its output. */
     ok(...args) {
       const { code, stdout, stderr } = self.cli(args);

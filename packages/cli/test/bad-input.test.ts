@@ -1,8 +1,8 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { appendFileSync, cpSync, existsSync, symlinkSync } from "node:fs";
+import { appendFileSync, existsSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
 import { expect, test } from "vitest";
-import { BIN, cleanEnv, folder, tempDir, tempRepo } from "#kit";
+import { BIN, cleanEnv, ordinaryUser, tempRepo } from "#kit";
 import { project, texts } from "./project.ts";
 
 const LEDGER = ".agentpack/events.jsonl";
@@ -65,17 +65,12 @@ test("a full disk refuses the write, loses nothing, and the next write works", (
 test("a read-only pack can be resumed, and refuses a write", () => {
   const repo = project();
   repo.ok("record", "decision", "Still readable");
-  // Permissions do not bind root, and another user may not be able to reach the build.
-  const user = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
-  const copy = folder(tempDir());
-  cpSync(dirname(BIN), copy.root, { recursive: true });
-  if (user.uid) execFileSync("chown", ["-R", "65534:65534", dirname(repo.root), copy.root]);
-  const options = { cwd: repo.root, env: cleanEnv(), encoding: "utf8", ...user };
-  const cli = (...args) => spawnSync(process.execPath, [copy.path("bin.js"), ...args], options);
+  const user = ordinaryUser(dirname(repo.root));
+  const cli = (...args) => repo.cli(args, user);
   execFileSync("chmod", ["-R", "a-w", repo.path(".agentpack")]);
   try {
     expectRefusal(cli("note", "refused", "--json"), "read-only");
-    expect(cli("resume")).toMatchObject({ status: 0, stdout: expect.stringContaining("Still readable") });
+    expect(cli("resume")).toMatchObject({ code: 0, stdout: expect.stringContaining("Still readable") });
   } finally {
     execFileSync("chmod", ["-R", "u+w", repo.path(".agentpack")]);
   }

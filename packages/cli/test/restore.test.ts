@@ -1,8 +1,8 @@
-import { execFileSync, spawnSync } from "node:child_process";
-import { chmodSync, cpSync, readdirSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { execFileSync } from "node:child_process";
+import { chmodSync, readdirSync } from "node:fs";
+import { dirname } from "node:path";
 import { expect, test } from "vitest";
-import { BIN, cleanEnv, tempDir } from "#kit";
+import { BIN, cleanEnv, ordinaryUser, tempDir } from "#kit";
 import { node, project, watch } from "./project.ts";
 
 const save = (repo) => repo.json("checkpoint", "-m", "start").checkpoint.id;
@@ -62,23 +62,12 @@ test("a folder that cannot be written fails the restore, which is rolled back", 
   const repo = project({ a: "1", "locked/b": "1" });
   const id = save(repo);
   repo.write({ a: "2", added: "2", "locked/b": "2" });
-  // Root may write anywhere, so it runs a copy of the command as an ordinary user.
-  const home = dirname(repo.root);
-  const user = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : {};
-  cpSync(dirname(BIN), join(home, "cli/dist"), { recursive: true });
-  cpSync(join(BIN, "../../package.json"), join(home, "cli/package.json"));
-  if (user.uid) execFileSync("chown", ["-R", "65534:65534", home]);
+  const user = ordinaryUser(dirname(repo.root));
   chmodSync(repo.path("locked"), 0o555);
-  const args = [join(home, "cli/dist/bin.js"), "restore", id, "--write"];
-  const { status, stderr } = spawnSync(process.execPath, args, {
-    cwd: repo.root,
-    env: cleanEnv(),
-    encoding: "utf8",
-    ...user,
-  });
+  const { code, stderr } = repo.cli(["restore", id, "--write"], user);
   chmodSync(repo.path("locked"), 0o755);
   expect(stderr).toMatch(/locked\/b could not be restored \(EACCES\).*rolled back/);
-  expect([status, ...["a", "added", "locked/b"].map(repo.read)]).toEqual([1, "2", "2", "2"]);
+  expect([code, ...["a", "added", "locked/b"].map(repo.read)]).toEqual([1, "2", "2", "2"]);
 });
 
 test.each(["undo", "checkpoint"])("after a kill midway each command names the way back, until the %s", async (how) => {

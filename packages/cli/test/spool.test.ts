@@ -2,15 +2,12 @@ import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, cpSync, existsSync, readdirSync, statSync, symlinkSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { cleanEnv, type folder, tempRepo } from "#kit";
+import { cleanEnv, type folder, ordinaryUser, tempRepo } from "#kit";
 
 const CHANGES = ".agentpack-spool/.agentpack/changes";
-const isRoot = process.getuid?.() === 0;
-// Root may write anywhere, so it runs the commands as another user.
-const user = isRoot ? { uid: 65534, gid: 65534 } : {};
 const env = { GIT_CONFIG_COUNT: "1", GIT_CONFIG_KEY_0: "safe.directory", GIT_CONFIG_VALUE_0: "*" };
 
-function asUser(dir: ReturnType<typeof folder>) {
+function asUser(dir: ReturnType<typeof folder>, user: ReturnType<typeof ordinaryUser>) {
   const cli = (...args: string[]) => dir.cli(args, { ...user, env });
   const ok = (...args: string[]) => {
     const { code, stdout, stderr } = cli(...args);
@@ -20,14 +17,16 @@ function asUser(dir: ReturnType<typeof folder>) {
   const git = (...args: string[]) =>
     execFileSync("git", args, { ...user, cwd: dir.root, env: cleanEnv(), encoding: "utf8", stdio: "pipe" });
   const json = (...args: string[]) => JSON.parse(cli("--json", ...args).stdout);
-  return { ...dir, cli, ok, git, json, plain: dir };
+  const start = (args: string[]) => dir.start(args, { ...user, env });
+  return { ...dir, cli, start, ok, git, json, plain: dir };
 }
 
 /** A project whose pack cannot be written until `open()`. */
 function sandboxed(before: (side: ReturnType<typeof asUser>) => void = () => {}) {
   const repo = tempRepo();
-  const [main, side] = [asUser(repo), asUser(repo.worktree("side"))];
-  if (isRoot) execFileSync("chown", ["-R", "65534:65534", repo.path("..")]);
+  const linked = repo.worktree("side");
+  const user = ordinaryUser(repo.path(".."));
+  const [main, side] = [asUser(repo, user), asUser(linked, user)];
   main.ok("init", "--gitignore", "local");
   before(side);
   const mode = (change: string) => () => void execFileSync("chmod", ["-R", change, repo.path(".agentpack")]);
@@ -99,7 +98,7 @@ describe.skipIf(process.platform === "win32")("a shared pack that cannot be writ
       ["note", `own ${name}`],
       ["--key", "k", "note", "keyed"],
     ]);
-    const ends = await Promise.all(notes.map((args) => once(side.start(args, { ...user, env }), "close")));
+    const ends = await Promise.all(notes.map((args) => once(side.start(args), "close")));
     expect(ends.map(([code]) => code)).toEqual(notes.map(() => 0));
     open();
     main.ok("--key", "k", "note", "keyed");
