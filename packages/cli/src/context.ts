@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
-import { type Caller, createPack, type Pack, type Place, type Store } from "@agentpack/core";
+import { type Caller, type Clients, createPack, type Pack, type Place, type Store } from "@agentpack/core";
 import { gitWorkspace } from "@agentpack/git";
 import { fsStore, locate } from "@agentpack/store-fs";
 import type { Globals } from "./args/globals.ts";
@@ -36,15 +36,19 @@ async function openRoot(dir: string) {
   return { store: fsStore(place), workspace: gitWorkspace(place) };
 }
 
+function lazyClients(root: string): Clients {
+  const load = async () => (await import("./agent-clients.ts")).agentClients(root);
+  return {
+    readTranscript: async (request) => (await load()).readTranscript(request),
+    isRunning: async (name) => (await load()).isRunning(name),
+  };
+}
+
 /** The pack as seen from a folder, on files and git. */
 export async function compose(dir: string, caller: Caller = {}): Promise<Composed> {
   const place = await locate(dir);
-  const store = fsStore(place);
-  return {
-    place,
-    store,
-    pack: createPack({ ...caller, store, workspace: gitWorkspace(place), randomBytes, openRoot }),
-  };
+  const [store, workspace, clients] = [fsStore(place), gitWorkspace(place), lazyClients(place.root)];
+  return { place, store, pack: createPack({ ...caller, store, workspace, clients, randomBytes, openRoot }) };
 }
 
 export function createContext({ root, task, role, key, json }: Globals, literal: boolean): Context {

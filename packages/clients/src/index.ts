@@ -1,3 +1,4 @@
+export { agentClients } from "./agent-clients.ts";
 export * from "./headless/index.ts";
 export * from "./hooks/index.ts";
 export * from "./inspect/index.ts";

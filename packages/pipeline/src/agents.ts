@@ -36,7 +36,12 @@ interface Setting {
 /** Starts the agents of one stage. One that only reads is also held to that by the worktree's fingerprint. */
 export function agentsOf({ options, stage, kind, workspace, task, role, redact, ...setting }: Setting): Tools["agent"] {
   const choice = chooseAgent(options, kind);
-  const env = { ...(task && { AGENTPACK_TASK: task }), ...(role && { AGENTPACK_ROLE: role }) };
+  // The first tells the agent's hooks that its prompt is not a person's request.
+  const env = {
+    AGENTPACK_DELEGATED: "1",
+    ...(task && { AGENTPACK_TASK: task }),
+    ...(role && { AGENTPACK_ROLE: role }),
+  };
 
   const start: Tools["agent"] = async (name, material, specialist) => {
     const reply = await (options.runAgent ?? runAgent)({

@@ -7,7 +7,8 @@ import { readStdin } from "../terminal/stdin.ts";
 
 /** Logs a failure outside the hook's own work, such as a wrong flag. `words` are those after `hook`. */
 export function hookFailed(error: unknown, words: string[]): Promise<void> {
-  const host: HookHost = { cwd: resolve(process.env.AGENTPACK_ROOT ?? "."), stdin: readStdin, open: compose };
+  const { env } = process;
+  const host: HookHost = { cwd: resolve(env.AGENTPACK_ROOT ?? "."), env, stdin: readStdin, open: compose };
   return reportHookError(words.find((word) => !word.startsWith("-")) ?? "unknown", error, host);
 }
 
@@ -17,7 +18,8 @@ export const hook: Command = command({
   args: { client: { description: "claude, codex, gemini, opencode, cursor, copilot, windsurf or git" } },
   ownsTerminal: true,
   async run({ client }, { cwd, openSilently }) {
-    const { stdout, stderr, exitCode = 0 } = await runHook(client, { cwd, stdin: readStdin, open: openSilently });
+    const host: HookHost = { cwd, env: process.env, stdin: readStdin, open: openSilently };
+    const { stdout, stderr, exitCode = 0 } = await runHook(client, host);
     if (stdout) write(STDOUT, stdout);
     if (stderr) write(STDERR, stderr);
     // Work that ran out of time must not keep the agent waiting.

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { latestTranscript, readTranscript, TRANSCRIPT_CLIENTS } from "@agentpack/clients";
+import { identifyTranscript, latestTranscript, TRANSCRIPT_CLIENTS } from "@agentpack/clients";
 import { AgentpackError, type Finding, type ImportedMarkdown, oneLine } from "@agentpack/core";
 import { type Command, command } from "../args/command.ts";
 import { count, fields, minute } from "../format/layout.ts";
@@ -61,20 +61,20 @@ export const importChat: Command = command({
     const [pack, { root }] = await Promise.all([open(), locate()]);
     const file =
       typed === undefined ? await latestTranscript(from, root, process.env) : resolve(cwd, typed.replaceAll("\\", "/"));
-    const { chat, input, skipped, ...origin } = await readTranscript(from, file, root);
-    const imported = await pack.with({ client: from, chat }).importChat(input);
+    const { chat, ...origin } = await identifyTranscript(from, file, root);
+    const imported = await pack.with({ client: from, chat }).importChat({ file });
     const warnings = origin.elsewhere ? [ranElsewhere(origin.cwd)] : [];
     const lines = fields(
       {
         Read: file,
-        Chat: `${from} ${chat}, last active ${minute(input.at)}`,
+        Chat: `${from} ${chat}${imported.at ? `, last active ${minute(imported.at)}` : ""}`,
         Added: imported.changed ? counts(imported.added) || "its latest state" : "nothing new",
-        Skipped: counts(skipped),
+        Skipped: counts(imported.skipped),
         Next: "agentpack resume",
       },
       500,
     );
-    const json = { client: from, chat, file, ...imported, skipped, warnings };
+    const json = { client: from, chat, file, ...imported, warnings };
     return { json, text: lines.join("\n"), findings: warnings };
   },
 });

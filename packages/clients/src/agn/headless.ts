@@ -1,7 +1,8 @@
 import * as v from "valibot";
+import { textsOf } from "../happenings/fields.ts";
 import { failure, promptArgument, toolUse } from "../headless/parts.ts";
 import type { Headless, HeadlessEvent } from "../headless/types.ts";
-import { anything, lenient, read, text, textsOf } from "../transcripts/content.ts";
+import { anything, lenient, read, text } from "../transcripts/content.ts";
 
 const READ_ONLY = "\n\nThis run is read-only. Do not create, change or delete any file.";
 

@@ -1,10 +1,16 @@
 import type { Happening } from "@agentpack/core";
-import { type Dialect, replyTo, usuallyCarried } from "../hooks/dialect.ts";
-import { type Fields, fields, isFields, joined, numberIn, text } from "../hooks/fields.ts";
-import { commanded, type Ending, edited, planned, read, taskCalled } from "../hooks/happenings.ts";
+import { commanded, type Ending, failedBy, stopped, toolCall } from "../happenings/build.ts";
+import { type Fields, fields, isFields, joined, numberIn, text } from "../happenings/fields.ts";
+import { ownToolCalled } from "../happenings/own-tools.ts";
+import { carriedBy, type Dialect, replyTo, USUALLY_CARRIED } from "../hooks/dialect.ts";
 import { usualEvent } from "../hooks/usual-events.ts";
+import { prompted, summarised } from "./messages.ts";
+import { afterTool, beforeTool, isShell } from "./tools.ts";
 
-const EDITS = ["Edit", "Write", "MultiEdit", "NotebookEdit"];
+/** Other sources of a prompt are notifications, timers and the like. Older versions name none. */
+const TYPED = [undefined, "user", "sdk"];
+
+const callOf = ({ tool_use_id, tool_name, tool_input }: Fields) => toolCall(tool_use_id, tool_name, tool_input);
 
 function ending({ tool_input, tool_response }: Fields): Ending {
   if (!isFields(tool_response)) return { output: joined(tool_response) };
@@ -30,19 +36,28 @@ function failure({ error, is_interrupt }: Fields): Ending {
 }
 
 function tool(payload: Fields, before: boolean): Happening | undefined {
-  const [name = "", input] = [text(payload.tool_name), fields(payload.tool_input)];
-  if (name === "Bash") return commanded(input.command, payload.tool_use_id, before ? undefined : ending(payload));
-  if (EDITS.includes(name)) return edited(before, [input.file_path, input.notebook_path]);
-  if (before) return undefined;
-  if (name === "Read") return read(input.file_path);
-  // A subagent's list is not the chat's.
-  return name === "TodoWrite" && !payload.agent_id ? planned(input.todos, "content") : taskCalled(name, input.action);
+  const call = callOf(payload);
+  if (before) return beforeTool(call);
+  if (isShell(call)) return commanded(call.input.command, call.id, ending(payload));
+  return afterTool(call, fields(payload.tool_response));
 }
 
-function happened(payload: Fields): Happening | undefined {
-  if (payload.hook_event_name !== "PostToolUseFailure") return usualEvent(payload, tool);
-  if (payload.tool_name !== "Bash") return undefined;
-  return commanded(fields(payload.tool_input).command, payload.tool_use_id, failure(payload));
+function happened(payload: Fields): (Happening | undefined)[] {
+  switch (payload.hook_event_name) {
+    case "UserPromptSubmit":
+      return TYPED.some((source) => source === payload.source) ? prompted(payload.prompt) : [];
+    case "PostToolUseFailure": {
+      const call = callOf(payload);
+      return [isShell(call) ? commanded(call.input.command, call.id, failure(payload)) : ownToolCalled(call, false)];
+    }
+    case "PostCompact":
+      return [summarised(payload.compact_summary)];
+    case "StopFailure":
+      // Its last message is the client's notice, not the agent's.
+      return [stopped(undefined, false, failedBy(payload.error))];
+    default:
+      return [usualEvent(payload, tool)];
+  }
 }
 
 export const dialect: Dialect = {
@@ -51,17 +66,19 @@ export const dialect: Dialect = {
     if (/[\\/]projects[\\/][^\\/]+[\\/][^\\/]+\.jsonl$/.test(text(payload.transcript_path) ?? "")) return undefined;
     return "sessionId" in payload || "timestamp" in payload ? "copilot" : undefined;
   },
-  read(payload) {
-    const happening = happened(payload);
-    if (!happening) return null;
-    const reply = replyTo(String(payload.hook_event_name));
+  isParent: true,
+  read(payload, env) {
+    const name = text(payload.hook_event_name) ?? "";
     return {
       chat: text(payload.session_id),
+      agent: text(payload.agent_id),
+      transcript: text(payload.transcript_path),
       cwd: text(payload.cwd),
       cwdMoves: true,
-      happening,
-      carries: usuallyCarried(happening),
-      reply,
+      project: text(env.CLAUDE_PROJECT_DIR),
+      happenings: happened(payload),
+      carries: carriedBy(USUALLY_CARRIED, name),
+      reply: replyTo(name),
     };
   },
 };

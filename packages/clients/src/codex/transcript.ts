@@ -1,190 +1,128 @@
 import { join } from "node:path";
+import type { TurnEnding } from "@agentpack/core";
 import * as v from "valibot";
-import type { Ran } from "../transcripts/commands.ts";
-import { anything, lenient, read, text, textsOf, withoutElements } from "../transcripts/content.ts";
-import { type Format, type Notes, remember } from "../transcripts/notes.ts";
-import { absolute } from "../transcripts/paths.ts";
+import { approved, failedBy, listed, reported, requested, worded } from "../happenings/build.ts";
+import { between, type Fields, fields, isFields, text, textOf, textsOf } from "../happenings/fields.ts";
+import { usersWords } from "../happenings/words.ts";
+import { anything, read } from "../transcripts/content.ts";
+import { digest } from "../transcripts/cursor.ts";
+import type { Format } from "../transcripts/format.ts";
+import type { Reading } from "../transcripts/reading.ts";
+import { giveOpenCalls, giveRunning, takeExchange, takeExecution, takeFileChange } from "./calls.ts";
 
-const command = lenient(v.union([v.string(), v.array(v.string())]));
-const exitCode = lenient(v.pipe(v.number(), v.integer()));
-const plan = lenient(v.array(v.object({ step: v.string(), status: text })));
-const change = v.object({ path: text, move_path: text });
-// Items, and the events that older versions wrote in their place, share their fields.
-const fields = {
-  type: text,
-  id: text,
-  call_id: text,
-  cwd: text,
-  status: text,
-  success: lenient(v.boolean()),
-  content: anything,
-  message: anything,
-  text,
-  command,
-  aggregated_output: text,
-  exit_code: exitCode,
-  changes: lenient(v.union([v.array(change), v.record(v.string(), change)])),
-  plan,
-};
-const itemSchema = v.object(fields);
-const lineSchema = v.object({
-  type: v.picklist(["session_meta", "turn_context", "event_msg", "response_item", "compacted"]),
-  timestamp: text,
-  payload: v.object({
-    ...fields,
-    item: lenient(itemSchema),
-    source: anything,
-    name: text,
-    arguments: text,
-    output: anything,
-  }),
-});
-const json = v.pipe(v.string(), v.parseJson());
-const callArguments = v.pipe(json, v.object({ command, cmd: text, workdir: text, plan }));
-const wrappedOutput = v.pipe(json, v.object({ output: v.string(), metadata: v.object({ exit_code: exitCode }) }));
-const subagent = v.object({ subagent: v.unknown() });
+const lineSchema = v.object({ type: v.string(), payload: v.custom<Fields>(isFields), metadata: anything });
 
-type Item = v.InferOutput<typeof itemSchema>;
-type Payload = v.InferOutput<typeof lineSchema>["payload"];
+const APPROVAL = /^(?:Implement the plan\.|PLEASE IMPLEMENT THIS PLAN)/;
+/** A part that is one element such as `<plugin_list>` is context that Codex added, whatever its name. */
+const CONTEXT = /^<([a-z]+_\w+)[ >][\s\S]*<\/\1>$/;
 
-const SHELLS = /^(?:shell|shell_command|exec_command|container\.exec)$/;
-const INJECTED =
-  "environment_context|user_instructions|turn_aborted|user_shell_command|subagent_notification|skill|hook_prompt";
-
-/** The line that the agent wrote, without the `bash -lc` that Codex puts around it. */
-function commandLine(words: string | string[]): string {
-  if (typeof words === "string") return words;
-  const shell = /(?:^|[\\/])(?:(?:ba|z|da)?sh|pwsh|powershell|cmd)(?:\.exe)?$/i.test(words[0] ?? "");
-  if (shell && /^(?:-l?c|-command|\/c)$/i.test(words.at(-2) ?? "")) return words.at(-1) ?? "";
-  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
+/** Items, and the events that older versions wrote in their place, share their fields. */
+function itemIn(line: Fields): Fields {
+  const payload = fields(line.payload);
+  return payload.type === "item_completed" ? fields(payload.item) : payload;
 }
 
-function typed(content: unknown): string {
-  const parts = textsOf(content).map((part) => withoutElements(part, INJECTED));
-  const whole = parts.filter((part) => !part.startsWith("# AGENTS.md instructions")).join("\n");
-  // The editor extension puts the open files first.
-  return whole.split("## My request for Codex:").at(-1) ?? "";
+const contentOf = (item: Fields): unknown => item.content ?? item.message ?? item.text;
+
+/**
+ * A message is written as a response item, an event, an item, or several of these. Response items also carry what
+ * Codex adds by itself, so they count only until the transcript shows that it has one of the others.
+ */
+function isFirstCopy({ position: { marks } }: Reading, role: string, kind: string, words: string): boolean {
+  if (kind !== "message") marks[`${role}Events`] = "yes";
+  else if (marks[`${role}Events`]) return false;
+  const [last, ...kinds] = (marks.message ?? "").split(" ");
+  const key = digest(role + words);
+  const twin = last === key && !kinds.includes(kind);
+  marks.message = [key, ...(twin ? kinds : []), kind].join(" ");
+  return !twin;
 }
 
-/** How a command ended, from what the model was told. Null if that does not show that it ran. */
-function told(whole: string): (Partial<Ran> & { output: string }) | null {
-  const wrapped = read(wrappedOutput, whole);
-  if (wrapped) return { output: wrapped.output, exitCode: wrapped.metadata.exit_code };
-  if (/^(?:Wall time: .*\n)?aborted/.test(whole)) return { output: "", interrupted: true };
-  const divide = /^Output:\n?/m.exec(whole);
-  if (!divide) return null;
-  // Only the header counts: the command's own output may say anything.
-  const header = whole.slice(0, divide.index);
-  const output = whole.slice(divide.index + divide[0].length);
-  const code = /^(?:Exit code:|Process exited with code) (-?\d{1,10})$/m.exec(header);
-  if (code) return { output, exitCode: Number(code[1]) };
-  return header.includes("Process running") ? { output, background: true } : { output };
+function takeUser(reading: Reading, kind: string, content: unknown): void {
+  const [words, { position }] = [usersWords(content), reading];
+  if (!words || !isFirstCopy(reading, "user", kind, words)) return;
+  const steers = position.working && position.marks.turn === "asked";
+  if (!steers) reading.beginTurn();
+  if (position.marks.turn) position.marks.turn = "asked";
+  reading.emit(requested(content, steers ? "working" : undefined));
+  if (APPROVAL.test(words)) reading.emit(approved(undefined, itemIn(reading.held("plan")).text));
+  reading.release("plan");
 }
 
-function reader(notes: Notes): (line: unknown) => boolean {
-  const waiting = new Map<string, { command?: string; dir: string }>();
-  let dir = "";
-  let last: { text: string; type: string | undefined } | undefined;
-
-  const setPlan = (steps: Item["plan"]) =>
-    steps && notes.plan(steps.map(({ step, status }) => ({ text: step, done: status === "completed" })));
-
-  function request({ type, content, message }: Item): void {
-    const words = typed(content ?? message).trim();
-    // Some versions write each request twice, as an item and as an event.
-    const twin = last?.text === words && last.type !== type;
-    last = twin ? undefined : { text: words, type };
-    if (!twin) notes.request(words);
-  }
-
-  function ran(item: Item): void {
-    const call = item.call_id ?? item.id;
-    if (!call || !item.command) return;
-    waiting.delete(call);
-    if (item.status === "declined") {
-      notes.commands.remove(call);
-      return;
-    }
-    const code = item.exit_code;
-    // Codex gives -1 to a command that it ended itself.
-    const end = code === undefined ? {} : code === -1 ? { interrupted: true } : { exitCode: code };
-    notes.commands.add({
-      call,
-      command: commandLine(item.command),
-      dir: absolute(dir, item.cwd ?? "."),
-      at: notes.at,
-      output: item.aggregated_output ?? "",
-      ...(item.status === "in_progress" ? { background: true } : end),
-    });
-  }
-
-  function changed({ changes = [], status = "completed", success }: Item): void {
-    if (status !== "completed" || success === false) return;
-    for (const [key, { path, move_path }] of Object.entries(changes)) {
-      notes.edit(dir, Array.isArray(changes) ? (path ?? "") : key);
-      notes.edit(dir, move_path ?? "");
-    }
-  }
-
-  function event(item: Item): void {
-    const { type } = item;
-    if (type === "UserMessage" || type === "user_message") request(item);
-    else if (type === "CommandExecution" || type === "exec_command_end") ran(item);
-    else if (type === "FileChange" || type === "patch_apply_end") changed(item);
-    else if (type === "plan_update") setPlan(item.plan);
-    else if (type === "AgentMessage" || type === "agent_message") {
-      notes.say(textsOf(item.content ?? item.message ?? item.text).join("\n"));
-    }
-  }
-
-  /** The model's own calls and their results, which is all that older versions keep of commands and patches. */
-  function exchange({ type, call_id: call, name = "", ...rest }: Payload): void {
-    if (!call) return;
-    if (!type?.endsWith("_output")) {
-      const args = read(callArguments, rest.arguments);
-      const words = args?.cmd ?? args?.command;
-      const where = absolute(dir, args?.workdir ?? ".");
-      if (name === "update_plan") setPlan(args?.plan);
-      else if (name === "apply_patch" || words?.[0] === "apply_patch") remember(waiting, call, { dir: where });
-      else if (SHELLS.test(name) && words) remember(waiting, call, { command: commandLine(words), dir: where });
-      return;
-    }
-    const asked = waiting.get(call);
-    if (!asked) return;
-    waiting.delete(call);
-    const whole = textsOf(rest.output).join("\n");
-    const end = told(whole);
-    const output = end?.output ?? whole;
-    if (output.startsWith("Success. Updated the following files:")) {
-      for (const [, path = ""] of output.matchAll(/^[AMD] (.+)$/gm)) notes.edit(asked.dir, path);
-    } else if (asked.command && end && !notes.commands.has(call)) {
-      notes.commands.add({ call, command: asked.command, dir: asked.dir, at: notes.at, ...end });
-    }
-  }
-
-  return (value) => {
-    const line = read(lineSchema, value);
-    if (!line) return false;
-    const { type, payload } = line;
-    notes.clock(line.timestamp);
-    // A forked chat repeats its parent's header after its own.
-    if (type === "session_meta" && notes.cwd === undefined) {
-      notes.chat = payload.id;
-      notes.delegated = v.is(subagent, payload.source);
-    }
-    if ((type === "session_meta" || type === "turn_context") && payload.cwd) {
-      dir = absolute(dir, payload.cwd);
-      notes.cwd ??= dir;
-    } else if (type === "compacted") notes.say(textsOf(payload.message).join("\n"));
-    else if (type === "response_item") exchange(payload);
-    else if (type === "event_msg") event((payload.type === "item_completed" && payload.item) || payload);
-    return true;
-  };
+function takeAgent(reading: Reading, kind: string, line: Fields): void {
+  const words = format.wordsIn(line).trim();
+  if (words && isFirstCopy(reading, "agent", kind, words)) reading.say(line);
 }
 
-export const codexFormat: Format = {
+function stop(reading: Reading, how: TurnEnding, message?: unknown): void {
+  giveRunning(reading);
+  reading.stop(how, text(message));
+}
+
+function takeEvent(reading: Reading, line: Fields): void {
+  const item = itemIn(line);
+  const type = text(item.type) ?? "";
+  if (type === "UserMessage" || type === "user_message") takeUser(reading, type, contentOf(item));
+  else if (type === "AgentMessage" || type === "agent_message") takeAgent(reading, type, line);
+  else if (type === "CommandExecution" || type === "exec_command_end") takeExecution(reading, item);
+  else if (type === "FileChange" || type === "patch_apply_end") takeFileChange(reading, item);
+  else if (type === "plan_update") reading.emit(listed(undefined, item.plan, "step"));
+  else if (type === "turn_aborted") stop(reading, "interrupted");
+  else if (type === "error") stop(reading, failedBy(item));
+  else if (type === "task_complete")
+    stop(reading, item.error ? failedBy(item.error) : "finished", item.last_agent_message);
+  else if (type === "Plan") {
+    reading.say(line);
+    reading.hold("plan");
+  } else if (type === "task_started") {
+    // A turn that is still open here was cut off, whatever its last words.
+    reading.release("closing");
+    reading.position.working = false;
+    reading.position.marks.turn = "begun";
+  }
+}
+
+function takeResponse(reading: Reading, line: Fields, metadata: unknown): void {
+  const { type, role, content } = fields(line.payload);
+  if (type !== "message") takeExchange(reading, line);
+  else if (role === "assistant" && !fields(metadata).compaction_output) takeAgent(reading, type, line);
+  else if (role === "user") {
+    const notice = between(textOf(content), "<subagent_notification>", "</subagent_notification>");
+    reading.emit(reported(undefined, fields(fields(notice).status).completed));
+    const typed = textsOf(content).flatMap((part) => (CONTEXT.test(part.trim()) ? [] : [{ text: part }]));
+    takeUser(reading, type, typed);
+  }
+}
+
+function take(reading: Reading, raw: Fields): boolean {
+  const line = read(lineSchema, raw);
+  if (!line) return false;
+  const { type, payload } = line;
+  reading.clock(raw.timestamp);
+  if (type === "event_msg") takeEvent(reading, raw);
+  else if (type === "response_item") takeResponse(reading, raw, line.metadata);
+  else if (type === "compacted") {
+    reading.emit(worded("summary", textOf(payload.message).replace(/^Another language model started[^\n]*/, "")));
+  } else if (type === "session_meta") {
+    // A fork repeats its parent's header after its own.
+    if (reading.position.marks.header) reading.parent ??= text(payload.id);
+    else {
+      reading.chat = text(payload.id);
+      reading.parent = text(payload.forked_from_id);
+      reading.delegated = "subagent" in fields(payload.source);
+      reading.position.marks.header = "read";
+    }
+  }
+  return true;
+}
+
+export const format: Format = {
   title: "Codex",
   folder: (env, home) => join(env.CODEX_HOME || join(home, ".codex"), "sessions"),
   depth: 3,
-  reader,
+  folderIn: ({ type, payload }) =>
+    type === "session_meta" || type === "turn_context" ? text(fields(payload).cwd) : undefined,
+  wordsIn: (line) => textOf(contentOf(itemIn(line))),
+  take,
+  atEnd: giveOpenCalls,
 };

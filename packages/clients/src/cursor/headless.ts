@@ -1,7 +1,8 @@
 import * as v from "valibot";
+import { textsOf } from "../happenings/fields.ts";
 import { failure, modelFlag, promptArgument, toolUse } from "../headless/parts.ts";
 import type { Headless, HeadlessEvent } from "../headless/types.ts";
-import { anything, lenient, read, text, textsOf } from "../transcripts/content.ts";
+import { anything, lenient, read, text } from "../transcripts/content.ts";
 
 // Print mode edits files by default. `--force` would approve commands too.
 const ACCESS = { read: ["--mode", "ask"], write: [] };

@@ -1,8 +1,21 @@
 import { join } from "node:path";
-import type { Advice, Happening } from "@agentpack/core";
-import { type Dialect, type HookReply, type Kind, printed } from "../hooks/dialect.ts";
-import { type Fields, fields, integer, joined, list, numberIn, text } from "../hooks/fields.ts";
-import { commanded, type Ending, edited, planned, read, requested, started, stopped } from "../hooks/happenings.ts";
+import type { Advice, Happening, TurnEnding } from "@agentpack/core";
+import {
+  commanded,
+  type Ending,
+  edited,
+  listed,
+  read,
+  reported,
+  requested,
+  started,
+  stopped,
+  toolCall,
+} from "../happenings/build.ts";
+import { type Fields, fields, integer, joined, list, numberIn, text } from "../happenings/fields.ts";
+import { isOwnTool, ownToolCalled } from "../happenings/own-tools.ts";
+import { SEND_BACK } from "../happenings/words.ts";
+import { carriedBy, type Dialect, type HookReply, type Kind, printed } from "../hooks/dialect.ts";
 import { runsHook } from "../hooks/own-hooks.ts";
 
 const EDITS = ["Write", "Edit", "StrReplace", "Delete"];
@@ -10,11 +23,13 @@ const CARRIES: Record<string, Kind[]> = {
   sessionStart: ["context"],
   preToolUse: ["deny"],
   postToolUse: ["context"],
+  postToolUseFailure: ["context"],
   stop: ["sendBack"],
 };
 
 /** Hooks that were written for Claude Code may get its names. */
-const eventName = (payload: Fields): string => String(payload.hook_event_name).replace(/^./, (c) => c.toLowerCase());
+const eventName = (payload: Fields): string =>
+  (text(payload.hook_event_name) ?? "").replace(/^./, (c) => c.toLowerCase());
 
 /** On Windows, a workspace root comes as `/c:/project`. */
 const rootOf = (payload: Fields) => text(...list(payload.workspace_roots))?.replace(/^\/(?=[a-z]:)/i, "");
@@ -34,15 +49,26 @@ function ending(payload: Fields): Ending {
 }
 
 function tool(payload: Fields, before: boolean): Happening | undefined {
-  const [name = "", input] = [text(payload.tool_name), fields(payload.tool_input)];
+  const call = toolCall(payload.tool_use_id, payload.tool_name, payload.tool_input);
+  const { id, name, input } = call;
   const path = text(input.file_path, input.path);
-  if (name === "Shell") return commanded(input.command, payload.tool_use_id, before ? undefined : ending(payload));
-  if (EDITS.includes(name)) return edited(before, [path]);
+  if (name === "Shell") return commanded(input.command, id, before ? undefined : ending(payload));
+  if (EDITS.includes(name)) {
+    const added = text(input.new_string, input.content, input.contents);
+    return edited(before, id, { paths: [path], added, removed: input.old_string });
+  }
+  // Cursor names an MCP tool without its server.
+  if (name.startsWith("MCP:") && isOwnTool(name.slice(4))) {
+    return ownToolCalled({ ...call, name: `agentpack_${name.slice(4)}` }, before);
+  }
   if (before) return undefined;
   if (name === "Read") return read(path);
   // A merge names only the items that changed.
-  return name === "TodoWrite" && input.merge !== true ? planned(input.todos, "content") : undefined;
+  return name === "TodoWrite" && input.merge !== true ? listed(id, input.todos, "content") : undefined;
 }
+
+const endingOf = ({ status }: Fields): TurnEnding =>
+  status === "aborted" ? "interrupted" : status === "error" ? "error" : "finished";
 
 function happened(payload: Fields): Happening | undefined {
   switch (eventName(payload)) {
@@ -65,7 +91,11 @@ function happened(payload: Fields): Happening | undefined {
     case "afterAgentResponse":
       return stopped(payload.text, false);
     case "stop":
-      return stopped(undefined, Boolean(payload.loop_count));
+      return stopped(undefined, Boolean(payload.loop_count), endingOf(payload));
+    case "subagentStop":
+      return payload.status === "completed" ? reported(payload.subagent_type, payload.summary) : undefined;
+    case "sessionEnd":
+      return { type: "end" };
     default:
       return undefined;
   }
@@ -75,22 +105,22 @@ function reply({ context, deny, sendBack }: Advice, payload: Fields): HookReply 
   if (deny) return printed({ permission: "deny", user_message: deny, agent_message: deny });
   if (!sendBack) return printed({ additional_context: context });
   // Never twice in a row, and never after the user stopped the agent.
-  return payload.loop_count || payload.status !== "completed" ? {} : printed({ followup_message: sendBack });
+  return payload.loop_count || payload.status !== "completed"
+    ? {}
+    : printed({ followup_message: `${SEND_BACK}\n${sendBack}` });
 }
 
 export const dialect: Dialect = {
   hasOwnHooks: (payload) => runsHook(join(rootOf(payload) ?? ".", ".cursor"), "cursor"),
   read(payload) {
-    const happening = happened(payload);
-    if (!happening) return null;
     const [name, input] = [eventName(payload), fields(payload.tool_input)];
     return {
       chat: text(payload.conversation_id, payload.session_id),
       cwd: text(payload.cwd, rootOf(payload)),
       dir: text(input.working_directory, input.cwd),
-      happening,
-      carries: CARRIES[name] ?? [],
-      collects: name === "postToolUse" || name === "stop",
+      happenings: [happened(payload)],
+      carries: carriedBy(CARRIES, name),
+      collects: name.startsWith("postToolUse") || name === "stop",
       reply: (advice) => reply(advice, payload),
     };
   },

@@ -1,17 +1,11 @@
-import type { Happening } from "@agentpack/core";
-import { type Dialect, type Kind, printed, replyTo } from "../hooks/dialect.ts";
-import { type Fields, fields, joined, text } from "../hooks/fields.ts";
-import {
-  commanded,
-  type Ending,
-  edited,
-  planned,
-  read,
-  requested,
-  started,
-  stopped,
-  taskCalled,
-} from "../hooks/happenings.ts";
+import type { Advice, Happening } from "@agentpack/core";
+import { requested, started, stopped, type ToolCall, toolCall } from "../happenings/build.ts";
+import { type Fields, fields, text, textOf } from "../happenings/fields.ts";
+import { SEND_BACK } from "../happenings/words.ts";
+import { carriedBy, type Dialect, type HookReply, type Kind, printed, replyTo } from "../hooks/dialect.ts";
+import { findLast } from "../transcripts/tail.ts";
+import { callsIn, wordsIn } from "./records.ts";
+import { afterTool, beforeTool, folderOf } from "./tools.ts";
 
 const CARRIES: Record<string, Kind[]> = {
   SessionStart: ["context"],
@@ -21,44 +15,29 @@ const CARRIES: Record<string, Kind[]> = {
   AfterAgent: ["sendBack"],
 };
 
-/** The lines that Gemini CLI puts after a command's output. */
-const TRAILER = /^(Error|Exit Code|Signal|Background PIDs|Process Group PGID): (.*)$/;
+/** About a long closing message. */
+const TAIL = 3000;
 
-function ending(input: Fields, response: Fields): Ending {
-  const said = joined(response.llmContent)
-    .replace(/^\s*<untrusted_context>\s*/, "")
-    .replace("</untrusted_context>", "")
-    .trimEnd();
-  const lines = said.split(/\r?\n/);
-  const facts = new Map<string, string>();
-  for (;;) {
-    const [, name, value = ""] = TRAILER.exec(lines.at(-1) ?? "") ?? [];
-    if (!name || facts.has(name)) break;
-    if (value !== "(none)") facts.set(name, value);
-    lines.pop();
-  }
-  const body = lines.join("\n");
-  const code = facts.get("Exit Code") ?? "";
-  // Success is told only by the lack of a code, so any sign of another form leaves the outcome unknown.
-  const doubtful = /^(Exit Code|Signal): /m.test(body) || facts.has("Error") || facts.has("Signal") || response.error;
-  const passed = !code && said.startsWith("Output: ") && !doubtful;
-  return {
-    output: joined(body.replace(/^Output: (\(empty\)$)?/, ""), facts.get("Error")),
-    exitCode: /^-?\d+$/.test(code) ? Number(code) : passed ? 0 : undefined,
-    interrupted: facts.has("Signal") || /^Command was (automatically )?cancelled/.test(said),
-    background: input.is_background === true || /^Command (moved to|is running in) background/.test(said),
-  };
+/** Older versions rewrite one JSON document, which is too slow to read in a hook. */
+const transcriptOf = ({ transcript_path }: Fields) => /^.+\.jsonl$/.exec(text(transcript_path) ?? "")?.[0];
+
+/** A hook is told no call's id, but the transcript's last message has it by then. */
+function callOf(payload: Fields): ToolCall {
+  const call = toolCall(undefined, payload.tool_name, payload.tool_input);
+  const main = ({ input }: ToolCall) => JSON.stringify([input.command, input.file_path, input.old_string]);
+  const calls = findLast(transcriptOf(payload), '"toolCalls"', (line) => (line.toolCalls ? callsIn(line) : undefined));
+  const same = calls?.filter((other) => !other.ended && other.name === call.name && main(other) === main(call));
+  return same?.length === 1 ? { ...call, id: same[0]?.id } : call;
 }
 
-function tool(payload: Fields, before: boolean): Happening | undefined {
-  const [name, input, response] = [payload.tool_name, fields(payload.tool_input), fields(payload.tool_response)];
-  if (name === "run_shell_command")
-    return commanded(input.command, undefined, before ? undefined : ending(input, response));
-  if (response.error) return undefined;
-  if (name === "write_file" || name === "replace") return edited(before, [input.file_path]);
-  if (before) return undefined;
-  if (name === "read_file") return read(text(input.file_path, input.absolute_path));
-  return name === "write_todos" ? planned(input.todos, "description") : taskCalled(name, input.action);
+/** `prompt_response` joins all that the agent said in the turn. */
+function closingMessage(payload: Fields): string {
+  const all = text(payload.prompt_response)?.trim() ?? "";
+  const last = findLast(transcriptOf(payload), '"gemini"', (line) =>
+    line.type === "gemini" ? wordsIn(line) : undefined,
+  );
+  if (last?.trim() && all.endsWith(last.trim())) return last;
+  return all.length > TAIL ? all.slice(-TAIL).replace(/^[^\n]*\n|^\S*/, "") : all;
 }
 
 function happened(payload: Fields): Happening | undefined {
@@ -68,32 +47,40 @@ function happened(payload: Fields): Happening | undefined {
     case "PreCompress":
       return payload.trigger === "manual" ? started("compact") : undefined;
     case "BeforeAgent":
-      // What earlier hooks injected is part of the prompt.
-      return requested(text(payload.prompt)?.replace(/<hook_context>[\s\S]*?<\/hook_context>\s*/g, ""));
+      return requested(payload.prompt);
     case "BeforeTool":
-      return tool(payload, true);
-    case "AfterTool":
-      return tool(payload, false);
+      return beforeTool(callOf(payload));
+    case "AfterTool": {
+      const { llmContent, error } = fields(payload.tool_response);
+      return afterTool(callOf(payload), { output: textOf(llmContent), failed: Boolean(error) });
+    }
     case "AfterAgent":
-      return stopped(payload.prompt_response, payload.stop_hook_active);
+      return stopped(closingMessage(payload), payload.stop_hook_active);
+    case "SessionEnd":
+      return { type: "end" };
     default:
       return undefined;
   }
 }
 
+function reply(advice: Advice, event: string): HookReply {
+  if (advice.deny) return printed({ decision: "deny", reason: advice.deny });
+  return replyTo(event)(advice.sendBack ? { sendBack: `${SEND_BACK}\n${advice.sendBack}` } : advice);
+}
+
 export const dialect: Dialect = {
+  isParent: true,
   read(payload) {
-    const happening = happened(payload);
-    if (!happening) return null;
-    const [name, input] = [String(payload.hook_event_name), fields(payload.tool_input)];
+    const name = text(payload.hook_event_name) ?? "";
     return {
       chat: text(payload.session_id),
+      transcript: transcriptOf(payload),
       cwd: text(payload.cwd),
-      dir: text(input.dir_path, input.directory),
-      happening,
-      carries: CARRIES[name] ?? [],
+      dir: folderOf(toolCall(undefined, payload.tool_name, payload.tool_input)),
+      happenings: [happened(payload)],
+      carries: carriedBy(CARRIES, name),
       collects: name === "AfterTool" || name === "BeforeAgent",
-      reply: (advice) => (advice.deny ? printed({ decision: "deny", reason: advice.deny }) : replyTo(name)(advice)),
+      reply: (advice) => reply(advice, name),
     };
   },
 };

@@ -59,7 +59,7 @@ function wishes(site: Site): Wish[] {
   return Object.entries(HOOKS).map(([name, { byHand, script }]) => {
     const file = hookFile(site, folder, name);
     const why = obstacleIn(file, dirname(file) === folder);
-    const text = `${find}\nif [ -x "$agentpack" ]; then\n  ${script}\nfi`;
+    const text = `${find}\nif [ -x "$agentpack" ] && [ "\${AGENTPACK_OFF:-}" != 1 ]; then\n  ${script}\nfi`;
     return {
       what: `${name} hook`,
       file,

@@ -1,6 +1,6 @@
 import type { Advice, Happening } from "@agentpack/core";
+import type { Fields } from "../happenings/fields.ts";
 import type { AgentClient } from "../names.ts";
-import type { Fields } from "./fields.ts";
 
 /** What the hook's process prints, and how it ends. */
 export interface HookReply {
@@ -11,6 +11,7 @@ export interface HookReply {
 }
 
 export type Kind = keyof Advice;
+export type Environment = Record<string, string | undefined>;
 
 /** One event of a client, in core's terms. */
 export interface HookEvent {
@@ -21,7 +22,13 @@ export interface HookEvent {
   cwdMoves?: boolean;
   /** The folder that the tool call names, relative to `cwd`. */
   dir?: string | undefined;
-  happening: Happening;
+  /** The project that the chat began in, for when its shell has moved to a folder with no pack. */
+  project?: string | undefined;
+  /** Nearly always one. An undefined one is of no interest. */
+  happenings: (Happening | undefined)[];
+  /** The subagent in which it happened. */
+  agent?: string | undefined;
+  transcript?: string | undefined;
   /** The advice that a reply to this event can carry. Any other waits for an event that can. */
   carries: Kind[];
   /** Advice of earlier events may be waiting for this one. Missing for a client whose advice never waits. */
@@ -31,8 +38,9 @@ export interface HookEvent {
 }
 
 export interface Dialect {
-  /** Null for an event that is of no interest. */
-  read(payload: Fields): HookEvent | null | Promise<HookEvent | null>;
+  read(payload: Fields, env: Environment): HookEvent | Promise<HookEvent>;
+  /** The client runs its hooks itself, so that their parent process lives as long as the chat does. */
+  isParent?: boolean;
   /** The client that really sent this, where others run this client's hooks too. */
   sender?(payload: Fields): AgentClient | undefined;
   /** Whether the project has hooks of the client's own, which will report this event anyway. */
@@ -51,8 +59,17 @@ export const replyTo =
     return printed({ hookSpecificOutput: { hookEventName, ...said } });
   };
 
-/** What most clients let a reply carry. */
-export function usuallyCarried({ type }: Happening): Kind[] {
-  if (type === "stop") return ["sendBack"];
-  return type === "before-edit" ? ["context", "deny"] : ["context"];
-}
+/** What a reply can carry in Claude Code and in Codex. */
+export const USUALLY_CARRIED: Record<string, Kind[]> = {
+  SessionStart: ["context"],
+  UserPromptSubmit: ["context"],
+  PreToolUse: ["context", "deny"],
+  PostToolUse: ["context"],
+  PostToolUseFailure: ["context"],
+  SubagentStart: ["context"],
+  Stop: ["sendBack"],
+};
+
+/** An event's kinds of advice. Its name is the client's, and may be any text. */
+export const carriedBy = (table: Record<string, Kind[]>, event: string): Kind[] =>
+  (Object.hasOwn(table, event) && table[event]) || [];

@@ -1,8 +1,8 @@
 import { appendFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { AgentpackError, createRedactor, oneLine, type Place, type Store } from "@agentpack/core";
+import { fields, list, text } from "../happenings/fields.ts";
 import { HOOK_ERRORS } from "../names.ts";
-import { fields, list, text } from "./fields.ts";
 
 const MAX_LINES = 100;
 const MAX_MESSAGE = 500;

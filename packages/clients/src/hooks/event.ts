@@ -1,7 +1,7 @@
-import { AgentpackError, oneLine } from "@agentpack/core";
+import { AgentpackError, type Happening, oneLine } from "@agentpack/core";
+import { type Fields, isFields } from "../happenings/fields.ts";
 import type { AgentClient } from "../names.ts";
-import type { Dialect, HookEvent } from "./dialect.ts";
-import { type Fields, isFields } from "./fields.ts";
+import type { Dialect, Environment, HookEvent } from "./dialect.ts";
 
 const DIALECTS: Record<AgentClient, () => Promise<{ dialect: Dialect }>> = {
   claude: () => import("../claude/hooks.ts"),
@@ -15,10 +15,22 @@ const DIALECTS: Record<AgentClient, () => Promise<{ dialect: Dialect }>> = {
 
 const HINT = "Write the hooks again: agentpack install --write";
 
-const COMMIT: HookEvent = {
+/** An event that has something to tell. */
+export interface Heard extends HookEvent {
+  client: string;
+  happenings: Happening[];
+  /** See `Dialect.isParent`. */
+  fromParent?: boolean | undefined;
+}
+
+/** A subagent's prompt, lists and ending are not the chat's. */
+const ONLY_THE_CHATS = ["request", "said", "todos", "plan", "summary", "stop", "end"];
+
+const COMMIT: Heard = {
+  client: "git",
   chat: undefined,
   cwd: undefined,
-  happening: { type: "commit" },
+  happenings: [{ type: "commit" }],
   carries: [],
   reply: () => ({}),
 };
@@ -38,13 +50,20 @@ function parse(stdin: string): Fields {
 }
 
 /** The event that a client's hook was run for, and the client that sent it. Null if there is nothing to do. */
-export async function readEvent(client: string, stdin: () => string): Promise<(HookEvent & { client: string }) | null> {
-  if (client === "git") return { ...COMMIT, client };
+export async function readEvent(client: string, stdin: () => string, env: Environment): Promise<Heard | null> {
+  if (client === "git") return COMMIT;
   if (!isAgentClient(client)) throw new AgentpackError("usage", `Unknown client "${oneLine(client, 200)}".`, HINT);
   const payload = parse(stdin());
   const sender = (await DIALECTS[client]()).dialect.sender?.(payload) ?? client;
   const { dialect } = await DIALECTS[sender]();
   if (sender !== client && dialect.hasOwnHooks?.(payload)) return null;
-  const event = await dialect.read(payload);
-  return event && { ...event, client: sender };
+  const event = await dialect.read(payload, env);
+  const happenings = event.happenings.flatMap((one) =>
+    one && !(event.agent && ONLY_THE_CHATS.includes(one.type)) ? [one] : [],
+  );
+  // In a subagent, Codex names that subagent's own transcript.
+  const transcript = event.agent ? undefined : event.transcript;
+  return happenings.length > 0
+    ? { ...event, happenings, transcript, client: sender, fromParent: dialect.isParent }
+    : null;
 }

@@ -1,8 +1,8 @@
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { AgentpackError, type Happening, type Pack, type Place, type Store } from "@agentpack/core";
-import type { HookReply } from "./dialect.ts";
-import { readEvent } from "./event.ts";
-import { deliverable } from "./held.ts";
+import { type Advice, AgentpackError, type Happening, type Pack, type Place, type Store } from "@agentpack/core";
+import type { Environment, HookReply } from "./dialect.ts";
+import { type Heard, readEvent } from "./event.ts";
 import { startDir } from "./start-dir.ts";
 
 // All counted from the start of the process, which is how long the agent has waited.
@@ -15,6 +15,7 @@ const GRACE_MS = 300;
 export interface HookHost {
   /** Stands in where an event names no folder. */
   cwd: string;
+  env: Environment;
   stdin(): string;
   open(dir: string): Promise<{ pack: Pack; place: Place; store: Store }>;
 }
@@ -27,11 +28,22 @@ const SKIPPED: Record<Happening["type"], string> = {
   "after-edit": "the checkpoint after an edit",
   "before-command": "the fingerprint before a command",
   "after-command": "the evidence of a command",
+  said: "noting the agent's words",
+  tool: "noting a tool call",
   todos: "noting a to-do list",
+  todo: "noting a to-do",
+  plan: "noting an approved plan",
+  answers: "noting the user's answers",
+  "subagent-start": "the briefing of a subagent",
+  "subagent-result": "noting a subagent's result",
+  summary: "noting a compaction summary",
+  end: "noting the end of a chat",
   stop: "the audit of a last message",
   commit: "noting a commit",
   skipped: "noting what was skipped",
 };
+
+const isOff = ({ env }: HookHost): boolean => env.AGENTPACK_OFF === "1";
 
 const LATE = Symbol("late");
 const elapsedMs = () => process.uptime() * 1000;
@@ -45,6 +57,7 @@ function within<T>(ms: number, work: Promise<T>): Promise<T | typeof LATE> {
 
 /** Leaves a failure in the pack's log, where there is a pack. Never fails itself. */
 export async function reportHookError(client: string, error: unknown, host: HookHost): Promise<void> {
+  if (isOff(host)) return;
   try {
     const [{ logError }, { place, store }] = await Promise.all([import("./error-log.ts"), host.open(host.cwd)]);
     await logError(place, store, client, error);
@@ -53,28 +66,50 @@ export async function reportHookError(client: string, error: unknown, host: Hook
   }
 }
 
+/** The pack to tell. Null for a command that ran outside the chat's project, which is no evidence. */
+async function packFor(event: Heard, happening: Happening, cwd: string, host: HookHost): Promise<Pack | null> {
+  const { pack, place, store } = await host.open(cwd);
+  if (event.project && !existsSync(place.packDir)) {
+    return "command" in happening ? null : (await host.open(event.project)).pack;
+  }
+  const began = event.cwdMoves ? await startDir(happening, place, store) : null;
+  return began && began !== place.cwd ? (await host.open(began)).pack : pack;
+}
+
+async function observe(event: Heard, happening: Happening, pack: Pack, { env }: HookHost): Promise<Advice> {
+  const { agent, transcript, carries, collects } = event;
+  const begins = happening.type === "start" || happening.type === "request";
+  const process = begins && event.fromParent ? await (await import("../processes.ts")).clientProcess() : undefined;
+  const caller = { agent, delegated: env.AGENTPACK_DELEGATED === "1" };
+  const timeLimitMs = Math.max(0, Math.round(SLOW_WORK_MS - elapsedMs()));
+  const observing = pack.observe({ happening, timeLimitMs, transcript, process, carries, collects, ...caller });
+  const advice = await within(GIVE_UP_MS - elapsedMs(), observing);
+  if (advice !== LATE) return advice;
+  const what = SKIPPED[happening.type];
+  const noting = pack.observe({ happening: { type: "skipped", what }, carries: [], ...caller });
+  if ((await within(GRACE_MS, noting)) !== LATE) return {};
+  throw new AgentpackError("locked", `Out of time, the hook skipped ${what}.`, "Run: agentpack doctor");
+}
+
 /** Answers one event of a client, and never fails. Work may still be pending afterwards, so the caller must exit. */
 export async function runHook(name: string, host: HookHost): Promise<HookReply> {
   let [client, cwd] = [name, host.cwd];
   try {
-    const event = await readEvent(name, host.stdin);
+    if (isOff(host)) {
+      // A client may report a hook that leaves its input unread.
+      if (name !== "git") host.stdin();
+      return {};
+    }
+    const event = await readEvent(name, host.stdin, host.env);
     if (!event) return {};
-    const { chat, happening } = event;
     client = event.client;
     cwd = resolve(cwd, event.cwd ?? ".", event.dir ?? ".");
-    const opened = await host.open(cwd);
-    const { place, store } = opened;
-    const began = event.cwdMoves ? await startDir(happening, place, store) : null;
-    const pack = (began && began !== place.cwd ? await host.open(began) : opened).pack.with({ client, chat });
-    const timeLimitMs = Math.max(0, Math.round(SLOW_WORK_MS - elapsedMs()));
-    const advice = await within(GIVE_UP_MS - elapsedMs(), pack.observe({ happening, timeLimitMs }));
-    if (advice !== LATE) {
-      const now = await deliverable(advice, event, { store, packDir: place.packDir });
-      return Object.keys(now).length > 0 ? event.reply(now) : {};
+    let advice: Advice = {};
+    for (const happening of event.happenings) {
+      const pack = (await packFor(event, happening, cwd, host))?.with({ client, chat: event.chat });
+      if (pack) advice = { ...(await observe(event, happening, pack, host)), ...advice };
     }
-    const what = SKIPPED[happening.type];
-    if ((await within(GRACE_MS, pack.observe({ happening: { type: "skipped", what } }))) !== LATE) return {};
-    throw new AgentpackError("locked", `Out of time, the hook skipped ${what}.`, "Run: agentpack doctor");
+    return Object.values(advice).some(Boolean) ? event.reply(advice) : {};
   } catch (error) {
     await reportHookError(client, error, { ...host, cwd });
     return {};

@@ -8,7 +8,7 @@ import type { Happening, Place, Store } from "@agentpack/core";
  */
 export async function startDir(happening: Happening, place: Place, store: Store): Promise<string | null> {
   if (!("command" in happening) || !happening.call || !/\b(cd|pushd|popd)\b/.test(happening.command)) return null;
-  const file = `cache/held/${happening.call.replace(/[^\w-]/g, "_").slice(-100)}.dir`;
+  const file = `cache/start-dirs/${happening.call.replace(/[^\w-]/g, "_").slice(-100)}.dir`;
   if (happening.type === "before-command") {
     // Writing must not make a pack where there is none, and this throws there.
     await store.config();

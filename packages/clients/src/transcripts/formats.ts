@@ -1,6 +1,10 @@
-import { claudeFormat } from "../claude/transcript.ts";
-import { codexFormat } from "../codex/transcript.ts";
+import type { Format } from "./format.ts";
 import type { TranscriptClient } from "./index.ts";
-import type { Format } from "./notes.ts";
 
-export const FORMATS: Record<TranscriptClient, Format> = { claude: claudeFormat, codex: codexFormat };
+/** Loaded one at a time, because a hook reads only one client's. */
+export const FORMATS: Record<TranscriptClient, () => Promise<{ format: Format }>> = {
+  claude: () => import("../claude/transcript.ts"),
+  codex: () => import("../codex/transcript.ts"),
+  gemini: () => import("../gemini/transcript.ts"),
+  copilot: () => import("../copilot/transcript.ts"),
+};

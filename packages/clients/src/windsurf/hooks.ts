@@ -1,7 +1,8 @@
 import type { Happening } from "@agentpack/core";
-import type { Dialect, Kind } from "../hooks/dialect.ts";
-import { type Fields, fields, text } from "../hooks/fields.ts";
-import { commanded, edited, read, requested, stopped } from "../hooks/happenings.ts";
+import { commanded, edited, read, requested, stopped } from "../happenings/build.ts";
+import { type Fields, fields, list, text } from "../happenings/fields.ts";
+import { type Change, together } from "../happenings/patch.ts";
+import { carriedBy, type Dialect, type Kind } from "../hooks/dialect.ts";
 
 // The agent hears a hook only when it exits with 2, which blocks an action that is still to come.
 const CARRIES: Record<string, Kind[]> = {
@@ -11,6 +12,17 @@ const CARRIES: Record<string, Kind[]> = {
   post_run_command: ["context"],
 };
 
+function change({ file_path, edits }: Fields): Change {
+  const pieces = list(edits).map(fields);
+  return {
+    ...together(pieces.map((edit) => ({ paths: [], added: edit.new_string, removed: edit.old_string }))),
+    paths: [file_path],
+  };
+}
+
+/** A response holds every step since the prompt, each of the agent's remarks under this heading. */
+const closingMessage = (response: string) => response.split(/^### Planner Response[ \t]*$/m).at(-1);
+
 function happened(name: string, info: Fields): Happening | undefined {
   switch (name) {
     case "pre_user_prompt":
@@ -19,7 +31,7 @@ function happened(name: string, info: Fields): Happening | undefined {
       return read(info.file_path);
     case "pre_write_code":
     case "post_write_code":
-      return edited(name === "pre_write_code", [info.file_path]);
+      return edited(name === "pre_write_code", undefined, change(info));
     case "pre_run_command":
       return commanded(info.command_line, undefined);
     case "post_run_command":
@@ -27,7 +39,7 @@ function happened(name: string, info: Fields): Happening | undefined {
       return commanded(info.command_line, undefined, { output: "" });
     case "post_cascade_response":
       // It cannot be sent back either.
-      return stopped(info.response, true);
+      return stopped(closingMessage(text(info.response) ?? ""), true);
     default:
       return undefined;
   }
@@ -35,14 +47,12 @@ function happened(name: string, info: Fields): Happening | undefined {
 
 export const dialect: Dialect = {
   read(payload) {
-    const [name, info] = [String(payload.agent_action_name), fields(payload.tool_info)];
-    const happening = happened(name, info);
-    if (!happening) return null;
-    const carries = CARRIES[name] ?? [];
+    const [name, info] = [text(payload.agent_action_name) ?? "", fields(payload.tool_info)];
+    const carries = carriedBy(CARRIES, name);
     return {
       chat: text(payload.trajectory_id),
       cwd: text(info.cwd),
-      happening,
+      happenings: [happened(name, info)],
       carries,
       collects: carries.includes("context"),
       reply: ({ deny, context }) => ({ stderr: `${deny ?? context}\n`, exitCode: 2 }),

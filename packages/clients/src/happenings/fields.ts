@@ -32,3 +32,17 @@ export function numberIn(output: string, pattern: RegExp): number | undefined {
 
 /** Several streams as one output. */
 export const joined = (...streams: unknown[]): string => streams.filter((stream) => text(stream)).join("\n");
+
+/** The texts of a message's content, which is a string or a list of blocks. */
+export function textsOf(content: unknown): string[] {
+  if (typeof content === "string") return [content];
+  return list(content).flatMap((block) => (isFields(block) && typeof block.text === "string" ? [block.text] : []));
+}
+
+export const textOf = (content: unknown): string => textsOf(content).join("\n");
+
+/** What stands between the first `opening` and the last `closing`. */
+export function between(whole: string, opening: string, closing: string): string | undefined {
+  const [start, end] = [whole.indexOf(opening), whole.lastIndexOf(closing)];
+  return start >= 0 && end > start ? whole.slice(start + opening.length, end).trim() : undefined;
+}

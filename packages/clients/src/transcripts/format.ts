@@ -1,0 +1,20 @@
+import type { Fields } from "../happenings/fields.ts";
+import type { Reading } from "./reading.ts";
+
+/** What is particular to one client's transcripts. */
+export interface Format {
+  title: string;
+  /** The folder in which the client keeps transcripts, and how many folders deep they lie. */
+  folder(env: Record<string, string | undefined>, home: string): string;
+  depth: number;
+  /** Turns a transcript that is one JSON document into lines. */
+  split?(document: string): unknown[];
+  /** The folder that a line says the chat is in. */
+  folderIn(line: Fields, file: string): string | undefined;
+  /** The agent's words in a line. */
+  wordsIn(line: Fields): string;
+  /** Reads the next line, and says whether it was understood. */
+  take(reading: Reading, line: Fields): boolean;
+  /** Gives what is still open when the file has been read to its end. */
+  atEnd?(reading: Reading): void;
+}
