@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import {
+  AGENT_CLIENTS,
   applyInstall,
   type InstallPlan,
   planInstall,
@@ -8,14 +9,32 @@ import {
   TARGETS,
 } from "@agentpack/clients";
 import { oneLine, type Place, plainText } from "@agentpack/core";
-import { initPack } from "@agentpack/store-fs";
+import { fsStore, initPack } from "@agentpack/store-fs";
 import { type Command, command, type Result } from "../args/command.ts";
 import { usage } from "../args/mistakes.ts";
 import { columns, count, indent } from "../format/layout.ts";
 
 const write = { description: "Make the changes; without it they are only shown", type: "switch" } as const;
 
-async function report(plan: InstallPlan, { root }: Place, written: boolean, idle: string): Promise<Result> {
+/** What the hooks will keep of chats, and where. Undefined where they will keep none. */
+async function whatIsKept({ targets }: InstallPlan, place: Place): Promise<string | undefined> {
+  const store = fsStore(place);
+  // A preview may have no pack yet.
+  const settings = (await store.config().catch(() => null)) as { chats?: { record?: unknown } } | null;
+  const hooked = AGENT_CLIENTS.some((client) => targets.includes(client));
+  if (!hooked || !store.chats || settings?.chats?.record === false) return undefined;
+  const where = `${oneLine(store.chats.location, 500)}, which is ${place.git ? "never committed or sent" : "never sent"}`;
+  const what = "your prompts, the agent's closing messages, edited files' names and check results";
+  return `The hooks keep ${what} in ${where} unless you ask; \`agentpack forget\` removes them.`;
+}
+
+async function report(
+  plan: InstallPlan,
+  { root }: Place,
+  written: boolean,
+  idle: string,
+  kept?: string,
+): Promise<Result> {
   const { targets, findings, steps } = plan;
   const files = await previewInstall(plan, root);
   const what = `${count(files.length, "file")} for ${targets.join(", ") || "Agentpack"}`;
@@ -23,7 +42,7 @@ async function report(plan: InstallPlan, { root }: Place, written: boolean, idle
     ? indent(`Changed ${what}`, columns(files.map(({ action, path }) => [action, oneLine(path)])))
     : [...files.map(({ diff }) => `${plainText(diff)}\n`), `This would change ${what}. Add --write to do it.`];
   const left = steps.flatMap(({ target, text }) => plainText(`${target}: ${text}`).split("\n"));
-  const lines = [...(files.length > 0 ? changes : [idle]), ...indent("Left for you", left)];
+  const lines = [...(files.length > 0 ? changes : [idle]), ...(kept ? [kept] : []), ...indent("Left for you", left)];
   return { json: { written, targets, files, steps, findings }, text: lines.join("\n"), findings };
 }
 
@@ -55,7 +74,13 @@ export const install: Command = command({
       plan = await planInstall(place, options);
     }
     if (write) await applyInstall(plan);
-    return report(plan, place, write, "Nothing to change.");
+    return report(
+      plan,
+      place,
+      write,
+      "Nothing to change.",
+      noHooks || extend ? undefined : await whatIsKept(plan, place),
+    );
   },
 });
 

@@ -49,7 +49,7 @@ test("a table that a client wrote inside the block stays", () => {
   expect(parseToml(withoutParts(text, parts, null))).toEqual({ mcp_servers: { db: { command: "db" } } });
 });
 
-test("the instruction block takes at most 250 tokens, with its markers", () => {
+test("the instruction block takes at most 150 tokens, with its markers", () => {
   const block = withParts("", [{ kind: "block", syntax: "markdown", text: INSTRUCTIONS }]);
-  expect(countTokens(block)).toBeLessThanOrEqual(250);
+  expect(countTokens(block)).toBeLessThanOrEqual(150);
 });
