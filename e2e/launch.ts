@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, mkdirSync, openSync, readFileSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
@@ -20,6 +20,9 @@ export interface Launch {
   prompt: string;
   steps: Step[];
   args: string[];
+  /** The client is killed as soon as this file exists. */
+  killAt?: string;
+  env?: Record<string, string>;
 }
 
 export interface Chat {
@@ -36,9 +39,10 @@ function endGroup(pid: number | undefined) {
   }
 }
 
-/** Starts the pinned client, with nothing of the user's but PATH. It must exit 0. */
-export async function launch(client: Client, { cwd, home, trusted, prompt, steps, args }: Launch): Promise<Chat> {
-  const model = await scriptedModel(steps);
+/** Starts the pinned client, with nothing of the user's but PATH. It must exit 0, unless it is cut off. */
+export async function launch(client: Client, given: Launch): Promise<Chat> {
+  const { cwd, home, trusted, prompt, steps, args, killAt } = given;
+  const model = await scriptedModel(steps, () => endGroup(child.pid));
   onTestFinished(model.close);
   const setUp = client.setUp({ url: model.url, home, trusted });
   folder(home).write(setUp.files);
@@ -50,7 +54,13 @@ export async function launch(client: Client, { cwd, home, trusted, prompt, steps
   const fd = openSync(log, "w");
   const child = spawn(join(PINNED, client.name), [...setUp.args, ...args], {
     cwd,
-    env: { PATH: `${dirname(process.execPath)}:${process.env.PATH}`, HOME: home, TMPDIR: tmp, ...setUp.env },
+    env: {
+      PATH: `${dirname(process.execPath)}:${process.env.PATH}`,
+      HOME: home,
+      TMPDIR: tmp,
+      ...setUp.env,
+      ...given.env,
+    },
     stdio: ["pipe", fd, fd],
     detached: true,
   });
@@ -59,12 +69,14 @@ export async function launch(client: Client, { cwd, home, trusted, prompt, steps
   onTestFinished(() => endGroup(running ? child.pid : undefined));
   // A client that dies before it reads is reported below, with its output.
   child.stdin?.on("error", () => {}).end(prompt);
-  const [code, signal] = await once(child, "exit");
+  const watch = setInterval(() => killAt && existsSync(killAt) && endGroup(child.pid), 50);
+  const [code, signal] = await once(child, "exit").finally(() => clearInterval(watch));
   running = false;
   endGroup(child.pid);
 
   const output = readFileSync(log, "utf8");
-  if (code !== 0) throw new Error(`${client.name} ended with ${code ?? signal}\n${output}`);
+  const cutOff = killAt || steps.some(({ kill, limit }) => kill || limit);
+  if (code !== 0 && !cutOff) throw new Error(`${client.name} ended with ${code ?? signal}\n${output}`);
   if (model.requests.length < steps.length) {
     throw new Error(`${client.name} took ${model.requests.length} of ${steps.length} steps\n${output}`);
   }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { folder, tempDir } from "#kit";
 import type { Client } from "./clients/client.ts";
-import { type Chat, launch } from "./launch.ts";
+import { type Chat, type Launch, launch } from "./launch.ts";
 import type { Step } from "./model/replies.ts";
 
 export const OBJECTIVE = "Charge each order exactly once";
@@ -15,7 +15,7 @@ const FILES = {
 };
 
 type Folder = ReturnType<typeof folder>;
-type ChatOptions = { prompt?: string; args?: string[]; cwd?: string };
+type ChatOptions = Partial<Pick<Launch, "prompt" | "args" | "cwd" | "killAt" | "env">>;
 
 export interface Project extends Folder {
   home: string;
@@ -33,8 +33,8 @@ export function project(): Project {
   return {
     ...repo,
     home,
-    chat: (client, steps = [], { prompt = "Carry on.", args = [], cwd = repo.root } = {}) =>
-      launch(client, { cwd, home, trusted: [...new Set([repo.root, cwd])], prompt, steps, args }),
+    chat: (client, steps = [], { prompt = "Carry on.", args = [], cwd = repo.root, ...rest } = {}) =>
+      launch(client, { cwd, home, trusted: [...new Set([repo.root, cwd])], prompt, steps, args, ...rest }),
   };
 }
 

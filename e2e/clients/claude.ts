@@ -17,6 +17,11 @@ export const claude: Client = {
       }),
     },
   }),
+  again: ["--continue"],
   shell: (command) => ({ tool: "Bash", input: { command } }),
   create: (path, line) => ({ tool: "Write", input: { file_path: path, content: `${line}\n` } }),
+  delegate: (prompt) => ({
+    tool: "Agent",
+    input: { description: "Look around", prompt, subagent_type: "general-purpose", run_in_background: false },
+  }),
 };

@@ -9,7 +9,11 @@ export interface Client {
     env: Record<string, string>;
     files: Record<string, string>;
   };
+  /** The arguments that send the prompt to its latest chat. */
+  again: string[];
   shell(command: string): Step;
   /** Creates a file, given by its absolute path, that holds one line. */
   create(path: string, line: string): Step;
+  /** Starts a subagent. Missing where its hooks cannot tell one anything. */
+  delegate?(prompt: string): Step;
 }

@@ -29,10 +29,12 @@ export const codex: Client = {
     env: { CODEX_HOME: join(home, ".codex"), SCRIPTED_KEY: "dummy" },
     files: { ".codex/config.toml": config(url, trusted) },
   }),
+  again: ["resume", "--last", "-"],
   // Codex returns when the command ends or the time is up, so the time is the longest that it allows.
   shell: (cmd) => ({ tool: "exec_command", input: { cmd, login: false, yield_time_ms: 30_000 } }),
   create: (path, line) => ({
     tool: "apply_patch",
     input: `*** Begin Patch\n*** Add File: ${path}\n+${line}\n*** End Patch\n`,
   }),
+  delegate: (message) => ({ namespace: "multi_agent_v1", tool: "spawn_agent", input: { message } }),
 };

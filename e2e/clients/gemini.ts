@@ -14,6 +14,7 @@ export const gemini: Client = {
       }),
     },
   }),
+  again: ["--resume", "latest"],
   shell: (command) => ({ tool: "run_shell_command", input: { command } }),
   create: (path, line) => ({ tool: "write_file", input: { file_path: path, content: `${line}\n` } }),
 };

@@ -4,5 +4,5 @@ import { codex } from "./codex.ts";
 import { gemini } from "./gemini.ts";
 import { opencode } from "./opencode.ts";
 
-export { claude, codex };
+export { claude, codex, gemini, opencode };
 export const CLIENTS: Client[] = [claude, codex, gemini, opencode];

@@ -25,6 +25,8 @@ export const opencode: Client = {
       }),
     },
   }),
+  again: ["--continue"],
   shell: (command) => ({ tool: "bash", input: { command, description: "Run a command" } }),
   create: (path, line) => ({ tool: "write", input: { filePath: path, content: `${line}\n` } }),
+  delegate: (prompt) => ({ tool: "task", input: { description: "Look around", prompt, subagent_type: "general" } }),
 };

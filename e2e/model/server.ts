@@ -24,9 +24,16 @@ export interface Model {
 /** Chooses the reply from a request's body. The client waits for as long as this does. */
 export type Script = (body: string) => Step | Promise<Step>;
 
-/** Plays the steps, one to a request, and then says "Done." */
-export async function scriptedModel(steps: Step[] | Script): Promise<Model> {
+/** Each of these tells one client that trying again is of no use. */
+const LIMIT = {
+  headers: { "content-type": "application/json", "x-should-retry": "false" },
+  error: { type: "usage_limit_reached", code: 429, message: "You have reached your usage limit." },
+};
+
+/** Plays the steps, one to a request, and then says "Done." A step that is to `kill` gets no reply. */
+export async function scriptedModel(steps: Step[] | Script, kill?: () => void): Promise<Model> {
   const requests: string[] = [];
+  let limited = false;
   const script: Script = Array.isArray(steps) ? () => steps[requests.length - 1] ?? { text: "Done." } : steps;
   const server = createServer(async (request, response) => {
     const body = await text(request).catch(() => "");
@@ -36,6 +43,9 @@ export async function scriptedModel(steps: Step[] | Script): Promise<Model> {
     const isTurn = JSON.parse(body).tools?.length > 0;
     if (isTurn) requests.push(body);
     const step = isTurn ? await script(body) : { text: SUMMARY };
+    if (step.kill) return kill?.();
+    limited ||= step.limit === true;
+    if (limited) return void response.writeHead(429, LIMIT.headers).end(JSON.stringify({ error: LIMIT.error }));
     if (step.error) {
       const error = { type: "invalid_request_error", code: 400, message: step.error };
       response.writeHead(400, { "content-type": "application/json" });
