@@ -107,7 +107,7 @@ test("a command has an exit code only where the transcript shows one", async () 
   expect(found.skipped.commands).toBe(1);
 });
 
-test("edits that succeeded inside the worktree are kept, with a subagent's before its result", async () => {
+test("edits that succeeded are kept, with a subagent's before its result", async () => {
   const toolUseResult = { status: "completed", agentId: "a1", content: [{ text: "Wrote b." }] };
   const lines = [
     ...tool("Edit", { file_path: "/far/app/a.js", old_string: "net", new_string: "gross" }),
@@ -125,11 +125,27 @@ test("edits that succeeded inside the worktree are kept, with a subagent's befor
   const found = await readOn("claude", saved(lines, "chat.jsonl", { "chat/subagents/agent-a1.jsonl": subagent }));
   expect(found.happenings).toMatchObject([
     { type: "after-edit", paths: ["a.js"], added: "gross", removed: "net" },
+    { type: "tool", name: "edit outside this worktree", about: "/far/app/../secret" },
     { type: "after-edit", paths: ["b.js"] },
     { type: "subagent-result", name: "Write b", text: "Wrote b." },
     { type: "subagent-result", name: "Scout", text: "None." },
   ]);
   expect(found.skipped.files).toBe(1);
+});
+
+test("a subagent's edit is given once, from lines of progress where its own file is missing", async () => {
+  const wrote = tool("Write", { file_path: "b.js" }, {}, { isSidechain: true });
+  const progress = [user("Write b"), ...wrote].map((message) => ({
+    type: "progress",
+    sessionId: "s1",
+    data: { type: "agent_progress", agentId: "a1", message },
+  }));
+  const toolUseResult = { status: "completed", agentId: "a1", content: [{ text: "Wrote b." }] };
+  const [call, result] = tool("Agent", {}, {}, { toolUseResult });
+  for (const beside of [{}, { "chat/subagents/agent-a1.jsonl": jsonl(wrote) }]) {
+    const found = await readOn("claude", saved([call, ...progress, result], "chat.jsonl", beside));
+    expect(found.happenings).toMatchObject([{ type: "after-edit", paths: ["b.js"] }, { type: "subagent-result" }]);
+  }
 });
 
 const answers = { answers: { "Which store?": "Redis" }, annotations: { "Which store?": { notes: "no cluster" } } };

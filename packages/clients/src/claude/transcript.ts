@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import * as v from "valibot";
 import { failedBy, reported, type ToolCall, toolCall, used } from "../happenings/build.ts";
@@ -43,15 +44,27 @@ const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
 
 const byPerson = (from: Pick<Line, "isMeta" | "origin">) => !from.isMeta && (from.origin?.kind ?? "human") === "human";
 
+/** Some versions repeat each line of a subagent inside a line of progress. */
+function unwrapped(line: Fields | undefined): Fields {
+  const { type, message } = fields(line?.data);
+  return type === "agent_progress" ? { ...fields(message), isSidechain: true } : (line ?? {});
+}
+
 function callsIn(line: Fields | undefined): ToolCall[] {
-  const blocks = list(fields(line?.message).content).map(fields);
+  const blocks = list(fields(unwrapped(line).message).content).map(fields);
   return blocks.flatMap(({ type, id, name, input }) => (type === "tool_use" ? [toolCall(id, name, input)] : []));
+}
+
+function subagentFile(reading: Reading, id: unknown): string | undefined {
+  if (typeof id !== "string" || !/^[\w-]+$/.test(id)) return undefined;
+  const file = join(reading.file.replace(/\.jsonl$/, ""), "subagents", `agent-${id}.jsonl`);
+  return existsSync(file) ? file : undefined;
 }
 
 /** A subagent's edits and commands are the chat's work, but are written to a file of their own. */
 function includeSubagent(reading: Reading, id: unknown): void {
-  if (typeof id !== "string" || !/^[\w-]+$/.test(id)) return;
-  const file = join(reading.file.replace(/\.jsonl$/, ""), "subagents", `agent-${id}.jsonl`);
+  const file = subagentFile(reading, id);
+  if (!file) return;
   const { borrowed } = reading;
   for (const page of allPages(format, reading.root, file)) {
     for (const past of page.happenings) reading.happenings.push(past);
@@ -120,7 +133,9 @@ function identify(reading: Reading, { sessionId, forkedFrom, forkedFromSessionId
 }
 
 function take(reading: Reading, raw: Fields): boolean {
-  const line = read(lineSchema, raw);
+  // The subagent's own file comes first, but a transcript is often copied without it.
+  const repeated = raw.type === "progress" && !subagentFile(reading, fields(raw.data).agentId);
+  const line = (repeated && read(lineSchema, unwrapped(raw))) || read(lineSchema, raw);
   if (!line) return false;
   const { type, attachment } = line;
   const spoken = (type === "user" || type === "assistant") && line.message;
@@ -146,7 +161,7 @@ function take(reading: Reading, raw: Fields): boolean {
 function atEnd(reading: Reading): void {
   for (const { lines, named } of reading.calls.untold()) {
     const call = callsIn(lines[0]).find(({ id }) => id && named(id));
-    if (!call || lines[0]?.isSidechain) continue;
+    if (!call || unwrapped(lines[0]).isSidechain) continue;
     const before = beforeTool(call);
     reading.emit(before?.type === "before-command" ? before : used(call));
   }

@@ -22,7 +22,7 @@ export interface HookEvent {
   cwdMoves?: boolean;
   /** The folder that the tool call names, relative to `cwd`. */
   dir?: string | undefined;
-  /** The project that the chat began in, for when its shell has moved to a folder with no pack. */
+  /** The project that the chat began in, where `cwd` follows its shell out of it. */
   project?: string | undefined;
   /** Nearly always one. An undefined one is of no interest. */
   happenings: (Happening | undefined)[];

@@ -1,3 +1,5 @@
+import { FEEDBACK } from "../opencode/tools.ts";
+
 /** The source of OpenCode's plugin. `argv` is the whole command that answers it, ending in `hook opencode`. */
 export const opencodePlugin = (
   argv: string[],
@@ -8,7 +10,7 @@ const [program, ...args] = ${JSON.stringify(argv)};
 const CHANGES = ["bash", "write", "edit", "multiedit", "patch", "apply_patch"];
 // Frequent, and of no use to a later chat.
 const SEARCHES = ["glob", "grep", "list", "lsp", "todoread"];
-const FEEDBACK = /^(?:Error: )?The user rejected permission .*? with the following feedback: (.+)$/s;
+const FEEDBACK = ${FEEDBACK};
 
 function parse(reply) {
   try {

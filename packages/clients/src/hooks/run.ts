@@ -1,9 +1,8 @@
-import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { type Advice, AgentpackError, type Happening, type Pack, type Place, type Store } from "@agentpack/core";
+import { type Advice, AgentpackError, type Happening } from "@agentpack/core";
 import type { Environment, HookReply } from "./dialect.ts";
 import { type Heard, readEvent } from "./event.ts";
-import { startDir } from "./start-dir.ts";
+import { type Listener, listenerFor, type Open } from "./listener.ts";
 
 // All counted from the start of the process, which is how long the agent has waited.
 const SLOW_WORK_MS = 1500;
@@ -17,7 +16,7 @@ export interface HookHost {
   cwd: string;
   env: Environment;
   stdin(): string;
-  open(dir: string): Promise<{ pack: Pack; place: Place; store: Store }>;
+  open: Open;
 }
 
 const SKIPPED: Record<Happening["type"], string> = {
@@ -66,18 +65,10 @@ export async function reportHookError(client: string, error: unknown, host: Hook
   }
 }
 
-/** The pack to tell. Null for a command that ran outside the chat's project, which is no evidence. */
-async function packFor(event: Heard, happening: Happening, cwd: string, host: HookHost): Promise<Pack | null> {
-  const { pack, place, store } = await host.open(cwd);
-  if (event.project && !existsSync(place.packDir)) {
-    return "command" in happening ? null : (await host.open(event.project)).pack;
-  }
-  const began = event.cwdMoves ? await startDir(happening, place, store) : null;
-  return began && began !== place.cwd ? (await host.open(began)).pack : pack;
-}
-
-async function observe(event: Heard, happening: Happening, pack: Pack, { env }: HookHost): Promise<Advice> {
-  const { agent, transcript, carries, collects } = event;
+async function observe(event: Heard, happening: Happening, listener: Listener, { env }: HookHost): Promise<Advice> {
+  const { client, chat, agent, carries, collects } = event;
+  const pack = listener.pack.with({ client, chat });
+  const transcript = listener.foreign ? undefined : event.transcript;
   const begins = happening.type === "start" || happening.type === "request";
   const process = begins && event.fromParent ? await (await import("../processes.ts")).clientProcess() : undefined;
   const caller = { agent, delegated: env.AGENTPACK_DELEGATED === "1" };
@@ -103,11 +94,12 @@ export async function runHook(name: string, host: HookHost): Promise<HookReply> 
     const event = await readEvent(name, host.stdin, host.env);
     if (!event) return {};
     client = event.client;
+    const home = resolve(cwd, event.project ?? event.cwd ?? ".");
     cwd = resolve(cwd, event.cwd ?? ".", event.dir ?? ".");
     let advice: Advice = {};
     for (const happening of event.happenings) {
-      const pack = (await packFor(event, happening, cwd, host))?.with({ client, chat: event.chat });
-      if (pack) advice = { ...(await observe(event, happening, pack, host)), ...advice };
+      const listener = await listenerFor(happening, { cwd, home, cwdMoves: event.cwdMoves }, host.open);
+      if (listener) advice = { ...(await observe(event, happening, listener, host)), ...advice };
     }
     return Object.values(advice).some(Boolean) ? event.reply(advice) : {};
   } catch (error) {

@@ -1,23 +1,8 @@
 import type { Happening } from "@agentpack/core";
-import {
-  answered,
-  commanded,
-  edited,
-  failedBy,
-  listed,
-  read,
-  reported,
-  requested,
-  started,
-  stopped,
-  toolCall,
-  used,
-  worded,
-} from "../happenings/build.ts";
-import { between, type Fields, fields, integer, joined, list, text } from "../happenings/fields.ts";
-import { ownToolCalled } from "../happenings/own-tools.ts";
-import { patchChange, together } from "../happenings/patch.ts";
+import { requested, started, stopped, toolCall, worded } from "../happenings/build.ts";
+import { type Fields, joined, text } from "../happenings/fields.ts";
 import { carriedBy, type Dialect, type Kind, printed } from "../hooks/dialect.ts";
+import { afterTool, beforeTool, endedBy, folderOf } from "./tools.ts";
 
 const CARRIES: Record<string, Kind[]> = {
   start: ["context"],
@@ -30,44 +15,11 @@ const CARRIES: Record<string, Kind[]> = {
 
 function tool(payload: Fields, before: boolean): Happening | undefined {
   const call = toolCall(payload.callID, payload.tool, payload.args);
-  const [{ id, name, input }, output] = [call, joined(payload.output)];
-  if (name === "bash") {
-    // A command that was aborted or timed out has a null code.
-    const ending = { output, exitCode: integer(payload.exit), interrupted: payload.exit === null };
-    return commanded(input.command, id, before ? undefined : ending);
-  }
-  if (/^(?:write|edit|multiedit|patch|apply_patch)$/.test(name)) {
-    const edits = [input, ...list(input.edits).map(fields)].map(({ filePath, content, newString, oldString }) => ({
-      paths: [filePath],
-      added: newString ?? content,
-      removed: oldString,
-    }));
-    return edited(before, id, together([...edits, patchChange(input.patchText)]));
-  }
-  if (before) return ownToolCalled(call, true);
-  switch (name) {
-    case "read":
-      return read(input.filePath);
-    case "todowrite":
-      return listed(id, input.todos, "content");
-    case "question":
-      return answered(
-        id,
-        list(input.questions).map((asked, index) => [fields(asked).question, list(list(payload.answers)[index])]),
-      );
-    case "task":
-      return reported(input.description, between(output, "<task_result>", "</task_result>") ?? output);
-    default:
-      return ownToolCalled(call, false) ?? used(call, output);
-  }
+  return before ? beforeTool(call) : afterTool(call, joined(payload.output), payload);
 }
 
 function stop({ message, again, error }: Fields): Happening {
-  if (!error) return stopped(message, again);
-  const { name, data } = fields(error);
-  const how =
-    name === "MessageAbortedError" ? "interrupted" : failedBy([fields(data).statusCode, fields(data).message]);
-  return stopped(undefined, again, how);
+  return error ? stopped(undefined, again, endedBy(error)) : stopped(message, again);
 }
 
 function happened(payload: Fields): Happening | undefined {
@@ -101,7 +53,7 @@ export const dialect: Dialect = {
     chat: text(payload.sessionID),
     agent: text(payload.agent),
     cwd: text(payload.cwd),
-    dir: payload.tool === "bash" ? text(fields(payload.args).workdir) : undefined,
+    dir: folderOf(toolCall(undefined, payload.tool, payload.args)),
     happenings: [happened(payload)],
     carries: carriedBy(CARRIES, text(payload.event) ?? ""),
     collects: payload.event === "after",

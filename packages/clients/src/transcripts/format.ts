@@ -5,8 +5,10 @@ import type { Reading } from "./reading.ts";
 export interface Format {
   title: string;
   /** The folder in which the client keeps transcripts, and how many folders deep they lie. */
-  folder(env: Record<string, string | undefined>, home: string): string;
-  depth: number;
+  folder?(env: Record<string, string | undefined>, home: string): string;
+  depth?: number;
+  /** The command that prints a transcript, for a client that keeps none as files. */
+  exportedBy?: string;
   /** Turns a transcript that is one JSON document into lines. */
   split?(document: string): unknown[];
   /** The folder that a line says the chat is in. */

@@ -6,5 +6,6 @@ export const FORMATS: Record<TranscriptClient, () => Promise<{ format: Format }>
   claude: () => import("../claude/transcript.ts"),
   codex: () => import("../codex/transcript.ts"),
   gemini: () => import("../gemini/transcript.ts"),
+  opencode: () => import("../opencode/transcript.ts"),
   copilot: () => import("../copilot/transcript.ts"),
 };

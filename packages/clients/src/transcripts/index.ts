@@ -1,4 +1,4 @@
-export const TRANSCRIPT_CLIENTS = ["claude", "codex", "gemini", "copilot"] as const;
+export const TRANSCRIPT_CLIENTS = ["claude", "codex", "gemini", "opencode", "copilot"] as const;
 export type TranscriptClient = (typeof TRANSCRIPT_CLIENTS)[number];
 
 /** Whose chat a transcript holds. */

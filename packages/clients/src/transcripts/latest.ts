@@ -23,9 +23,13 @@ export async function findLatest(
   env: Record<string, string | undefined>,
 ): Promise<string> {
   const { format } = await FORMATS[client]();
+  if (!format.folder) {
+    const hint = `Run: ${format.exportedBy} > chat.json && agentpack import --from ${client} chat.json`;
+    throw new AgentpackError("usage", `${format.title} keeps no transcript files to choose from.`, hint);
+  }
   const folder = format.folder(env, (process.platform === "win32" ? env.USERPROFILE : env.HOME) || homedir());
   // Claude Code's folder names lose characters, so that two projects can share one. Only `cwd` tells them apart.
-  for (const { file } of transcriptsIn(folder, format.depth).sort((a, b) => b.written - a.written)) {
+  for (const { file } of transcriptsIn(folder, format.depth ?? 0).sort((a, b) => b.written - a.written)) {
     if (belongs(format, file, root)) return file;
   }
   throw new AgentpackError(

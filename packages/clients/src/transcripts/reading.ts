@@ -12,6 +12,14 @@ import { WaitingLines } from "./waiting.ts";
 const PAGE_BYTES = 4 << 20;
 const MAX_SEEN = 64;
 
+const editedOutside = ({ call, paths }: { call?: string | undefined; paths: string[] }): Happening => ({
+  type: "tool",
+  call,
+  name: "edit outside this worktree",
+  about: paths.join(", "),
+  output: "",
+});
+
 /** One page of a transcript while it is read. A format tells it what each line means. */
 export class Reading {
   readonly happenings: PastHappening[] = [];
@@ -130,8 +138,10 @@ export class Reading {
     if ("paths" in given) {
       const paths = this.filesIn(given.paths, dir);
       if (given.type === "after-edit") this.skipped.files += given.paths.length - paths.length;
-      if (paths.length === 0) return;
-      past.happening = { ...given, paths };
+      if (paths.length > 0) past.happening = { ...given, paths };
+      // Often in another worktree, where a successor must then look.
+      else if (given.type === "after-edit") past.happening = editedOutside(given);
+      else return;
     } else if ("command" in given) {
       const inside = this.inWorktree(dir);
       if (inside !== null) past.dir = inside;
