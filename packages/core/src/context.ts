@@ -5,6 +5,7 @@ import { maybeText } from "./input/fields.ts";
 import { parseInput } from "./input/parse.ts";
 import type { History } from "./ledger/history.ts";
 import { ROLES, type Role } from "./passport/schema.ts";
+import type { Clients } from "./ports/chats.ts";
 import type { LedgerId, Store } from "./ports/store.ts";
 import type { Progress, Workspace } from "./ports/workspace.ts";
 import { createRedactor, type Redact } from "./redaction/redactor.ts";
@@ -16,6 +17,8 @@ export interface Caller {
   role?: Role;
   client?: string;
   chat?: string;
+  /** Leaves out all that was said in chats, for what may leave the machine. */
+  withoutChats?: boolean;
   /** Hears of things that stop nothing, such as a damaged ledger line. */
   onWarning?: (warning: Finding) => void;
   /** Hears how far a snapshot, restore or collection has come. */
@@ -25,6 +28,8 @@ export interface Caller {
 export interface PackOptions extends Caller {
   store: Store;
   workspace: Workspace;
+  /** Reads transcripts, and tells a chat that was killed from one at work. Without it, only hooks are heard. */
+  clients?: Clients;
   now?: () => Date;
   /** The source of ids. Defaults to Web Crypto. */
   randomBytes?: (length: number) => Uint8Array;
@@ -42,6 +47,8 @@ export interface Context extends PackOptions {
   now: () => Date;
   randomBytes: (length: number) => Uint8Array;
   config: Config;
+  /** The use case records something, so it must not guess which task is meant. */
+  writes?: boolean;
   redact: Redact;
   warn(warning: Finding): void;
   /** Ledgers as last read, so that a long-lived pack reads only what is new. */

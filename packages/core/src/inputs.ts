@@ -1,7 +1,6 @@
 import type * as v from "valibot";
 import { briefingInputs } from "./briefings/inputs.ts";
 import { bundleInputs } from "./bundles/inputs.ts";
-import { chatInputs } from "./chats/inputs.ts";
 import { checkpointInputs } from "./checkpoints/inputs.ts";
 import { claimInputs } from "./claims/inputs.ts";
 import { evidenceInputs } from "./evidence/inputs.ts";
@@ -16,6 +15,7 @@ import { searchInputs } from "./search/inputs.ts";
 import { secretsInputs } from "./secrets/inputs.ts";
 import { sourceInputs } from "./sources/inputs.ts";
 import { storageInputs } from "./storage/inputs.ts";
+import { chatInputs } from "./work/chats/inputs.ts";
 
 /** The input schema of each `Pack` method. Tools in other systems derive from these. */
 export const inputs = {

@@ -19,3 +19,5 @@ export { sniffUtf16 } from "./text/decode.ts";
 export { parseJson } from "./text/json.ts";
 export { listSome } from "./text/list.ts";
 export { nearest } from "./text/nearest.ts";
+export { CHAT_INDEX } from "./work/chats/ledger/read.ts";
+export { chatsInTrails } from "./work/chats/ledger/trails.ts";

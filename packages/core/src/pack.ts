@@ -1,12 +1,12 @@
 import { type BriefingMethods, briefingUseCases } from "./briefings/methods.ts";
 import { type BundleMethods, bundleUseCases } from "./bundles/methods.ts";
-import { type ChatMethods, chatUseCases } from "./chats/methods.ts";
 import { type CheckpointMethods, checkpointUseCases } from "./checkpoints/methods.ts";
 import { type ClaimMethods, claimUseCases } from "./claims/methods.ts";
 import { type Caller, type Context, openContext, type PackOptions } from "./context.ts";
 import { type EvidenceMethods, evidenceUseCases } from "./evidence/methods.ts";
 import { parseInput } from "./input/parse.ts";
 import { inputs, type OperationName } from "./inputs.ts";
+import { takesKey } from "./keyed-writes.ts";
 import { type MarkdownMethods, markdownUseCases } from "./markdown/methods.ts";
 import { type PassportMethods, passportUseCases } from "./passport/methods.ts";
 import { type PlanMethods, planUseCases } from "./plan/methods.ts";
@@ -19,6 +19,7 @@ import { type SearchMethods, searchUseCases } from "./search/methods.ts";
 import { type SecretsMethods, secretsUseCases } from "./secrets/methods.ts";
 import { type SourceMethods, sourceUseCases } from "./sources/methods.ts";
 import { type StorageMethods, storageUseCases } from "./storage/methods.ts";
+import { type ChatMethods, chatUseCases } from "./work/chats/methods.ts";
 
 /** The use cases. Each checks its input, and fails with an `AgentpackError`. Paths are taken as a person types them. */
 export interface Pack
@@ -69,7 +70,7 @@ const useCases: Record<OperationName, () => Promise<(ctx: Context, input: never,
 function assemble(options: PackOptions, histories: Context["histories"]): Pack {
   const method = (name: OperationName) => async (input: unknown, extra: never) => {
     const parsed = parseInput(inputs[name], input) as never;
-    const ctx = await openContext(options, histories);
+    const ctx = { ...(await openContext(options, histories)), writes: takesKey(name) || name === "observe" };
     const unfinished = await unfinishedRestore(ctx);
     if (unfinished) ctx.warn(unfinished);
     return (await useCases[name]())(ctx, parsed, extra);

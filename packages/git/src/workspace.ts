@@ -15,6 +15,7 @@ export function gitWorkspace(place: Place): Workspace {
       state: async () => (await import("./observe.ts")).readState(place),
       commitsSince: async (from) => (await import("./repository/commits.ts")).commitsSince(place, from),
       historySince: async (start) => (await import("./observe.ts")).historySince(place, start),
+      branchFate: async (start) => (await import("./repository/branch-fate.ts")).branchFate(place, start),
       pathsBeside: async (path, head) => (await import("./repository/beside.ts")).pathsBeside(place, path, head),
       staged: async () => (await import("./repository/staged.ts")).stagedPaths(place),
       addWorktree: (name) => leased(async () => (await import("./repository/worktree.ts")).addWorktree(place, name)),

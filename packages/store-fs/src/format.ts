@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { AgentpackError, decodeText } from "@agentpack/core";
 import { parseJson } from "@agentpack/core/internal";
 import { explained, unlessMissing } from "./disk/errors.ts";
-import { CONFIG, JOURNAL, LEDGER, LOCK, packPath, TEMP } from "./layout.ts";
+import { CONFIG, JOURNAL, LEDGER, LOCK, PRIVATE, packPath, TEMP } from "./layout.ts";
 
 export const PACK_FORMAT = 1;
 
@@ -13,7 +13,18 @@ export const isOlderLayout = (config: unknown): boolean =>
   typeof config === "object" && config !== null && !("packFormat" in config);
 
 const INCIDENTAL = [".git", "shadow.git", "cache", ".DS_Store", "Thumbs.db"];
-const FOLDERS = ["tasks", "worktrees", "checkpoints", "evidence", "exports", "instructions", OLDER, LOCK, TEMP];
+const FOLDERS = [
+  "tasks",
+  "worktrees",
+  "checkpoints",
+  "evidence",
+  "exports",
+  "instructions",
+  OLDER,
+  LOCK,
+  TEMP,
+  PRIVATE,
+];
 const OURS = [CONFIG, LEDGER, JOURNAL, "state.json", "sources.json", ...FOLDERS];
 
 const foreign = (packDir: string, why: string): AgentpackError =>
@@ -46,7 +57,7 @@ function checkFormat(packDir: string, file: string, config: unknown): object {
     throw new AgentpackError(
       "newer-pack",
       `${packDir} is in format ${format}, and this release reads format ${PACK_FORMAT}. It was left untouched.`,
-      "Upgrade: npm install -g agentpack-cli@latest",
+      "Upgrade Agentpack.",
     );
   }
   const message = `${file}: "packFormat" should be the number ${PACK_FORMAT}.`;

@@ -10,6 +10,7 @@ export const LEDGER = "events.jsonl";
 export const JOURNAL = "journal.json";
 export const LOCK = "lock";
 export const TEMP = "tmp";
+export const PRIVATE = "private";
 
 /** One step of a path, which means the same on every system. */
 export const isName = (name: string): boolean => !/^[. ]*$|[/\\:\p{Cc}]/u.test(name) && Buffer.byteLength(name) <= 255;

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Change, Place, Store, StoredTexts, WorktreeEntry } from "@agentpack/core";
+import { fsChats } from "./chats.ts";
 import { readJournal } from "./commit/journal.ts";
 import { pendingEvents, pendingFile, pendingPointers, pendingTasks } from "./commit/overlay.ts";
 import { transact } from "./commit/transact.ts";
@@ -64,6 +65,7 @@ export function fsStore(
   return {
     location: packDir,
     worktree,
+    chats: fsChats(place, lockTimeoutMs),
     texts: {
       async *list() {
         await readConfig(packDir);
@@ -84,7 +86,7 @@ export function fsStore(
     worktrees: () => reading((changes) => listWorktrees(place, changes)),
     read: async (ledger, cursor, limit) =>
       explained("read", packDir, () => {
-        const page = readLedger(packDir, ledger, cursor, () => pendingEvents(pending(), ledger), limit);
+        const page = readLedger(packDir, ledgerFile(ledger), cursor, () => pendingEvents(pending(), ledger), limit);
         return ledger === null && !page.more ? { ...page, damaged: page.damaged.concat(spools.damaged()) } : page;
       }),
     revisions: (ids) =>

@@ -1,4 +1,5 @@
 import { AgentpackError } from "../error.ts";
+import { recordsDuring } from "../records/during.ts";
 import { oneLine } from "../text/safe.ts";
 import { attachmentOf, isLocal } from "./events.ts";
 import { checkManifests } from "./manifests.ts";
@@ -36,20 +37,25 @@ function checkChanges({ files, blobs }: Changes): void {
 
 /** What the schema cannot say of a bundle. */
 export function checkBundle(bundle: Bundle): void {
-  const { events, sources, checkpoints, attachments } = bundle;
-  editStrings([events, sources, Object.values(checkpoints)], {
+  const { events, sources, checkpoints, attachments, records = [], chats = [] } = bundle;
+  editStrings([events, sources, records, chats, Object.values(checkpoints)], {
     text: (text) => text,
     path(path) {
       if (staysInside(path)) return path;
       throw unsafe(path);
     },
   });
-  for (const list of [events, sources]) {
+  for (const list of [events, sources, records]) {
     if (new Set(list.map(({ id }) => id)).size < list.length) throw damaged("it holds an event twice");
   }
   if (!events.some(({ type }) => type === "task-created")) throw damaged("it lacks the event that began its task");
   if (sources.some(({ type }) => type !== "source")) throw damaged("it holds another record among its conclusions");
-  for (const event of events) {
+  if (new Set(chats.map(({ chat, id }) => `${chat} ${id}`)).size < chats.length)
+    throw damaged("it holds an entry twice");
+  const own = new Set(recordsDuring(records, bundle.task).map(({ id }) => id));
+  if (records.some(({ id, type, target }) => !own.has(type === "retract" ? String(target) : id)))
+    throw damaged("it holds a record that is not its task's");
+  for (const event of [...events, ...records]) {
     if (isLocal(event)) throw damaged(`event ${event.id} is about one machine's worktree`);
     const name = attachmentOf(event)?.name;
     if (name && !staysInside(name)) throw unsafe(name);

@@ -21,8 +21,11 @@ async function idOfCopy(ctx: Context, { bundle, digest }: BundleFile, key: strin
 export async function asNewTask(ctx: Context, file: BundleFile, key: string | undefined): Promise<Bundle> {
   const { bundle } = file;
   const task = await idOfCopy(ctx, file, key);
+  // A chat is the same one in every copy. Only its link to the task is new.
+  const joins = bundle.chats?.filter(({ type }) => type === "joined") ?? [];
   const renamed = new Map([[bundle.task, task]]);
-  for (const { id } of bundle.events) renamed.set(id, await derivedId(task, "copy", id));
+  for (const { id } of [...bundle.events, ...(bundle.records ?? []), ...joins])
+    renamed.set(id, await derivedId(task, "copy", id));
   const rename = <Value>(value: Value): Value =>
     JSON.parse(JSON.stringify(value), (field, inner) => (field === "type" ? inner : (renamed.get(inner) ?? inner)));
   return {
@@ -32,5 +35,7 @@ export async function asNewTask(ctx: Context, file: BundleFile, key: string | un
     events: inOrder(bundle.events).map((event, at) => ({ ...rename(event), seq: at + 1 })),
     checkpoints: Object.fromEntries(Object.entries(bundle.checkpoints).map(([id, state]) => [rename(id), state])),
     sources: rename(bundle.sources),
+    records: bundle.records?.map(rename),
+    chats: bundle.chats?.map((entry) => (entry.type === "joined" ? rename(entry) : entry)),
   };
 }

@@ -4,7 +4,8 @@ import { derivedId } from "../ledger/ids.ts";
 
 /** Which worktree holds a task is true of one machine only, and so is a checkpoint that is nothing but a snapshot. */
 export const isLocal = (event: LedgerEvent): boolean =>
-  event.type === "task-held" || event.type === "task-parked" || (isEvent(event, "checkpoint") && !isNamed(event));
+  ["task-held", "task-parked", "task-followed"].includes(event.type) ||
+  (isEvent(event, "checkpoint") && !isNamed(event));
 
 /** An event without its links to one machine's worktrees and snapshots. Evidence from there was not seen live here. */
 export function withoutLocalFields(event: LedgerEvent): LedgerEvent {

@@ -10,8 +10,11 @@ import { lastClosedHere, loadTasks } from "../passport/all-tasks.ts";
 import { noTask, selectTask } from "../passport/select.ts";
 import { taskProjection } from "../passport/task-view.ts";
 import { objectiveHash } from "../plan/staleness.ts";
+import { forgottenIn, honourForgetting } from "../records/forgotten.ts";
 import { sourcesProjection } from "../sources/view.ts";
 import { collectChanges } from "./changes-out.ts";
+import { collectChats } from "./chats.ts";
+import { recordsOf } from "./during.ts";
 import { attachmentName, attachmentOf, isLocal, withoutLocalFields } from "./events.ts";
 import { encodeBundle } from "./file.ts";
 import { manifestsFor, wantedFingerprints } from "./manifests.ts";
@@ -48,7 +51,7 @@ async function collectLedger(ctx: Context, task: string, stored: LedgerEvent[], 
   const { roots, trees } = (await ctx.workspace.transfer?.readManifests(wantedFingerprints(stored))) ?? {};
   const renamed = new Map([...(await renamings(stored, clean)), ...(roots ?? [])]);
   const rename = (value: string) => renamed.get(value) ?? value;
-  const withdrawn = withdrawals(stored);
+  const [withdrawn, forgotten] = [withdrawals(stored), forgottenIn(stored)];
   const part: Pick<Bundle, "events" | "attachments" | "checkpoints"> = { events: [], attachments: {}, checkpoints: {} };
 
   for (const original of stored) {
@@ -57,7 +60,7 @@ async function collectLedger(ctx: Context, task: string, stored: LedgerEvent[], 
       if (typeof event[field] === "string") event[field] = rename(event[field]);
     }
     if (isEvent(event, "plan-set")) event.objective.hash = rename(event.objective.hash);
-    if (isEvent(original, "checkpoint")) {
+    if (isEvent(original, "checkpoint") && !forgotten.has(original.id)) {
       const { state } = await readCheckpoint(ctx, task, original);
       if (state) part.checkpoints[event.id] = clean.fields(state);
     }
@@ -83,7 +86,7 @@ async function collectLedger(ctx: Context, task: string, stored: LedgerEvent[], 
 }
 
 /** The task that the caller means, as a bundle. */
-export async function collectBundle(ctx: Context, withChanges = false): Promise<Bundle> {
+export async function collectBundle(ctx: Context, { withChanges, withChats }: Input<"exportBundle">): Promise<Bundle> {
   // Closing leaves no task current, and is just what other machines should hear of.
   const selected = (await selectTask(ctx)) ?? lastClosedHere(ctx, await loadTasks(ctx));
   if (!selected) throw noTask();
@@ -91,19 +94,24 @@ export async function collectBundle(ctx: Context, withChanges = false): Promise<
   const task = passport.id;
   await takeInEdits(ctx, task);
   const clean = await outgoing(ctx);
-  const events = (await readHistory(ctx, task)).events.filter((event) => !isLocal(event));
+  const events = honourForgetting((await readHistory(ctx, task)).events.filter((event) => !isLocal(event)));
+  const during = await recordsOf((await readHistory(ctx, null)).events, task);
+  const [own, typed] = [await collectLedger(ctx, task, events, clean), await collectLedger(ctx, task, during, clean)];
   return {
     task,
     changes: withChanges ? await collectChanges(ctx, task) : null,
-    ...(await collectLedger(ctx, task, events, clean)),
-    ...(await collectSources(ctx, passport, events, clean)),
+    ...own,
+    attachments: { ...own.attachments, ...typed.attachments },
+    ...(await collectSources(ctx, passport, [...events, ...during], clean)),
+    records: during.length > 0 ? typed.events : undefined,
+    chats: withChats && !ctx.withoutChats ? await collectChats(ctx, task, clean) : undefined,
   };
 }
 
 export async function exportBundle(
   ctx: Context,
-  { withChanges }: Input<"exportBundle">,
+  input: Input<"exportBundle">,
 ): Promise<{ bytes: Uint8Array; bundle: BundleSummary }> {
-  const file = encodeBundle(await collectBundle(ctx, withChanges));
+  const file = encodeBundle(await collectBundle(ctx, input));
   return { bytes: file.bytes, bundle: summarise(file) };
 }

@@ -13,8 +13,10 @@ import { conclusionOf } from "../sources/view.ts";
 import { holdCap } from "../storage/cap.ts";
 import { plural } from "../text/list.ts";
 import { type Applied, applyChanges, type FileConflict, planChanges, wasCutShort } from "./changes-in.ts";
+import { planChats, writeChats } from "./chats.ts";
 import { asNewTask } from "./copy.ts";
 import { decodeBundle } from "./file.ts";
+import { withoutForgotten } from "./forgotten.ts";
 import { saveLineages } from "./lineage.ts";
 import { fromBase64 } from "./objects.ts";
 import { planRecords, type RecordPlan, writeRecords } from "./records-in.ts";
@@ -32,6 +34,8 @@ export interface BundleImport {
   status: TaskStatus;
   /** How many events the task gains. */
   newEvents: number;
+  /** How many chats arrive, or gain entries. */
+  newChats: number;
   /** The conclusions that arrive, and the checks that say where the task stands, against the files here. */
   sources: SourceStatus[];
   evidence: Evidence[];
@@ -47,7 +51,7 @@ type Options = Pick<Input<"importBundle">, "withChanges" | "write">;
 
 async function notesOn(
   ctx: Context,
-  { task, changes }: Bundle,
+  { task, changes, chats }: Bundle,
   plan: RecordPlan,
   options: Options,
 ): Promise<Finding[]> {
@@ -65,6 +69,10 @@ async function notesOn(
     const message = `The changes were made on commit ${changes.commit.slice(0, 7)}, and HEAD here is ${head?.slice(0, 7) ?? "none"}.`;
     add("other-base", message, "Fetch and check out that commit to have the same files.");
   }
+  if (chats && !ctx.config.chats.record) {
+    const hint = "Turn it on with `agentpack config set chats.record true`, and import again.";
+    add("chats-not-kept", "The bundle also holds chats, which are left out because chats.record is false.", hint);
+  }
   return notes;
 }
 
@@ -76,13 +84,17 @@ async function merge(ctx: Context, bundle: Bundle, options: Options, resuming = 
   const records = await planRecords(ctx, bundle);
   const changes = options.withChanges && !records.anotherTask ? bundle.changes : null;
   const { files = [], lineages, conflicts = [] } = changes ? await planChanges(ctx, task, changes) : {};
-  const gains = records.events.length + records.sources.length + records.withdrawn.length + files.length;
+  const newChats = records.anotherTask ? 0 : (await planChats(ctx, bundle)).size;
+  const newEvents = records.events.length + records.records.length;
+  const gains = newEvents + newChats + records.sources.length + records.withdrawn.length + files.length;
   let applied: Applied = { conflicts };
 
   const record = async () => {
     const trees = Object.entries(bundle.manifests).map(([id, tree]) => [id, fromBase64(tree)] as const);
     await ctx.workspace.transfer?.keepManifests(new Map(trees));
     const changed = (resuming && changes ? changes.files : files).map(({ path }) => path);
+    // Chats come first: a sandbox may keep them from being written, and then nothing is.
+    await writeChats(ctx, bundle);
     await writeRecords(ctx, bundle, changed);
   };
   if (options.write && !records.anotherTask && conflicts.length === 0) {
@@ -101,7 +113,8 @@ async function merge(ctx: Context, bundle: Bundle, options: Options, resuming = 
     taskId: task,
     title: ctx.redact(merged.passport.title),
     status: merged.passport.status,
-    newEvents: records.events.length,
+    newEvents,
+    newChats,
     sources: await checkSources(ctx, sourcesIn(records.sources).map(conclusionOf)),
     evidence: await judgeEvidence(ctx, presentChecks(evidenceIn(standing(events)))),
     files,
@@ -112,7 +125,8 @@ async function merge(ctx: Context, bundle: Bundle, options: Options, resuming = 
   };
 }
 
-export async function importDecoded(ctx: Context, bundle: Bundle, options: Options): Promise<BundleImport> {
+export async function importDecoded(ctx: Context, offered: Bundle, options: Options): Promise<BundleImport> {
+  const bundle = await withoutForgotten(ctx, offered);
   if (!options.write || !options.withChanges || !bundle.changes) return merge(ctx, bundle, options);
   const resuming = await wasCutShort(ctx, bundle.task);
   const result = await ctx.workspace.restorer.exclusively(() => merge(ctx, bundle, options, resuming));
@@ -122,5 +136,7 @@ export async function importDecoded(ctx: Context, bundle: Bundle, options: Optio
 
 export async function importBundle(ctx: Context, input: Input<"importBundle">): Promise<BundleImport> {
   const file = decodeBundle(input.bytes);
-  return importDecoded(ctx, input.asNew ? await asNewTask(ctx, file, input.key) : file.bundle, input);
+  if (!input.asNew) return importDecoded(ctx, file.bundle, input);
+  const bundle = await withoutForgotten(ctx, file.bundle);
+  return importDecoded(ctx, await asNewTask(ctx, { ...file, bundle }, input.key), input);
 }

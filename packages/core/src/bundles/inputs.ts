@@ -2,7 +2,8 @@ import * as v from "valibot";
 import { flag, maybeText, text, writeInput } from "../input/fields.ts";
 
 export const bundleInputs = {
-  exportBundle: v.strictObject({ withChanges: flag }),
+  /** Only `withChats` puts anything that was said in a chat into it. */
+  exportBundle: v.strictObject({ withChanges: flag, withChats: flag }),
   /** Previews, unless `write` is set. */
   importBundle: writeInput({
     bytes: v.custom<Uint8Array>((value) => ArrayBuffer.isView(value), "must be a Uint8Array"),
@@ -10,7 +11,7 @@ export const bundleInputs = {
     withChanges: flag,
     write: flag,
   }),
-  pushBundle: v.strictObject({ remote: text, withChanges: flag }),
+  pushBundle: v.strictObject({ remote: text, withChanges: flag, withChats: flag }),
   /** Previews, unless `write` is set. Without `id` it takes every task that the remote holds. */
   pullBundle: v.strictObject({ remote: text, id: maybeText, withChanges: flag, write: flag }),
 };

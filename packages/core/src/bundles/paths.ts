@@ -3,6 +3,7 @@ import { OURS } from "../redaction/fields.ts";
 /** The fields, at any depth of an event, that hold paths or globs in the worktree. */
 const PATH_FIELDS = new Set([
   "path",
+  "paths",
   "dir",
   "files",
   "writeScope",
@@ -14,7 +15,7 @@ const PATH_FIELDS = new Set([
 ]);
 
 /** Fields that hold one of our own words, which a user may also be called. */
-const CHOICES = new Set("role lane assign status from to family outcome origin kind risk use".split(" "));
+const CHOICES = new Set("role lane assign status from to family outcome origin kind risk use how while".split(" "));
 
 /** A name as the most forgiving file system reads it: any case, no invisible marks, no stream, no closing dot or space. */
 const foldedName = (name: string): string =>

@@ -2,6 +2,7 @@ import type { Context } from "../context.ts";
 import { AgentpackError } from "../error.ts";
 import type { Input } from "../inputs.ts";
 import { listSome } from "../text/list.ts";
+import { withoutForgottenChats } from "./chats.ts";
 import { collectBundle } from "./export.ts";
 import { encodeBundle } from "./file.ts";
 import { readLineages } from "./lineage.ts";
@@ -22,9 +23,9 @@ function divergedError(task: string, paths: string[]): AgentpackError {
 
 export async function pushBundle(
   ctx: Context,
-  { remote: name, withChanges }: Input<"pushBundle">,
+  { remote: name, ...input }: Input<"pushBundle">,
 ): Promise<{ taskId: string; ref: string; pushed: boolean }> {
-  const ours = await collectBundle(ctx, withChanges);
+  const ours = await collectBundle(ctx, input);
   const { task } = ours;
   const seen = await readLineages(ctx, task);
   return withRemote(ctx, name, "push", async (remote) => {
@@ -35,7 +36,7 @@ export async function pushBundle(
         throw new AgentpackError("task-incompatible", `The remote holds another task with the id ${task}.`, hint);
       }
       const { bundle, diverged } = theirs ? await unionOf(ours, theirs.bundle, seen) : { bundle: ours, diverged: [] };
-      const { bytes, digest } = encodeBundle(bundle);
+      const { bytes, digest } = encodeBundle({ ...bundle, chats: await withoutForgottenChats(ctx, bundle.chats) });
       const pushed = digest !== theirs?.digest;
       if (pushed && !(await remote.replace(task, theirs?.version ?? null, bytes))) continue;
       if (diverged.length > 0) throw divergedError(task, diverged);

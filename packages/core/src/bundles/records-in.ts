@@ -9,6 +9,7 @@ import { LIST_FIELDS } from "../passport/events.ts";
 import { taskProjection } from "../passport/task-view.ts";
 import { isClosed } from "../passport/transitions.ts";
 import { sourcesProjection } from "../sources/view.ts";
+import { missingRecords } from "./during.ts";
 import { attachmentName, attachmentOf, withoutLocalFields } from "./events.ts";
 import { isAnotherTask, missingEvents } from "./merge.ts";
 import { outgoing } from "./outgoing.ts";
@@ -25,6 +26,8 @@ export interface RecordPlan {
   held: LedgerEvent[];
   anotherTask: boolean;
   events: LedgerEvent[];
+  /** What the repository's ledger gains of the records that were typed during an automatic task. */
+  records: LedgerEvent[];
   /** The text of each output or diff, by its path in the pack. */
   files: Map<string, string>;
   sources: LedgerEvent[];
@@ -33,11 +36,17 @@ export interface RecordPlan {
   retracted: string[];
 }
 
-async function arriving(ctx: Context, bundle: Bundle, held: LedgerEvent[], files: RecordPlan["files"]) {
+async function arriving(
+  ctx: Context,
+  bundle: Bundle,
+  offered: LedgerEvent[],
+  held: LedgerEvent[],
+  files: RecordPlan["files"],
+) {
   const clean = await outgoing(ctx);
   const { passport } = foldTask(bundle.task, held);
   const events: LedgerEvent[] = [];
-  for (const carried of bundle.events) {
+  for (const carried of offered) {
     const event: LedgerEvent = { ...withoutLocalFields(carried), worktree: ELSEWHERE };
     const attachment = attachmentOf(event);
     if (attachment) {
@@ -65,23 +74,40 @@ export async function planRecords(ctx: Context, bundle: Bundle): Promise<RecordP
   const { events: held } = await readHistory(ctx, bundle.task);
   const files = new Map<string, string>();
   const anotherTask = isAnotherTask(held, bundle.events);
-  const events = anotherTask ? [] : await missingEvents(held, await arriving(ctx, bundle, held, files));
+  const events = anotherTask ? [] : await missingEvents(held, await arriving(ctx, bundle, bundle.events, held, files));
 
   const { events: ledger } = await readHistory(ctx, null);
+  const records = await arriving(
+    ctx,
+    bundle,
+    anotherTask ? [] : missingRecords(ledger, bundle.records ?? []),
+    [],
+    files,
+  );
   const ours = sourceSet(ledger, bundle.task, () => true);
   const merged = mergeSources(ours, bundle);
   const [known, gone] = [new Set(ledger.map(({ id }) => id)), new Set(ours.withdrawnSources)];
   const withdrawn = merged.withdrawnSources.filter((id) => !gone.has(id));
   const sources = merged.sources.filter(({ id }) => !known.has(id));
   const stands = new Set(ours.sources.map(({ id }) => id));
-  return { held, anotherTask, events, files, sources, withdrawn, retracted: withdrawn.filter((id) => stands.has(id)) };
+  return {
+    held,
+    anotherTask,
+    events,
+    records,
+    files,
+    sources,
+    withdrawn,
+    retracted: withdrawn.filter((id) => stands.has(id)),
+  };
 }
 
 /** Keeps the facts of this machine true to the merged task. `changed` are the files that arrive with it. */
 async function settleLocally(ctx: Context, writer: Writer, id: string, plan: RecordPlan, changed: string[]) {
   const { held, passport } = foldTask(id, [...plan.held, ...plan.events]);
   if (isClosed(passport.status)) return release(ctx, writer, id);
-  if (held && (await ctx.store.worktrees()).some(({ current }) => current === id)) return;
+  // No worktree points to an automatic task.
+  if (held && (passport.automatic || (await ctx.store.worktrees()).some(({ current }) => current === id))) return;
   const noted = new Set(notedChanges(plan.held) ?? []);
   if (!held && changed.every((path) => noted.has(path))) return;
   const all = new Set([...noted, ...changed]);
@@ -95,8 +121,9 @@ export async function writeRecords(ctx: Context, bundle: Bundle, changed: string
     await writer.load(taskProjection(task));
     await writer.load(sourcesProjection);
     const plan = await planRecords(ctx, bundle);
-    for (const event of plan.events) {
-      await writer.adopt(task, event);
+    const typed = new Set(plan.records);
+    for (const event of [...plan.events, ...typed]) {
+      await (typed.has(event) ? writer.adopt(null, event, "last") : writer.adopt(task, event));
       const path = attachmentOf(event)?.name ?? "";
       const text = plan.files.get(path);
       if (text !== undefined) writer.file(path, text);

@@ -19,6 +19,16 @@ const event = v.pipe(
   v.check(({ id, seq }) => EVENT_ID.test(id) && seq >= 0 && seq <= MAX_SEQ, "has an id or number that is not allowed"),
 );
 
+/** Whether the rest of it is an entry that this release knows is decided on import. */
+const chatEntry = v.looseObject({
+  chat: v.pipe(v.string(), v.regex(/^[\w-]{1,100}$/)),
+  id: v.pipe(v.string(), v.regex(EVENT_ID)),
+  seq: v.pipe(v.number(), v.safeInteger(), v.minValue(0)),
+  ts: v.pipe(v.string(), v.isoTimestamp()),
+  type: v.string(),
+  client: v.optional(v.pipe(v.string(), v.maxLength(200))),
+});
+
 const texts = v.array(v.string());
 const objects = v.record(v.pipe(v.string(), v.regex(/^[0-9a-f]{40}$/)), v.string());
 
@@ -43,6 +53,10 @@ export const bundleSchema = v.object({
   sources: v.array(event),
   /** The ids of conclusions that were removed or replaced, so that an older copy does not bring them back. */
   withdrawnSources: v.array(v.pipe(v.string(), v.regex(EVENT_ID))),
+  /** What was typed during an automatic task, and what withdrew it. It belongs in the repository's ledger. */
+  records: v.optional(v.array(event)),
+  /** The entries of the task's chats, where the sender asked for them. */
+  chats: v.optional(v.array(chatEntry)),
   /** Git trees in base 64, by id. */
   manifests: objects,
   changes: v.nullable(

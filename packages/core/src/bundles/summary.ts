@@ -20,15 +20,18 @@ export interface BundleSummary {
   events: Record<string, number>;
   /** The files that its source conclusions are about. */
   sources: string[];
+  /** The ids of the chats that it carries. */
+  chats: string[];
   /** Null for a bundle without changes. `commit` is null before a repository's first. */
   changes: { commit: string | null; files: FileChange[] } | null;
 }
 
 export const foldTask = (id: string, events: LedgerEvent[]): Task => inOrder(events).reduce(applyToTask, emptyTask(id));
 
-export function summarise({ bundle: { task, events, sources, changes }, digest, bytes }: BundleFile): BundleSummary {
+export function summarise({ bundle, digest, bytes }: BundleFile): BundleSummary {
+  const { task, events, sources, changes, records = [], chats = [] } = bundle;
   const counts = new Map<string, number>();
-  for (const { type } of events) counts.set(type, (counts.get(type) ?? 0) + 1);
+  for (const { type } of [...events, ...records]) counts.set(type, (counts.get(type) ?? 0) + 1);
   return {
     format: BUNDLE_FORMAT,
     digest,
@@ -37,6 +40,7 @@ export function summarise({ bundle: { task, events, sources, changes }, digest, 
     passport: foldTask(task, events).passport,
     events: Object.fromEntries(counts),
     sources: [...new Set(sources.map(({ path }) => String(path)))].sort(),
+    chats: [...new Set(chats.map(({ chat }) => chat))],
     changes: changes && {
       commit: changes.commit,
       files: changes.files.map(({ path, base, versions }) => ({

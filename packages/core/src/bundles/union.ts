@@ -1,4 +1,8 @@
+import type { LedgerEvent } from "../ledger/events.ts";
 import { inOrder, withdrawals } from "../ledger/history.ts";
+import { forgottenIn, honourForgetting } from "../records/forgotten.ts";
+import { unionOfChats } from "./chats.ts";
+import { unionOfRecords } from "./during.ts";
 import { attachmentOf } from "./events.ts";
 import { continues, type Lineages } from "./lineage.ts";
 import { manifestsFor } from "./manifests.ts";
@@ -38,21 +42,31 @@ export async function unionOf(
   theirs: Bundle,
   seen: Lineages,
 ): Promise<{ bundle: Bundle; diverged: string[] }> {
-  const events = inOrder([...(await missingEvents(ours.events, theirs.events)), ...ours.events]);
-  const withdrawn = withdrawals(events);
   const attachments: Bundle["attachments"] = {};
-  for (const [at, event] of events.entries()) {
-    const { field, name } = attachmentOf(event) ?? {};
-    if (!field || !name) continue;
-    if (withdrawn.has(event.id)) events[at] = { ...event, [field]: undefined };
-    else attachments[name] = ours.attachments[name] ?? theirs.attachments[name] ?? "";
-  }
+  /** Takes the output of each event that stands, and lets the others name none. */
+  const attached = (all: LedgerEvent[]): LedgerEvent[] => {
+    const withdrawn = withdrawals(all);
+    return all.map((event) => {
+      const { field, name } = attachmentOf(event) ?? {};
+      if (!field || !name) return event;
+      if (withdrawn.has(event.id)) return { ...event, [field]: undefined };
+      attachments[name] = ours.attachments[name] ?? theirs.attachments[name] ?? "";
+      return event;
+    });
+  };
+  const merged = inOrder([...(await missingEvents(ours.events, theirs.events)), ...ours.events]);
+  const events = attached(honourForgetting(merged));
+  const records = attached(unionOfRecords(ours.records, theirs.records));
+  const forgotten = forgottenIn(events);
+  const states = Object.entries({ ...theirs.checkpoints, ...ours.checkpoints });
   const changes = ours.changes && theirs.changes ? unionOfChanges(ours.changes, theirs.changes, seen) : ours.changes;
   const bundle = {
     task: ours.task,
     events,
     attachments,
-    checkpoints: { ...theirs.checkpoints, ...ours.checkpoints },
+    checkpoints: Object.fromEntries(states.filter(([id]) => !forgotten.has(id))),
+    records: records.length > 0 ? records : undefined,
+    chats: unionOfChats(ours.chats, theirs.chats),
     ...mergeSources(ours, theirs),
     manifests: manifestsFor(events, { ...theirs.manifests, ...ours.manifests }),
     changes: changes && !Array.isArray(changes) ? changes : theirs.changes,

@@ -11,6 +11,7 @@ import { recordCheckpoint } from "./take.ts";
 export interface Saved {
   scan: Scan;
   checkpoint: string;
+  snapshot: string;
 }
 
 /** Saves the worktree unless the latest checkpoint already holds it. Null if it cannot: that must stop no work. */
@@ -27,11 +28,13 @@ export async function automaticCheckpoint(
     const latest = (await checkpointsHere(ctx, ledger)).at(-1);
     if (latest?.snapshot === snapshot.id || scan.fingerprint !== snapshot.fingerprint) {
       await ctx.workspace.storage?.recorded(snapshot.id);
-      return latest && scan.fingerprint === snapshot.fingerprint ? { scan, checkpoint: latest.id } : null;
+      return latest && scan.fingerprint === snapshot.fingerprint
+        ? { scan, checkpoint: latest.id, snapshot: snapshot.id }
+        : null;
     }
     const { id } = await recordCheckpoint(ctx, ledger, snapshot, { kind: "auto", tool, summary });
-    await holdCap(ctx);
-    return { scan, checkpoint: id };
+    await holdCap(ctx, ledger);
+    return { scan, checkpoint: id, snapshot: snapshot.id };
   } catch (error) {
     if (!(error instanceof AgentpackError)) throw error;
     // In a sandbox that is how things always are, and not worth a warning on each run.

@@ -6,6 +6,7 @@ import { firstAttempt } from "../ledger/write.ts";
 import { refuseClosed, selectTask } from "../passport/select.ts";
 import { resume } from "../resume/resume.ts";
 import { holdCap } from "../storage/cap.ts";
+import { follow } from "../work/tasks/whereabouts.ts";
 import { snapshotOptions } from "./capture.ts";
 import { type Checkpoint, checkpointFolder, readCheckpoint } from "./records.ts";
 import { recordCheckpoint } from "./take.ts";
@@ -24,6 +25,7 @@ export async function createCheckpoint(ctx: Context, input: Input<"checkpoint">)
   const first = await firstAttempt(ctx, operation);
   if (first) return { checkpoint: await readCheckpoint(ctx, ledger, first as EventOf<"checkpoint">) };
   if (task) refuseClosed(task);
+  if (task) await follow(ctx, task);
 
   const { includeIgnored, ...request } = input;
   const snapshot = await ctx.workspace.snapshots
@@ -40,7 +42,7 @@ export async function createCheckpoint(ctx: Context, input: Input<"checkpoint">)
   const scan = async () => snapshot.scan ?? files.scan();
   const workspace = { ...ctx.workspace, files: { ...files, scan }, repository: { ...repository, state } };
   // The checkpoint is saved, and must not look failed for want of this convenience.
-  const then = await resume({ ...ctx, workspace, task: ledger ?? undefined }, {}).catch(() => null);
+  const then = await resume({ ...ctx, workspace, task: ledger ?? undefined, withoutChats: true }, {}).catch(() => null);
   if (then) await ctx.store.writeView(`${checkpointFolder(ledger, checkpoint)}/resume.md`, then.markdown);
   await holdCap(ctx);
   return { checkpoint };

@@ -2,6 +2,9 @@ import * as v from "valibot";
 import { maybeText, maybeTexts, textOrNull } from "../ledger/fields.ts";
 import { settles } from "../passport/events.ts";
 
+/** The `tool` of the checkpoint that holds the files as a task found them. */
+export const BASELINE = "task start";
+
 export const checkpointEvents = {
   checkpoint: v.object({
     summary: v.string(),

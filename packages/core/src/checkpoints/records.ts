@@ -12,6 +12,7 @@ import type { SkippedFile } from "../ports/workspace.ts";
 import { redactFields } from "../redaction/fields.ts";
 import { heldSnapshots } from "../storage/held.ts";
 import { parseJson } from "../text/json.ts";
+import { BASELINE } from "./events.ts";
 
 /** The task's state at a checkpoint, or the repository's where there was no task. */
 export type TaskState = Record<string, string | string[] | null>;
@@ -105,8 +106,10 @@ export async function checkpointsHere(ctx: Context, ledger: LedgerId): Promise<C
   return checkpointsIn(events).filter(({ worktree = "." }) => worktree === ctx.store.worktree);
 }
 
+/** The latest named checkpoint, or else the files as the task found them. */
 export async function latestNamed(ctx: Context, ledger: LedgerId): Promise<Checkpoint | null> {
-  const event = (await checkpointsHere(ctx, ledger)).findLast(isNamed);
+  const here = await checkpointsHere(ctx, ledger);
+  const event = here.findLast(isNamed) ?? here.find(({ tool }) => tool === BASELINE);
   return event ? readCheckpoint(ctx, ledger, event) : null;
 }
 

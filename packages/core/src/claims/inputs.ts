@@ -8,5 +8,6 @@ export const claimInputs = {
   listClaims: v.strictObject({}),
   /** With `text`, a closing message's claims are judged in place of the recorded ones. `strict` trusts only live evidence. */
   auditClaims: v.strictObject({ text: v.optional(v.string()), strict: flag }),
-  report: v.strictObject({}),
+  /** Only `withChats` puts anything that was said in a chat into it. */
+  report: v.strictObject({ withChats: flag }),
 };

@@ -11,7 +11,7 @@ export interface ClaimMethods {
   listClaims(): Promise<{ claims: JudgedClaim[] }>;
   auditClaims(input?: Input<"auditClaims">): Promise<ClaimAudit>;
   /** The final handoff. With no current task, that of the task which this worktree closed last. */
-  report(): Promise<Report>;
+  report(input?: Input<"report">): Promise<Report>;
 }
 
 export const claimUseCases: UseCases<ClaimMethods> = {

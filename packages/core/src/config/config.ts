@@ -45,6 +45,7 @@ export const configSchema = v.object({
     }),
     {},
   ),
+  chats: v.optional(v.object({ record: v.optional(v.boolean(), true), keepDays: v.optional(count) }), {}),
   roots: rootsSetting,
 });
 

@@ -8,8 +8,8 @@ import type { Payload } from "../ledger/events.ts";
 import { isWithin, pathMatcher } from "../passport/scope.ts";
 import type { FileDiff } from "../ports/workspace.ts";
 import { listSome } from "../text/list.ts";
-import { clip } from "../text/safe.ts";
-import { countLines, linesAddedBy } from "./lines.ts";
+import { clip, oneLine } from "../text/safe.ts";
+import { countLines, isTelling, linesAddedBy } from "./lines.ts";
 
 type Signature = NonNullable<Payload<"dead-end">["added"]>;
 
@@ -26,16 +26,48 @@ const MAX_PATCH = 1 << 20;
 const MAX_LINES = 500;
 
 /** Each added line with how often its file then held it, so that a line which was there anyway proves nothing. */
-async function signatureOf(ctx: Context, diffs: FileDiff[]): Promise<Signature> {
+async function signatureOf(ctx: Context, diffs: FileDiff[], undone = false): Promise<Signature> {
   const files = diffs.map(({ path, patch = "" }) => ({ path, hashes: linesAddedBy(patch) }));
   if (files.reduce((sum, { hashes }) => sum + hashes.length, 0) > MAX_LINES) return [];
   const signature: Signature = [];
   for (const { path, hashes } of files) {
     if (hashes.length === 0) continue;
     const counts = await countLines(ctx, path);
-    signature.push({ path, hash: hashes.map((hash) => `${hash}:${counts.get(hash) ?? 1}`).join(" ") });
+    signature.push({
+      path,
+      hash: hashes.map((hash) => `${hash}:${(counts.get(hash) ?? 0) + Number(undone) || 1}`).join(" "),
+    });
   }
   return signature;
+}
+
+function patchOf(ctx: Context, diffs: FileDiff[]): string {
+  const patch = diffs.map((diff) => withSafePatch(ctx, diff).patch ?? "").join("");
+  return patch.length > MAX_PATCH ? `${clip(patch, MAX_PATCH)}\n[The rest of the diff was not kept.]\n` : patch;
+}
+
+const LOGS = /^(?:console\.\w+|print(?:ln|f)?!?|eprintln!|dbg!|fmt\.Print\w*|System\.out\.\w+)\(|^(?:debugger|puts)\b/;
+
+/** What the snapshot `tried` held in these files and `now` does not. Null where that was only some logging. */
+export async function attemptUndone(
+  ctx: Context,
+  now: string,
+  tried: string,
+  paths: string[],
+): Promise<(Attempt & { gist: string }) | null> {
+  const only = (path: string) => paths.includes(path);
+  const diffs = await ctx.workspace.snapshots.diff(now, tried, { ...(await snapshotOptions(ctx)), patch: true, only });
+  const patch = patchOf(ctx, diffs);
+  const signed = (sign: string) =>
+    patch
+      .split("\n")
+      .flatMap((line) => (line[0] === sign && !/^(?:\+\+\+|---) /.test(line) && line.slice(1).trim()) || []);
+  const [plus, minus] = [signed("+"), signed("-")];
+  if (minus.length === 0 && plus.every((line) => LOGS.test(line))) return null;
+  const shown = plus.length > 0 ? plus : minus;
+  const some = oneLine((shown.some(isTelling) ? shown.filter(isTelling) : shown).slice(0, 3).join(" "), 160);
+  const gist = `${plus.length > 0 ? "" : "removing "}\`${some}\``;
+  return { paths, patch, added: await signatureOf(ctx, diffs, true), gist };
 }
 
 export async function attemptSince(ctx: Context, base: Checkpoint, files: string[] | undefined): Promise<Attempt> {
@@ -60,10 +92,9 @@ export async function attemptSince(ctx: Context, base: Checkpoint, files: string
     const message = `These changed too, but no snapshot holds both sides, so they are not part of the attempt: ${listSome(unseen, 5)}.`;
     ctx.warn({ code: "not-compared", message, hint: "They stay as they are." });
   }
-  const patch = diffs.map((diff) => withSafePatch(ctx, diff).patch ?? "").join("");
   return {
     paths: diffs.flatMap(({ path, from }) => (from ? [from, path] : [path])),
-    patch: patch.length > MAX_PATCH ? `${clip(patch, MAX_PATCH)}\n[The rest of the diff was not kept.]\n` : patch,
+    patch: patchOf(ctx, diffs),
     added: await signatureOf(
       ctx,
       diffs.filter(({ ignored }) => !ignored),

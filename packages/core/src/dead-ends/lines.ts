@@ -11,7 +11,7 @@ const IMPORT_OR_COMMENT = /^(?:import\b|from \S+ import\b|using\b|use \S+;|#incl
 const MIN_SUBSTANCE = 5;
 
 /** A line that turns up in any code says nothing about which attempt this is. */
-function isTelling(line: string): boolean {
+export function isTelling(line: string): boolean {
   if (IMPORT_OR_COMMENT.test(line)) return false;
   return (line.replace(BOILERPLATE, "").match(/[\p{L}\p{N}]/gu)?.length ?? 0) >= MIN_SUBSTANCE;
 }

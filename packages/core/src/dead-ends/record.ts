@@ -1,15 +1,18 @@
 import { resolveCheckpoint } from "../checkpoints/last-green.ts";
-import { type Checkpoint, latestNamed } from "../checkpoints/records.ts";
+import type { Checkpoint } from "../checkpoints/records.ts";
 import type { Context } from "../context.ts";
 import { AgentpackError } from "../error.ts";
 import type { Input } from "../inputs.ts";
 import { ledgerPath } from "../ledger/history.ts";
 import { firstAttempt } from "../ledger/write.ts";
 import { pathMatcher } from "../passport/scope.ts";
-import { selectTask, writeRecord } from "../passport/select.ts";
+import { placeOfRecord, selectTask, writeRecord } from "../passport/select.ts";
+import type { LedgerId } from "../ports/store.ts";
 import { type Recorded, resolvePaths } from "../records/write.ts";
 import type { RestoreResult } from "../restore/result.ts";
+import { oneLine } from "../text/safe.ts";
 import { type Attempt, attemptSince } from "./attempt.ts";
+import { decisionsFor, failsNow, justUndone, lastGood } from "./surroundings.ts";
 
 export interface RecordedDeadEnd extends Recorded {
   /** What `revert` did. Missing where there was nothing to take back. */
@@ -70,34 +73,44 @@ async function takeBack(ctx: Context, base: Checkpoint, paths: string[], scope: 
 
 export async function recordDeadEnd(ctx: Context, input: Input<"recordDeadEnd">): Promise<RecordedDeadEnd> {
   const { text, reason, since, revert } = input;
-  const passport = (await selectTask(ctx))?.passport;
-  const ledger = passport?.id ?? null;
+  const task = await selectTask(ctx);
+  const passport = task?.passport;
+  const { ledger, during } = placeOfRecord(task);
   const operation = { name: "dead-end", ledger, key: input.key };
   const first = await firstAttempt(ctx, operation);
   if (first) return { event: first };
 
   const files = await resolvePaths(ctx, input.files);
-  const base = since ? await resolveCheckpoint(ctx, since) : await latestNamed(ctx, ledger);
+  const own = passport?.id ?? null;
+  const asked = Boolean(since || revert);
+  const base = since ? await resolveCheckpoint(ctx, since) : await lastGood(ctx, own);
   if (revert) await refuseUnsafeRevert(ctx, base, Boolean(since || files?.length));
-  const attempt = base && (await readAttempt(ctx, base, files, Boolean(since || revert)));
-  if ((revert || since) && !attempt?.patch) {
+  // Unless a check fails on the files as they are, what differs from the base may be good work beside an undone attempt.
+  const standing = asked || (await failsNow(ctx, own));
+  const attempt = base && standing ? await readAttempt(ctx, base, files, asked) : null;
+  const seen = attempt?.patch || since ? null : await justUndone(ctx, own, files);
+  if (asked && !attempt?.patch && !seen) {
     const message = `No ${files?.length ? "named " : ""}file differs from checkpoint ${base?.id}, so the dead end has no diff.`;
     ctx.warn({ code: "no-attempt", message, hint: `See what does differ with \`agentpack diff ${base?.id}\`.` });
   }
-  const event = await writeRecord(ctx, operation, (writer) => {
-    if (!attempt?.patch) return { type: "dead-end", text, reason, files };
+  const diff = attempt?.patch || (seen?.patch && (await ctx.store.readFile(seen.patch)));
+  const outdated = await decisionsFor(ctx, own, text);
+  const event = await writeRecord(ctx, operation, async (writer) => {
+    const retract = (from: LedgerId, target: string) =>
+      writer.add(from, { type: "retract", target, reason: `Replaced by dead end ${writer.id}` });
+    for (const { id, from } of outdated) await retract(from, id);
+    if (seen) await retract(own, seen.id);
+    if (!diff) return { type: "dead-end", text, reason, files, during };
     const patch = ledgerPath(ledger, `evidence/${writer.id}.patch`);
-    writer.file(patch, attempt.patch);
-    return {
-      type: "dead-end",
-      text,
-      reason,
-      files,
-      since: base?.id,
-      patch,
-      added: attempt.added.length > 0 ? attempt.added : undefined,
-    };
+    writer.file(patch, diff);
+    const added = seen?.added ?? attempt?.added;
+    const where = { files: files ?? seen?.files, since: seen ? undefined : base?.id, during };
+    return { type: "dead-end", text, reason, ...where, patch, added: added?.length ? added : undefined };
   });
+  for (const decision of outdated) {
+    const message = `Decision ${decision.id} ("${oneLine(decision.text, 120)}") chose this approach, so it is retired.`;
+    ctx.warn({ code: "decision-retired", message, hint: "If it still holds, record it again." });
+  }
   if (!revert || !base || !attempt) return { event };
   try {
     return { event, ...(await takeBack(ctx, base, attempt.paths, files?.length ? [] : (passport?.writeScope ?? []))) };

@@ -8,7 +8,7 @@ import { countLines } from "./lines.ts";
 const MAX_FINDINGS = 5;
 
 /** The dead ends, newest first, whose added lines all stand in the worktree again. */
-export async function repeatedDeadEnds(ctx: Context, attempts: EventOf<"dead-end">[]): Promise<Finding[]> {
+export async function attemptsBack(ctx: Context, attempts: EventOf<"dead-end">[]): Promise<EventOf<"dead-end">[]> {
   const files = new Map<string, Map<string, number>>();
   async function holds({ path, hash }: { path: string; hash: string }): Promise<boolean> {
     const counts = files.get(path) ?? (await countLines(ctx, path));
@@ -28,10 +28,15 @@ export async function repeatedDeadEnds(ctx: Context, attempts: EventOf<"dead-end
     return added.length > 0;
   }
 
+  const back: EventOf<"dead-end">[] = [];
+  for (const attempt of attempts.toReversed())
+    if (back.length < MAX_FINDINGS && (await isBack(attempt))) back.push(attempt);
+  return back;
+}
+
+export async function repeatedDeadEnds(ctx: Context, attempts: EventOf<"dead-end">[]): Promise<Finding[]> {
   const findings: Finding[] = [];
-  for (const attempt of attempts.toReversed()) {
-    if (findings.length === MAX_FINDINGS || !(await isBack(attempt))) continue;
-    const { id, text, reason, added = [] } = attempt;
+  for (const { id, text, reason, added = [] } of await attemptsBack(ctx, attempts)) {
     const why = reason ? ` It failed because: "${oneLine(reason, 200)}".` : "";
     findings.push({
       code: "dead-end-repeated",

@@ -10,12 +10,13 @@ import { oneLine } from "../text/safe.ts";
 export interface Observation {
   scan: Scan;
   checkpoint?: string;
+  snapshot?: string;
 }
 
 const MAX_NAMED = 20;
 
 /** A worktree that cannot be scanned must not keep the command from running. Its evidence is then of unknown freshness. */
-async function tryScan(ctx: Context): Promise<Observation | null> {
+export async function tryScan(ctx: Context): Promise<Observation | null> {
   try {
     const scan = await ctx.workspace.files.scan();
     await scan.save();

@@ -8,6 +8,7 @@ import { refuseClosed, selectTask } from "../passport/select.ts";
 import type { LedgerId } from "../ports/store.ts";
 import type { RunRequest, Scan } from "../ports/workspace.ts";
 import { redactFields } from "../redaction/fields.ts";
+import { follow } from "../work/tasks/whereabouts.ts";
 import { type Assessment, assess, type Finished } from "./assess.ts";
 import { checkKey } from "./checks.ts";
 import { commandLine } from "./command.ts";
@@ -57,6 +58,7 @@ export async function run(ctx: Context, input: Input<"run">, options: RunOptions
     return resultOf(ctx, [first]);
   }
   if (task) refuseClosed(task);
+  if (task) await follow(ctx, task);
 
   const command = commandLine(input.command, ctx.redact);
   const before = await observeBefore(ctx, operation.ledger, command);

@@ -1,10 +1,12 @@
 import type { Context } from "../context.ts";
 import type { Finding } from "../error.ts";
-import type { Passport } from "../passport/schema.ts";
+import type { Task } from "../passport/fold.ts";
+import { passportOf } from "../passport/task-view.ts";
 import { isClosed, isInProgress } from "../passport/transitions.ts";
 import type { GitHead } from "../ports/workspace.ts";
 import { plural } from "../text/list.ts";
 import { oneLine } from "../text/safe.ts";
+import { whereabouts } from "../work/tasks/whereabouts.ts";
 
 const short = (id: string): string => oneLine(id.slice(0, 7));
 
@@ -25,12 +27,8 @@ async function headDrift(ctx: Context, seen: string, head: string, thorough: boo
 }
 
 /** How this worktree differs from the one that the passport describes. Only a thorough look minds new commits on top. */
-export async function driftFindings(
-  ctx: Context,
-  passport: Passport,
-  git: GitHead,
-  thorough: boolean,
-): Promise<Finding[]> {
+export async function driftFindings(ctx: Context, task: Task, git: GitHead, thorough: boolean): Promise<Finding[]> {
+  const passport = await passportOf(ctx, task);
   const { id, status, branch, worktree } = passport;
   if (isClosed(status) || (status === "parked" && !thorough)) return [];
   const takeUp = `\`agentpack task switch ${id}\``;
@@ -43,8 +41,13 @@ export async function driftFindings(
       hint,
     });
   }
-  if (git.head && branch !== git.branch && (branch || passport.baseHead)) {
-    const name = (value: string | null) => (value ? oneLine(value, 80) : "a detached HEAD");
+  const name = (value: string | null) => (value ? oneLine(value, 80) : "a detached HEAD");
+  const where = await whereabouts(ctx, task, git);
+  if (where === "merged") {
+    const message = `The task's branch ${name(branch)} has been merged into ${name(git.branch)}.`;
+    const hint = passport.automatic ? "" : `Close it with \`agentpack task close\`, or go on here with ${takeUp}.`;
+    findings.push({ code: "merged", message, hint });
+  } else if (where === "left") {
     const message = `The task is on ${name(branch)}, but this worktree is on ${name(git.branch)}.`;
     findings.push({
       code: "branch-drift",
@@ -53,7 +56,9 @@ export async function driftFindings(
     });
   }
   const seen = passport.currentHead ?? passport.baseHead;
-  if (seen && git.head && (thorough || findings.length === 0))
+  // A rebase rewrites the task's own commits, and nobody checkpoints an automatic task.
+  const watched = where !== "rebasing" && where !== "merged" && !passport.automatic;
+  if (seen && git.head && watched && (thorough || findings.length === 0))
     findings.push(...(await headDrift(ctx, seen, git.head, thorough)));
   return findings;
 }

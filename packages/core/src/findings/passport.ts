@@ -4,7 +4,8 @@ import { isClosed } from "../passport/transitions.ts";
 import { oneLine } from "../text/safe.ts";
 
 /** What the passport alone shows to be amiss. */
-export function passportFindings({ id, status, nextActions, verification }: Passport): Finding[] {
+export function passportFindings({ id, status, nextActions, verification, automatic }: Passport): Finding[] {
+  if (automatic) return [];
   const findings: Finding[] = [];
   const verdict = ["passed", "failed", "accepted"].includes(verification.status);
   if (!isClosed(status) && nextActions.length === 0) {

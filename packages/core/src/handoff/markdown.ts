@@ -39,6 +39,7 @@ export function reportMarkdown(report: Omit<Report, "markdown">): string {
     `## ${inert(task?.title ?? "Work outside any task")}`,
     ...(objective ? [`**Objective:** ${inert(objective)}`] : []),
     ...(task ? [`**Status:** ${task.status}, verification ${inert(verification ?? "")}`] : []),
+    ...section("Requests", report.requests),
     ...section("Constraints", task?.constraints ?? []),
     ...section(
       "Changed files",

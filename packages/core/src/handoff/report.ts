@@ -4,16 +4,21 @@ import type { Context } from "../context.ts";
 import { checkKey, standingFailures } from "../evidence/checks.ts";
 import { type Evidence, evidenceIn, judgeEvidence } from "../evidence/records.ts";
 import { describeCheck } from "../evidence/wording.ts";
+import type { Input } from "../inputs.ts";
 import { isEvent } from "../ledger/events.ts";
 import { readHistory, standing } from "../ledger/history.ts";
+import { byTime, type Entry } from "../model/chat-entries.ts";
 import { lastClosedHere, loadTasks } from "../passport/all-tasks.ts";
 import { workChanges } from "../passport/changes.ts";
 import type { Passport } from "../passport/schema.ts";
 import { selectLedger } from "../passport/select.ts";
+import { beganAutomatic, recordsDuring } from "../records/during.ts";
 import { readSituation, type Situation } from "../resume/situation.ts";
 import type { SourceStatus } from "../sources/status.ts";
 import { plural } from "../text/list.ts";
 import { oneLine } from "../text/safe.ts";
+import { onlyGoesOn } from "../work/chats/going-on.ts";
+import { readChats, readEntries } from "../work/chats/ledger/read.ts";
 import { reportMarkdown } from "./markdown.ts";
 
 /** The final handoff. */
@@ -22,6 +27,8 @@ export interface Report {
   markdown: string;
   task: Pick<Passport, "id" | "title" | "status" | "constraints" | "verification"> | null;
   objective: string | null;
+  /** The user's words in the task's chats, oldest first. Empty unless `withChats` is set. */
+  requests: string[];
   /** Null when they cannot be known. */
   changedFiles: string[] | null;
   checks: Evidence[];
@@ -47,6 +54,7 @@ const NOT_GAPS = [
   "no-next-action",
   "worktree-drift",
   "branch-drift",
+  "merged",
   "head-drift",
   "damaged-line",
   "invalid-edit",
@@ -85,11 +93,24 @@ async function ledgerToReport(ctx: Context): Promise<string | null> {
   return latest && latest.ts > (closed.closedAt ?? "") ? null : closed.id;
 }
 
-export async function report(ctx: Context): Promise<Report> {
+/** What the user asked for in the task's chats, apart from words that only say to go on. */
+async function requestsOf(ctx: Context, task: string): Promise<string[]> {
+  const entries: Entry[] = [];
+  for (const { id, tells, tasks } of await readChats(ctx)) {
+    if (tells && Object.hasOwn(tasks, task)) entries.push(...(await readEntries(ctx, id)));
+  }
+  const typed = entries.sort(byTime).flatMap((entry) => (entry.type === "request" && !entry.agent ? entry.text : []));
+  return typed.filter((text) => !onlyGoesOn(text));
+}
+
+export async function report(caller: Context, { withChats }: Input<"report">): Promise<Report> {
+  const ctx = { ...caller, withoutChats: caller.withoutChats || !withChats };
   const ledger = await ledgerToReport(ctx);
   const situation = await readSituation({ ...ctx, task: ledger ?? undefined });
   const { passport, state, checks, claims, sources, scan } = situation;
   const events = standing((await readHistory(ctx, ledger)).events);
+  const repository = ledger && beganAutomatic(events) ? standing((await readHistory(ctx, null)).events) : [];
+  const typed = [...recordsDuring(repository, ledger ?? ""), ...events];
   const changedFiles = await workChanges(ctx, ledger, events, scan, Promise.resolve(situation.git));
   const evidence = evidenceIn(events);
   const open = new Set(standingFailures(evidence).map(checkKey));
@@ -109,6 +130,7 @@ export async function report(ctx: Context): Promise<Report> {
       verification: passport.verification,
     },
     objective: passport?.objective ?? state.goal,
+    requests: ledger ? await requestsOf(ctx, ledger) : [],
     changedFiles,
     checks: checks.filter(({ family }) => family !== "other"),
     failedEvidence: (await judgeEvidence(ctx, shown, scan)).map((run, i) => ({
@@ -116,8 +138,8 @@ export async function report(ctx: Context): Promise<Report> {
       standing: open.has(checkKey(shown[i] ?? {})),
     })),
     claims,
-    decisions: events.filter((event) => isEvent(event, "decision")).map(({ id, text }) => ({ id, text })),
-    deadEnds: events
+    decisions: typed.filter((event) => isEvent(event, "decision")).map(({ id, text }) => ({ id, text })),
+    deadEnds: typed
       .filter((event) => isEvent(event, "dead-end"))
       .map(({ id, text, reason }) => ({ id, text, reason: reason ?? null })),
     context: sources.filter((source) => during(source) || changedFiles?.includes(source.path)),

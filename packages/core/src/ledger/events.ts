@@ -1,6 +1,5 @@
 import * as v from "valibot";
 import { briefingEvents } from "../briefings/events.ts";
-import { chatEvents } from "../chats/events.ts";
 import { checkpointEvents } from "../checkpoints/events.ts";
 import { claimEvents } from "../claims/events.ts";
 import { evidenceEvents } from "../evidence/events.ts";
@@ -8,6 +7,7 @@ import { passportEvents } from "../passport/events.ts";
 import { planEvents } from "../plan/events.ts";
 import { recordEvents } from "../records/events.ts";
 import { sourceEvents } from "../sources/events.ts";
+import { chatEvents } from "../work/chats/events.ts";
 import { maybeText } from "./fields.ts";
 
 const envelopeSchema = v.object({

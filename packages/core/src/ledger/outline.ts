@@ -1,3 +1,4 @@
+import { BASELINE } from "../checkpoints/events.ts";
 import type { Context } from "../context.ts";
 import { checkKey } from "../evidence/checks.ts";
 import type { DamagedLine, LedgerId } from "../ports/store.ts";
@@ -23,7 +24,7 @@ interface Saved extends Omit<Outline, "damaged"> {
 }
 
 /** Raise it whenever `groupOf` changes. */
-const VERSION = 8;
+const VERSION = 9;
 const RECORDS_KEPT = 120;
 /** For this many files, the latest few decisions and dead ends about them stay, however old. */
 const FILES_KEPT = 600;
@@ -44,7 +45,7 @@ function groupOf(raw: LedgerEvent): [name: string, kept: number] | null {
       return event.command ? [`${event.outcome} ${event.origin} ${checkKey(event)}`, 1] : null;
     case "checkpoint":
       // A restore consults every earlier safety checkpoint, to spare what an older .gitignore uncovered.
-      if (event.kind === "safety") return null;
+      if (event.kind === "safety" || event.tool === BASELINE) return null;
       return [`checkpoint ${event.worktree} ${event.kind ?? "named"} ${Boolean(event.status)}`, CHECKPOINTS_KEPT];
     case "claim":
       return [`claim ${event.family}`, 1];
@@ -56,6 +57,7 @@ function groupOf(raw: LedgerEvent): [name: string, kept: number] | null {
     case "sources-withdrawn":
     case "retract":
     case "task-changed":
+    case "task-edited":
       return [event.type, 0];
     default:
       return null;

@@ -3,6 +3,7 @@ import { stateProjection } from "../passport/repository-state.ts";
 import { taskProjection } from "../passport/task-view.ts";
 import type { Change, LedgerId } from "../ports/store.ts";
 import { redactFields } from "../redaction/fields.ts";
+import { withoutPrivate } from "../text/private.ts";
 import { wellFormed } from "../text/safe.ts";
 import type { Draft, LedgerEvent } from "./events.ts";
 import { inOrder, readHistory } from "./history.ts";
@@ -41,7 +42,7 @@ function gather(ctx: Context, id: string, { key, ledger: main }: Operation) {
   const ledgers = new Map<LedgerId, { seq: number; events: LedgerEvent[] }>();
   const pointers: Record<string, string | null> = {};
   const files: { path: string; text: string }[] = [];
-  const clean = (text: string) => ctx.redact(wellFormed(text));
+  const clean = (text: string) => ctx.redact(withoutPrivate(wellFormed(text)));
   let further = 0;
 
   async function tailOf(ledger: LedgerId) {

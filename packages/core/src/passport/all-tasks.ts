@@ -13,7 +13,7 @@ const INDEX = "cache/tasks.json";
 const WORTH_INDEXING = 20;
 
 /** An index from a release whose tasks had other fields is not used. */
-const shape = (): string => JSON.stringify([1, emptyTask("")]);
+const shape = (): string => JSON.stringify([2, emptyTask("")]);
 
 async function readIndex(ctx: Context): Promise<Map<string, Index[number]>> {
   const index = readSealed((await ctx.store.readFile(INDEX)) ?? "", shape()) as Index | null;

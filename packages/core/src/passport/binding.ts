@@ -29,7 +29,7 @@ export async function baselineOf(ctx: Context): Promise<Baseline> {
 }
 
 export async function changesSoFar(ctx: Context, id: string): Promise<string[] | undefined> {
-  return (await taskChanges(ctx, (await readOutline(ctx, id)).events)) ?? undefined;
+  return (await taskChanges(ctx, id, (await readOutline(ctx, id)).events)) ?? undefined;
 }
 
 /** The path of another worktree that still exists and has this task as its current one. */

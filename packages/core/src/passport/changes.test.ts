@@ -4,7 +4,7 @@ import { gitWorkspace } from "@agentpack/git";
 import { initPack, locate } from "@agentpack/store-fs";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { folder, tempDir, tempRepo } from "#kit";
-import { taskChanges } from "./changes.ts";
+import { heldChanges } from "./changes.ts";
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -18,7 +18,7 @@ async function start(repo, overrides = {}) {
   const events = [];
   const add = (event) => events.push({ ts: new Date().toISOString(), worktree: place.worktree, ...event });
   const task = {
-    changes: (worktree = place.worktree) => taskChanges({ workspace, store: { worktree } }, events),
+    changes: (worktree = place.worktree) => heldChanges({ workspace, store: { worktree } }, events),
     park: async () => add({ type: "task-parked", changed: await task.changes() }),
     async hold(fields = {}) {
       const scan = await workspace.files.scan();

@@ -2,8 +2,14 @@ import type { Context } from "../context.ts";
 import { type EventOf, isEvent, type LedgerEvent } from "../ledger/events.ts";
 import type { LedgerId } from "../ports/store.ts";
 import type { FileChange, GitState, Scan } from "../ports/workspace.ts";
+import { isAway, whereabouts } from "../work/tasks/whereabouts.ts";
+import { loadTasks } from "./all-tasks.ts";
+import { loadTask } from "./select.ts";
+import { isClosed } from "./transitions.ts";
 
 type Hold = EventOf<"task-held">;
+/** The moment from which changes are counted. */
+type Start = Pick<Hold, "head" | "ts" | "branch">;
 
 interface Holds {
   first?: Hold;
@@ -16,7 +22,7 @@ interface Holds {
 const ENV_FILE = /(?:^|\/)\.env[^/]*$/;
 
 const holderOf = (hold: Hold) => hold.worktree ?? ".";
-const pathsOf = (changes: FileChange[]) => changes.flatMap(({ path, from }) => (from ? [from, path] : [path]));
+export const pathsOf = (changes: FileChange[]) => changes.flatMap(({ path, from }) => (from ? [from, path] : [path]));
 
 function holdsOf(events: LedgerEvent[]): Holds {
   const holds: Holds = {};
@@ -55,9 +61,10 @@ async function withoutNewlyIgnored(ctx: Context, changes: FileChange[]): Promise
   return pathsOf(changes).filter((path) => !present.has(path));
 }
 
-async function changedDuring(
+/** Of the files that differ since a moment, those that were edited or committed here: not what git brought or took. */
+export async function changedDuring(
   ctx: Context,
-  hold: Hold,
+  hold: Start,
   differing: FileChange[] | null,
   git: Promise<GitState> | undefined,
 ): Promise<string[] | null> {
@@ -86,11 +93,8 @@ async function undone(now: Scan, first: Hold | undefined, paths: string[]): Prom
   return paths.filter((path) => !differing.has(path));
 }
 
-/**
- * The sorted paths that were edited or committed for a task: not edits from before it began, what happened while it
- * was parked, or what came from upstream. Null when that cannot be known.
- */
-export async function taskChanges(
+/** The sorted paths that were edited or committed while a task was held: not what came before, or from upstream. */
+export async function heldChanges(
   ctx: Context,
   events: LedgerEvent[],
   scan?: Promise<Scan>,
@@ -109,6 +113,50 @@ export async function taskChanges(
   return [...all].sort();
 }
 
+/** What other tasks' chats have edited in this worktree since the time `ts`. */
+async function editedByOthers(ctx: Context, id: string, ts: string): Promise<Set<string>> {
+  const others = (await loadTasks(ctx)).filter((task) => task.passport.id !== id && task.holder === ctx.store.worktree);
+  return new Set(others.flatMap(({ files = {} }) => Object.keys(files).filter((path) => (files[path] ?? "") >= ts)));
+}
+
+/** The sorted paths that were changed for a task. Null when that cannot be known. */
+export async function taskChanges(
+  ctx: Context,
+  id: string,
+  events: LedgerEvent[],
+  scan?: Promise<Scan>,
+  git?: Promise<GitState>,
+): Promise<string[] | null> {
+  const task = await loadTask(ctx, id);
+  const { first, current, noted = [] } = holdsOf(events);
+  const edited = Object.keys(task.files ?? {});
+  const sorted = (...lists: string[][]) => [...new Set(lists.flat())].sort();
+  if (isClosed(task.passport.status) || task.holder !== ctx.store.worktree)
+    return holdsOf(events).noted?.toSorted() ?? (edited.length > 0 ? sorted(edited) : null);
+  const { automatic, branch, baseHead } = task.passport;
+  if (isAway(await whereabouts(ctx, task))) {
+    // The files here are another branch's, so only the task's own commits and edits can tell.
+    const start = current && !automatic && { head: current.head ?? baseHead, ts: current.ts, branch, left: true };
+    const history = start && (await ctx.workspace.repository.historySince(start));
+    return history === null && edited.length === 0 ? null : sorted(noted, edited, history ? history.committed : []);
+  }
+  const looked = scan ?? (current || edited.length > 0 ? ctx.workspace.files.scan() : undefined);
+  const putBack = looked && edited.length > 0 ? await undone(await looked, first, edited) : [];
+  const own = edited.filter((path) => !putBack.includes(path));
+  // Several automatic tasks share a worktree, so each has only what its chats edited.
+  if (automatic) return sorted(own);
+  const held = await heldChanges(ctx, events, looked, git);
+  if (!current) return held || own.length > 0 ? sorted(held ?? [], own) : null;
+  const foreign = held?.length ? await editedByOthers(ctx, id, current.ts) : new Set();
+  return (
+    held &&
+    sorted(
+      own,
+      held.filter((path) => !foreign.has(path) || noted.includes(path)),
+    )
+  );
+}
+
 /** A task's changes. Outside any task, what is uncommitted. */
 export async function workChanges(
   ctx: Context,
@@ -117,7 +165,7 @@ export async function workChanges(
   scan?: Promise<Scan>,
   git?: Promise<GitState>,
 ): Promise<string[] | null> {
-  if (ledger) return taskChanges(ctx, events, scan, git);
+  if (ledger) return taskChanges(ctx, ledger, events, scan, git);
   const { changes } = await (git ?? ctx.workspace.repository.state());
   return changes && pathsOf(changes);
 }

@@ -23,7 +23,15 @@ export const passportEvents = {
     risk,
     branch: textOrNull,
     baseHead: textOrNull,
+    /** Nobody started it: a chat's first edit did. */
+    automatic: v.optional(v.boolean()),
   }),
+  /** Someone has started an automatic task as their own. */
+  "task-named": v.object({}),
+  /** A chat of the task edited these files. */
+  "task-edited": v.object({ paths: v.array(v.string()) }),
+  /** Local: the work went on to this branch. */
+  "task-followed": v.object({ branch: v.string(), head: textOrNull }),
   "task-changed": v.object({
     set: v.optional(v.object({ title: maybeText, objective: maybeText, risk, nextActions: maybeTexts })),
     add: v.optional(v.object(lists)),

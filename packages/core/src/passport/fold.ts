@@ -1,4 +1,5 @@
 import { type EventOf, known, type LedgerEvent } from "../ledger/events.ts";
+import { listSome } from "../text/list.ts";
 import { LIST_FIELDS, type Stage } from "./events.ts";
 import type { Passport, TaskStatus } from "./schema.ts";
 
@@ -14,6 +15,14 @@ export interface Task {
   held: boolean;
   /** Two copies moved the task to these stages, neither knowing of the other. */
   conflict?: [Stage, Stage];
+  /** Since when it has been on its branch. */
+  boundAt?: string;
+  /** The files that its chats edited, each with a time at which they did. */
+  files?: Record<string, string>;
+  /** When each of its constraints was set, in their order. */
+  constrained?: string[];
+  /** When its next actions were last set, and on which commit. */
+  planned?: { ts: string; head: string | null };
 }
 
 export function emptyTask(id: string): Task {
@@ -74,14 +83,37 @@ function move(task: Task, event: EventOf<"task-moved">): void {
   }
 }
 
+/** What an automatic task is called wherever chats are withheld or forgotten. */
+export const automaticTitle = (branch: string | null, paths: string[]): string =>
+  `Work on ${branch ? `${branch}: ` : ""}${listSome(paths, 3)}`;
+
+function edited(task: Task, { paths, ts }: EventOf<"task-edited">): void {
+  const { passport } = task;
+  task.files = { ...task.files, ...Object.fromEntries(paths.map((path) => [path, ts])) };
+  if (!passport.automatic || passport.title !== passport.objective) return;
+  passport.title = passport.objective = automaticTitle(passport.branch, Object.keys(task.files));
+}
+
 /** Applies one event in place. It rejects none, so that two copies of a task can merge by union. */
 export function applyToTask(task: Task, raw: LedgerEvent): Task {
   const event = known(raw);
   const { passport } = task;
   passport.createdAt ||= event.ts;
   if (event.ts > passport.updatedAt) passport.updatedAt = event.ts;
+  const { nextActions, constraints } = passport;
   switch (event.type) {
+    case "task-edited":
+      edited(task, event);
+      break;
+    case "task-named":
+      delete passport.automatic;
+      break;
+    case "task-followed":
+      passport.branch = event.branch;
+      task.boundAt = event.ts;
+      break;
     case "task-created":
+      if (event.automatic) passport.automatic = true;
       task.created = true;
       change(passport, { set: event, add: event });
       passport.branch = event.branch ?? null;
@@ -96,6 +128,7 @@ export function applyToTask(task: Task, raw: LedgerEvent): Task {
     case "task-held":
       task.held = true;
       task.holder = event.worktree ?? ".";
+      task.boundAt = event.ts;
       passport.branch = event.branch ?? null;
       break;
     case "task-parked":
@@ -120,6 +153,9 @@ export function applyToTask(task: Task, raw: LedgerEvent): Task {
   }
   // Another worktree's HEAD says nothing about this task.
   if ("head" in event && event.head && event.worktree === task.holder) passport.currentHead = event.head;
+  if (String(passport.nextActions) !== String(nextActions)) task.planned = { ts: event.ts, head: passport.currentHead };
+  if (passport.constraints !== constraints)
+    task.constrained = passport.constraints.map((text) => task.constrained?.[constraints.indexOf(text)] ?? event.ts);
   passport.status = statusOf(task);
   return task;
 }

@@ -3,9 +3,10 @@ import { AgentpackError, type Finding } from "../error.ts";
 import { outOfScope, readOnlyRole } from "../findings/edits.ts";
 import type { Input } from "../inputs.ts";
 import { oneLine } from "../text/safe.ts";
+import { isAway, whereabouts } from "../work/tasks/whereabouts.ts";
+import type { Task } from "./fold.ts";
 import { mayEdit, type Passport } from "./schema.ts";
 import { selectTask } from "./select.ts";
-import { isAway } from "./transitions.ts";
 
 export interface GateResult {
   /** True when there is no finding. */
@@ -43,12 +44,19 @@ async function locatePaths(ctx: Context, typed: string[]): Promise<{ inside: str
 }
 
 /** Judges an edit before it is made. It reads the passport's view, never the ledger's history. */
-export async function gate(ctx: Context, { files = [], staged }: Input<"gate">): Promise<GateResult> {
+export const gate = async (ctx: Context, input: Input<"gate">): Promise<GateResult> =>
+  gateFor(ctx, ctx.config.gateMode === "off" ? null : await selectTask(ctx), input);
+
+export async function gateFor(
+  ctx: Context,
+  task: Task | null,
+  { files = [], staged }: Input<"gate">,
+): Promise<GateResult> {
   const { gateMode } = ctx.config;
   const findings: Finding[] = [];
-  const passport = gateMode === "off" ? null : (await selectTask(ctx))?.passport;
+  const passport = gateMode === "off" ? undefined : task?.passport;
   const readOnly = gateMode !== "off" && ctx.role !== undefined && !mayEdit(ctx.role);
-  if (passport && staged && files.length === 0 && isAway(passport, await ctx.workspace.repository.head())) {
+  if (task && passport && staged && files.length === 0 && isAway(await whereabouts(ctx, task))) {
     const message = `The task is on ${oneLine(passport.branch ?? "a detached HEAD", 80)}, so this commit is not gated.`;
     ctx.warn({
       code: "branch-drift",
@@ -61,7 +69,9 @@ export async function gate(ctx: Context, { files = [], staged }: Input<"gate">):
     const nothingStaged = staged && paths.length + outside.length === 0;
     if (ctx.role && readOnly && !nothingStaged) findings.push(readOnlyRole(ctx.role, [...paths, ...outside]));
     if (passport && !nothingStaged) {
-      findings.push(...statusFindings(passport, files.length === 0 && staged === true));
+      // Another chat's switch parks this one's task, and that must not stop it.
+      const parkedByOthers = passport.status === "parked" && ctx.task === undefined;
+      if (!parkedByOthers) findings.push(...statusFindings(passport, files.length === 0 && staged === true));
       findings.push(...(await outOfScope(passport, paths, outside)));
     }
   }

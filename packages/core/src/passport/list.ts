@@ -1,11 +1,13 @@
 import type { Context } from "../context.ts";
 import type { Input } from "../inputs.ts";
+import { finishedTasks } from "../work/tasks/finished.ts";
+import { withTitles } from "../work/tasks/title.ts";
 import { loadTasks } from "./all-tasks.ts";
 import type { Passport } from "./schema.ts";
 import { isWithin, pathMatcher } from "./scope.ts";
 import { isClosed } from "./transitions.ts";
 
-export interface TaskSummary extends Pick<Passport, "id" | "title" | "status" | "branch" | "updatedAt"> {
+export interface TaskSummary extends Pick<Passport, "id" | "title" | "status" | "branch" | "updatedAt" | "automatic"> {
   /** True for this worktree's current task. */
   current: boolean;
 }
@@ -27,11 +29,23 @@ export async function listTasks(ctx: Context, input: Input<"listTasks">): Promis
   const current = await ctx.store.current();
   const scope = input.scope && (await ctx.workspace.files.resolve(input.scope));
   const tasks: TaskSummary[] = [];
-  for (const { passport } of await loadTasks(ctx)) {
+  const all = await loadTasks(ctx);
+  // Finished automatic tasks are there for whoever looks for them.
+  const hidden = input.query || input.status?.length ? new Set() : await finishedTasks(ctx, all);
+  for (const { passport } of await withTitles(ctx, all)) {
+    if (hidden.has(passport.id)) continue;
     const { id, title, status, branch, updatedAt } = passport;
     if ((input.status?.length && !input.status.includes(status)) || (input.open && isClosed(status))) continue;
     if ((input.query && !mentions(passport, input.query)) || (scope && !(await claims(passport, scope)))) continue;
-    tasks.push({ id, title, status, current: id === current && !isClosed(status), branch, updatedAt });
+    tasks.push({
+      id,
+      title,
+      status,
+      current: id === current && !isClosed(status),
+      branch,
+      updatedAt,
+      ...(passport.automatic && { automatic: true }),
+    });
   }
   return { tasks };
 }

@@ -5,12 +5,12 @@ import { mergeConflict } from "../findings/merge.ts";
 import { overlapFindings } from "../findings/overlap.ts";
 import { passportFindings } from "../findings/passport.ts";
 import type { Input } from "../inputs.ts";
+import { asShown } from "../work/tasks/title.ts";
 import { loadTasks } from "./all-tasks.ts";
 import type { Task } from "./fold.ts";
 import type { RelatedRecord } from "./related.ts";
 import type { Passport } from "./schema.ts";
 import { isOpen, loadTask, requireTask } from "./select.ts";
-import { passportOf } from "./task-view.ts";
 
 export interface PassportResult {
   passport: Passport;
@@ -22,10 +22,10 @@ export interface PassportResult {
 }
 
 async function resultOf(ctx: Context, task: Task, meantElsewhere: boolean): Promise<PassportResult> {
-  const passport = await passportOf(ctx, task);
+  const passport = await asShown(ctx, task);
   const claims = isOpen(task) && passport.writeScope.length > 0;
   const findings = [
-    ...(meantElsewhere ? [] : await driftFindings(ctx, passport, await ctx.workspace.repository.head(), false)),
+    ...(meantElsewhere ? [] : await driftFindings(ctx, task, await ctx.workspace.repository.head(), false)),
     ...(claims ? await overlapFindings(passport, await loadTasks(ctx)) : []),
     ...mergeConflict(task),
     ...passportFindings(passport),

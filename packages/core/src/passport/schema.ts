@@ -45,6 +45,8 @@ export const passportSchema = v.object({
   roles: v.optional(v.object({ scout: lane, builder: lane, reviewer: lane, archivist: lane }), () => ({})),
   verification: v.optional(verificationSchema, () => ({ status: "unknown" as const })),
   blockedReason: v.optional(v.string()),
+  /** Nobody started it: a chat's first edit did. */
+  automatic: v.optional(v.literal(true)),
 });
 
 export type Passport = v.InferOutput<typeof passportSchema>;

@@ -5,6 +5,7 @@ import { loadView } from "../ledger/view.ts";
 import { type Writer, write } from "../ledger/write.ts";
 import type { LedgerId } from "../ports/store.ts";
 import { oneLine } from "../text/safe.ts";
+import { isHere, readIndex } from "../work/chats/ledger/read.ts";
 import type { Task } from "./fold.ts";
 import { slugOf, slugOfId } from "./task-id.ts";
 import { taskProjection } from "./task-view.ts";
@@ -40,8 +41,16 @@ export function matchTaskId(ids: string[], typed: string): string | undefined {
   throw new AgentpackError("ambiguous-task", `"${oneLine(typed, 80)}" fits ${matches.length} tasks.`, hint);
 }
 
+/** A task that began as an automatic one has nothing of its title in its id. */
+async function matchTitle(ctx: Context, typed: string): Promise<string | undefined> {
+  const slug = slugOf(typed);
+  const tasks = slug ? await (await import("./all-tasks.ts")).loadTasks(ctx) : [];
+  const fitting = tasks.filter(({ passport }) => !passport.automatic && slugOf(passport.title).startsWith(slug));
+  return fitting.length === 1 ? fitting[0]?.passport.id : undefined;
+}
+
 export async function findTask(ctx: Context, typed: string): Promise<Task> {
-  const id = matchTaskId((await ctx.store.tasks()).sort(), typed);
+  const id = matchTaskId((await ctx.store.tasks()).sort(), typed) ?? (await matchTitle(ctx, typed));
   const task = id && (await loadTask(ctx, id));
   if (task && exists(task)) return task;
   if (task) {
@@ -66,11 +75,23 @@ export async function currentTask(ctx: Context): Promise<Task | null> {
   return null;
 }
 
-/** The task that the caller means: the one named, or else the current one. */
-export const selectTask = (ctx: Context, typed: string | undefined = ctx.task): Promise<Task | null> =>
-  typed === undefined ? currentTask(ctx) : findTask(ctx, typed);
+/** The task that the caller means: the one named, its chat's, the current one, or the latest automatic one. */
+export async function selectTask(ctx: Context, typed: string | undefined = ctx.task): Promise<Task | null> {
+  if (typed !== undefined) return findTask(ctx, typed);
+  const chats = (await readIndex(ctx)).filter((chat) => isHere(ctx, chat));
+  return chats.length === 0 ? currentTask(ctx) : (await import("../work/tasks/choose.ts")).chooseTask(ctx, chats);
+}
 
 export const selectLedger = async (ctx: Context): Promise<LedgerId> => (await selectTask(ctx))?.passport.id ?? null;
+
+/** The ledger of the task that is named or current, whatever chats do. */
+export const namedLedger = async (ctx: Context): Promise<LedgerId> =>
+  (await (ctx.task === undefined ? currentTask(ctx) : findTask(ctx, ctx.task)))?.passport.id ?? null;
+
+/** Where a typed decision, dead end or note goes. What is said during an automatic task must reach later ones. */
+export function placeOfRecord(task: Task | null): { ledger: LedgerId; during?: string } {
+  return task?.passport.automatic ? { ledger: null, during: task.passport.id } : { ledger: task?.passport.id ?? null };
+}
 
 export function noTask(): AgentpackError {
   const hint =

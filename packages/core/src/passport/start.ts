@@ -1,3 +1,5 @@
+import { automaticCheckpoint } from "../checkpoints/automatic.ts";
+import { BASELINE } from "../checkpoints/events.ts";
 import type { Context } from "../context.ts";
 import { AgentpackError } from "../error.ts";
 import type { Input } from "../inputs.ts";
@@ -6,6 +8,7 @@ import { derivedId, randomId } from "../ledger/ids.ts";
 import { loadView } from "../ledger/view.ts";
 import { firstAttempt, write } from "../ledger/write.ts";
 import { oneLine } from "../text/safe.ts";
+import { carry, workBefore } from "../work/tasks/before.ts";
 import { baselineOf, changesSoFar, refuseSecondTask } from "./binding.ts";
 import { relatedRecords } from "./related.ts";
 import { stateProjection } from "./repository-state.ts";
@@ -53,7 +56,11 @@ export async function startTask(ctx: Context, input: Input<"startTask">): Promis
     throw new AgentpackError("invalid-input", "A parked task has no worktree.", hint);
   }
   const { fields, note } = await briefOf(ctx, input);
-  const id = await newTaskId(ctx, fields.title, input.key);
+  const plain = !input.parked && !input.worktree;
+  const earlier = plain ? await workBefore(ctx) : null;
+  // A key must give the same task on every machine.
+  const taken = input.key === undefined ? earlier?.own : undefined;
+  const id = taken ?? (await newTaskId(ctx, fields.title, input.key));
   const operation = { name: "task-start", ledger: id, key: input.key };
   const result = async () => {
     const started = await passportResult(ctx, id, input.worktree);
@@ -85,9 +92,17 @@ export async function startTask(ctx: Context, input: Input<"startTask">): Promis
       if (input.worktree) await clearPointer(ctx, writer, site.worktree, id);
       writer.point(site.worktree, id);
       bound();
+      if (taken) {
+        const { title, objective, risk, nextActions, ...add } = fields;
+        const set = { title, objective, risk, nextActions };
+        return addAll(writer, id, [{ type: "task-named" }, { type: "task-changed", set, add }, ...noted]);
+      }
       const created: Draft = { type: "task-created", ...fields, branch: site.branch, baseHead: site.head };
-      return addAll(writer, id, [created, { type: "task-held", ...hold }, ...noted]);
+      const main = await addAll(writer, id, [created, { type: "task-held", ...hold }, ...noted]);
+      await carry(ctx, writer, id, earlier?.failures ?? []);
+      return main;
     }),
   );
+  if (plain && !taken) await automaticCheckpoint(ctx, id, BASELINE, "As the task found the files");
   return result();
 }

@@ -1,6 +1,5 @@
 import { AgentpackError } from "../error.ts";
-import type { GitHead } from "../ports/workspace.ts";
-import type { Passport, TaskStatus } from "./schema.ts";
+import type { TaskStatus } from "./schema.ts";
 
 interface Transition {
   from: readonly TaskStatus[];
@@ -48,7 +47,3 @@ export const isClosed = (status: TaskStatus): boolean => status === "completed" 
 
 /** A worktree has at most one task in progress. */
 export const isInProgress = (status: TaskStatus): boolean => status === "active" || status === "verifying";
-
-/** On another branch than the task's, as also during a rebase, what happens is not the task's business. */
-export const isAway = ({ branch, baseHead }: Passport, git: GitHead): boolean =>
-  Boolean(baseHead && git.head && git.branch !== branch);

@@ -1,4 +1,5 @@
 import type { LedgerEvent } from "../ledger/events.ts";
+import type { ChatStore } from "./chats.ts";
 
 /** A task's id, or null for the repository's own ledger. */
 export type LedgerId = string | null;
@@ -76,6 +77,8 @@ export interface Store {
   readonly worktree: string;
   /** Without it, stored secrets can be neither found nor removed. */
   readonly texts?: StoredTexts;
+  /** Without it, chats last only as long as this object does. */
+  readonly chats?: ChatStore;
 
   /** The parsed settings. Core calls it before each use case: it throws if the pack is missing or not ours to read. */
   config(): Promise<unknown>;

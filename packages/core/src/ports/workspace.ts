@@ -42,6 +42,20 @@ export interface PathHistory {
   incoming: string[];
 }
 
+/** The moment from which a history is told. `left` says that the worktree is no longer on `branch`, and ends it there. */
+export interface HistoryStart {
+  head: string | null;
+  ts: string;
+  branch?: string | null;
+  left?: boolean;
+}
+
+/**
+ * How the worktree stands to a branch that it is not on: it is `rebasing` it, is on one that was made or renamed from
+ * it (`continued`), is on one that it was `merged` or squashed into, or has just `left` it.
+ */
+export type BranchFate = "rebasing" | "continued" | "merged" | "left";
+
 export interface AddedWorktree {
   /** Absolute. */
   path: string;
@@ -66,7 +80,9 @@ export interface Repository {
    * Since the time `ts`, when HEAD was `head`. Cheap while HEAD is still there and no merge or rebase is under way.
    * Null when that cannot be known.
    */
-  historySince(start: { head: string | null; ts: string; branch?: string | null }): Promise<PathHistory | null>;
+  historySince(start: HistoryStart): Promise<PathHistory | null>;
+  /** Of a branch that stood at `head` at the time `ts`. Without it, every other branch counts as `left`. */
+  branchFate?(start: { branch: string; head: string | null; ts: string }): Promise<BranchFate>;
   /**
    * The sorted paths that a commit would change now, by the index that a git hook was given. What a merge took from
    * the other side is left out. Throws `git-failed` when that cannot be known.

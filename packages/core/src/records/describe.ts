@@ -1,6 +1,6 @@
 import { type EventOf, known, type LedgerEvent } from "../ledger/events.ts";
 import { describePlanEvent } from "../plan/describe.ts";
-import { plural } from "../text/list.ts";
+import { listSome, plural } from "../text/list.ts";
 
 function describeChange({ set, add, remove, byHand }: EventOf<"task-changed">): string {
   const parts = (verb: string, fields: object = {}) =>
@@ -37,6 +37,12 @@ export function describeEvent(raw: LedgerEvent): string | undefined {
       return `${event.use} ${event.items.map(({ id }) => id).join(", ")} of ${event.target}${event.purpose ? `: ${event.purpose}` : ""}`;
     case "task-created":
       return event.title;
+    case "task-named":
+      return "started by name";
+    case "task-edited":
+      return `edited ${listSome(event.paths, 5)}`;
+    case "task-followed":
+      return `followed its work to ${event.branch}`;
     case "task-changed":
       return describeChange(event);
     case "task-moved":

@@ -4,7 +4,7 @@ import type { Input } from "../inputs.ts";
 import type { LedgerEvent } from "../ledger/events.ts";
 import { type Found, findEvent } from "../ledger/lookup.ts";
 import { write } from "../ledger/write.ts";
-import { selectLedger, writeRecord } from "../passport/select.ts";
+import { placeOfRecord, selectTask, writeRecord } from "../passport/select.ts";
 import { sourcesProjection } from "../sources/view.ts";
 
 /** The event as it was stored, after redaction. */
@@ -32,7 +32,7 @@ export async function resolveEvidence(ctx: Context, typed: string[] | undefined)
 }
 
 export async function recordDecision(ctx: Context, input: Input<"recordDecision">): Promise<Recorded> {
-  const ledger = await selectLedger(ctx);
+  const { ledger, during } = placeOfRecord(await selectTask(ctx));
   const files = await resolvePaths(ctx, input.files);
   const evidence = await resolveEvidence(ctx, input.evidence);
   const hint = "Withdraw other records with `agentpack retract <id>`.";
@@ -42,14 +42,14 @@ export async function recordDecision(ctx: Context, input: Input<"recordDecision"
     if (old && old.ledger !== ledger) {
       await writer.add(old.ledger, { type: "retract", target: old.event.id, reason: `Superseded by ${writer.id}` });
     }
-    return { type: "decision", text: input.text, files, evidence, supersedes: old?.event.id };
+    return { type: "decision", text: input.text, files, evidence, supersedes: old?.event.id, during };
   });
   return { event };
 }
 
 export async function note(ctx: Context, { key, text, to }: Input<"note">): Promise<Recorded> {
-  const ledger = await selectLedger(ctx);
-  return { event: await writeRecord(ctx, { name: "note", ledger, key }, () => ({ type: "note", text, to })) };
+  const { ledger, during } = placeOfRecord(await selectTask(ctx));
+  return { event: await writeRecord(ctx, { name: "note", ledger, key }, () => ({ type: "note", text, to, during })) };
 }
 
 const RETRACTABLE = ["decision", "dead-end", "note", "source", "evidence", "checkpoint"];

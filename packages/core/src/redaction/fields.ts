@@ -5,6 +5,8 @@ export const OURS: ReadonlySet<string> = new Set([
   "type",
   "id",
   "task",
+  "during",
+  "failed",
   "target",
   "targets",
   "supersedes",

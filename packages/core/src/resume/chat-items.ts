@@ -1,25 +1,32 @@
-import { hasContent, isOwn, readTrails } from "../chats/trail.ts";
-import { minuteOf, trailLines } from "../chats/wording.ts";
 import type { Context } from "../context.ts";
+import { evidenceIn } from "../evidence/records.ts";
+import { listSome } from "../text/list.ts";
 import { oneLine } from "../text/safe.ts";
+import { ago } from "../text/time.ts";
+import { ageOf, ownChatId } from "../work/chats/ledger/read.ts";
 import type { Item } from "./packer.ts";
-import type { Situation } from "./situation.ts";
+import { turnedRed } from "./story/red.ts";
+import type { WorkAtHand } from "./work.ts";
 
-/** The caller's own chat, or else the latest one on this task, with what hooks had to skip. */
-export async function chatItems(ctx: Context, { passport }: Situation): Promise<{ heading: string; items: Item[] }> {
-  const trails = (await readTrails(ctx)).filter(({ task }) => !passport || task === passport.id);
-  const told = trails.filter(hasContent);
-  const own = ctx.chat ? told.find((trail) => isOwn(ctx, trail)) : undefined;
-  const trail = own ?? told.at(-1);
-  const skipped = [...new Set(trails.flatMap((one) => one.skipped))].map((what) => oneLine(what, 120));
-  const lines = [
-    ...(skipped.length > 0 ? [`- Hooks ran out of time and skipped: ${skipped.join("; ")}`] : []),
-    ...(trail ? trailLines(trail) : []),
-  ];
-  return {
-    heading: trail
-      ? `${own ? "This chat" : "Latest chat"} (${oneLine(trail.client, 30)}, ${minuteOf(trail.at)}; unverified)`
-      : "Hooks",
-    items: lines.map((full) => ({ full, short: oneLine(full, 140), favoured: true })),
-  };
+/** For each failing check that once passed, what has changed since. */
+export async function redItems(ctx: Context, { situation, story }: WorkAtHand): Promise<Item[]> {
+  const { checks, events, scan } = situation;
+  const runs = evidenceIn(events);
+  const items: Item[] = [];
+  for (const failure of runs.filter(({ id, outcome }) => outcome === "failed" && checks.some((one) => one.id === id))) {
+    const red = await turnedRed(failure, runs, () => scan ?? ctx.workspace.files.scan(), story.entries);
+    if (red) items.push({ full: `- ${red.text}`, short: `- ${oneLine(red.text, 140)}` });
+  }
+  return items;
+}
+
+export function otherChats(ctx: Context, { story }: WorkAtHand): Item[] {
+  const others = story.others.filter(({ id }) => ctx.chat === undefined || id !== ownChatId(ctx));
+  return others.toReversed().map((chat) => {
+    const busy = story.busy.includes(chat);
+    const start = `- ${oneLine(chat.id, 100).slice(0, 13)} (${oneLine(chat.client, 20)}, ${busy ? "at work now" : ago(ageOf(ctx, chat.at))})`;
+    const paths = busy ? chat.edits.map(({ path }) => path).reverse() : [];
+    const files = paths.length > 0 ? `, changing ${listSome(paths, 4)}` : "";
+    return { full: `${start}: ${oneLine(chat.subject)}${files}`, short: `${start}: ${oneLine(chat.subject, 40)}` };
+  });
 }

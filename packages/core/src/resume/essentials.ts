@@ -1,4 +1,5 @@
 import { clip, oneLine } from "../text/safe.ts";
+import type { Ages } from "./ageing.ts";
 import { listItem, quote } from "./quote.ts";
 import type { Situation } from "./situation.ts";
 
@@ -13,29 +14,34 @@ export interface Essential {
   wholeOnly?: true;
 }
 
-const nextActions = (actions: string[]): Essential[] =>
+const nextActions = (actions: string[], age: string): Essential[] =>
   actions.map((action, i) => ({
     name: "next actions",
-    label: "Next actions:",
+    label: `Next actions${age && ` (${age})`}:`,
     text: listItem(action),
     rank: i === 0 ? 1 : 4,
   }));
 
-export function essentialsOf({ passport, state, progress }: Situation): Essential[] {
+export function essentialsOf({ passport, state, progress }: Situation, ages: Ages): Essential[] {
   const line = (name: string, rank: number, value: string | null | undefined): Essential[] =>
     value ? [{ name, rank, text: `${name.replace(/^./, (first) => first.toUpperCase())}: ${quote(value)}` }] : [];
   if (!passport) {
     return [
-      { name: "title", rank: 2, text: "# No current task (`agentpack task start <title>` begins one)" },
+      {
+        name: "title",
+        rank: 2,
+        text: ages.told ? "# No current task" : "# No current task (`agentpack task start <title>` begins one)",
+      },
       ...line("goal", 0, state.goal),
       ...line("progress", 3, progress),
-      ...nextActions(state.nextActions),
+      ...nextActions(state.nextActions, ages.nextActions),
     ];
   }
   const { status, blockedReason, risk, verification } = passport;
   const title = oneLine(passport.title, 120);
   const facts = [
     blockedReason ? `${status} (${oneLine(blockedReason)})` : status,
+    passport.automatic && "automatic, named after the request that began it",
     risk !== "unknown" && `risk ${risk}`,
     verification.status !== "unknown" &&
       `verification recorded as ${verification.status}${verification.summary ? ` (${oneLine(verification.summary, 200)})` : ""}`,
@@ -46,13 +52,14 @@ export function essentialsOf({ passport, state, progress }: Situation): Essentia
     ...passport.constraints.map((text) => ({
       name: "constraints",
       label: "Constraints:",
-      text: listItem(text),
+      text: listItem(text) + (ages.constraints.get(text) ?? ""),
       rank: 1,
     })),
+    ...line("goal", 1, passport.automatic ? state.goal : null),
     ...line("status", 2, facts.filter(Boolean).join(", ")),
     ...line("progress", 5, progress),
     ...line("write scope", 2, passport.writeScope.join(", ")),
-    ...nextActions(passport.nextActions),
+    ...nextActions(passport.nextActions, ages.nextActions),
     { name: "task id", rank: 5, text: `Task id: ${oneLine(passport.id)}`, wholeOnly: true },
   ];
 }

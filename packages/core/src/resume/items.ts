@@ -6,6 +6,7 @@ import type { GitState } from "../ports/workspace.ts";
 import { describeEvent } from "../records/describe.ts";
 import { listSome, plural } from "../text/list.ts";
 import { oneLine } from "../text/safe.ts";
+import { minuteOf } from "../text/time.ts";
 import type { Item } from "./packer.ts";
 import { quote } from "./quote.ts";
 
@@ -40,7 +41,8 @@ export function evidenceItem(evidence: Evidence): Item {
   };
 }
 
-export function gitItem({ available, branch, head, changes }: GitState): Item {
+/** The files that chats `edited` are named with their story. */
+export function gitItem({ available, branch, head, changes }: GitState, edited = new Set<string>()): Item {
   if (!available) return { full: "- Git: not a repository", short: "- Git: not a repository" };
   if (!branch && !head) return { full: "- Git: HEAD unknown", short: "- Git: HEAD unknown" };
   const at = `- Git: ${branch ? oneLine(branch, 80) : "detached HEAD"} ${head ? `at ${head.slice(0, 7)}` : "with no commit yet"}`;
@@ -49,12 +51,9 @@ export function gitItem({ available, branch, head, changes }: GitState): Item {
     : changes.length === 0
       ? "clean"
       : plural(changes.length, "uncommitted file");
-  const names = changes?.length
-    ? `: ${listSome(
-        changes.map(({ path }) => path),
-        8,
-      )}`
-    : "";
+  const paths = changes?.map(({ path }) => path).filter((path) => !edited.has(path)) ?? [];
+  const lead = paths.length < (changes?.length ?? 0) ? ", of which no chat below edited" : "";
+  const names = paths.length > 0 ? `${lead}: ${listSome(paths, edited.size > 0 ? 3 : 8)}` : "";
   return { full: `${at}, ${state}${names}`, short: `${at}, ${state}` };
 }
 
@@ -64,7 +63,7 @@ export const findingItem = ({ code, message, hint }: Finding): Item => ({
 });
 
 export function timelineItem(event: LedgerEvent): Item {
-  const when = `- ${oneLine(event.ts.slice(0, 16)).replace("T", " ")}`;
+  const when = `- ${minuteOf(event.ts)}`;
   if (event.type === "task-created") return { full: `${when} started`, short: `${when} started` };
   const start = event.type === "checkpoint" ? `${when} checkpoint [${event.id}]` : when;
   const text = describeEvent(event) ?? "";

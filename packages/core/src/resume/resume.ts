@@ -1,13 +1,15 @@
 import type { Context } from "../context.ts";
 import { AgentpackError } from "../error.ts";
 import type { Input } from "../inputs.ts";
+import { agesOf } from "./ageing.ts";
 import { type Essential, essentialsOf, fitEssentials } from "./essentials.ts";
 import { type Accounts, footer } from "./footer.ts";
 import { PRESETS } from "./inputs.ts";
-import { packSections, type Section } from "./packer.ts";
+import { type PackedSection, packSections, type Section } from "./packer.ts";
 import { sectionsOf } from "./sections.ts";
-import { readSituation } from "./situation.ts";
+import { type StoryLayout, storyLayout } from "./story/section.ts";
 import { lineByLineEstimate } from "./tokens.ts";
+import { readWork } from "./work.ts";
 
 export interface Resume {
   markdown: string;
@@ -31,6 +33,7 @@ type Counter = (text: string) => number;
 interface Layout {
   essentials: Essential[];
   sections: Section[];
+  story: StoryLayout | null;
   budget: number;
   count: Counter;
   root: string | null;
@@ -47,11 +50,25 @@ function addingUpTo(total: number, parts: Resume["parts"]): Resume["parts"] {
   });
 }
 
+/** Where chats have much to tell, the records are sure of this share of the room. */
+const RECORDS_SHARE = 0.35;
+
+async function packAll({ sections, story }: Layout, room: number, cost: Counter): Promise<PackedSection[]> {
+  if (!story) return packSections(sections, room, cost);
+  const records = await packSections(sections, Math.max(room * RECORDS_SHARE, Math.min(room / 2, 150)), cost);
+  const spent = records.reduce((sum, { tokens }) => sum + tokens, 0);
+  const chat = story(room - spent, cost);
+  const [state, ...rest] =
+    room - spent - chat.tokens > 20 ? await packSections(sections, room - chat.tokens, cost) : records;
+  return state ? [state, chat, ...rest] : [chat];
+}
+
 /** Lays out a resume whose body has `room` tokens. The footer comes on top of that. */
-async function layOut(ctx: Context, { essentials, sections, budget, count, root }: Layout, room: number) {
+async function layOut(ctx: Context, layout: Layout, room: number) {
+  const { essentials, budget, count, root } = layout;
   const cost = (line: string) => count(`${line}\n`);
   const head = fitEssentials(essentials, room, cost);
-  const packed = await packSections(sections, room - head.spent, cost);
+  const packed = await packAll(layout, room - head.spent, cost);
   const blocks = [
     head.lines,
     ...packed.map(({ section, lines }) => (lines.length > 0 ? [section.heading, ...lines] : [])),
@@ -114,16 +131,21 @@ function rememberingItems(section: Section): Section {
   };
 }
 
-export async function resume(ctx: Context, input: Input<"resume">): Promise<Resume> {
-  const budget = input.budget ?? (input.preset ? PRESETS[input.preset] : ctx.config.defaultBudget);
+/** Reads all that a resume needs, and gives a function that lays it out in a budget. */
+export async function resumeOf(ctx: Context, input: Input<"resume">): Promise<(budget: number) => Promise<Resume>> {
   const count = remembering(ctx.countTokens ?? lineByLineEstimate());
-  const situation = await readSituation(ctx);
-  const essentials = essentialsOf(situation);
-  const sections = (await sectionsOf(ctx, situation, input.query)).map(rememberingItems);
-
-  const layout = { essentials, sections, budget, count };
-  const rooted = await fit(ctx, { ...layout, root: ctx.workspace.root });
-  const bare = rooted.vitalCut ? await fit(ctx, { ...layout, root: null }) : rooted;
-  const { vitalCut, ...result } = bare.vitalCut ? rooted : bare;
-  return result;
+  const work = await readWork(ctx, input.chat);
+  const { situation, story, changed, uncommitted } = work;
+  const essentials = essentialsOf(situation, await agesOf(ctx, work));
+  const sections = (await sectionsOf(ctx, work, input.query)).map(rememberingItems);
+  const parts = { essentials, sections, count, story: storyLayout(ctx, story, { changed, uncommitted }) };
+  return async (budget) => {
+    const rooted = await fit(ctx, { ...parts, budget, root: ctx.workspace.root });
+    const bare = rooted.vitalCut ? await fit(ctx, { ...parts, budget, root: null }) : rooted;
+    const { vitalCut, ...result } = bare.vitalCut ? rooted : bare;
+    return result;
+  };
 }
+
+export const resume = async (ctx: Context, input: Input<"resume">): Promise<Resume> =>
+  (await resumeOf(ctx, input))(input.budget ?? (input.preset ? PRESETS[input.preset] : ctx.config.defaultBudget));

@@ -4,13 +4,16 @@ import { checkKey } from "../evidence/checks.ts";
 import { type Evidence, evidenceIn, judgeEvidence } from "../evidence/records.ts";
 import { type EventOf, isEvent, type LedgerEvent } from "../ledger/events.ts";
 import { isStale } from "../sources/status.ts";
-import { chatItems } from "./chat-items.ts";
+import { listSome } from "../text/list.ts";
+import { oneLine } from "../text/safe.ts";
+import { otherChats, redItems } from "./chat-items.ts";
 import { evidenceItem, findingItem, gitItem, timelineItem } from "./items.ts";
 import type { Item, Section } from "./packer.ts";
 import { rank, relevanceOf } from "./relevance.ts";
 import type { Situation } from "./situation.ts";
 import { sourceItems } from "./source-items.ts";
 import { laneItems, mailFor, otherTasks } from "./team.ts";
+import type { WorkAtHand } from "./work.ts";
 import { earlierRecords, writtenRecords } from "./written.ts";
 
 type Content = Pick<Section, "count" | "item">;
@@ -24,7 +27,7 @@ const SAID_ELSEWHERE = new Set(["stale-evidence", "stale-source"]);
 const KINDS = {
   state: { weight: 24, noun: "status line", command: "status" },
   mail: { weight: 8, noun: "note for you", command: "replay" },
-  chat: { weight: 5, noun: "chat line", command: "resume --preset deep" },
+  chats: { weight: 4, noun: "other chat", command: "resume --preset deep" },
   plan: { weight: 6, noun: "plan step", command: "plan show" },
   roles: { weight: 3, noun: "role", command: "task passport" },
   sources: { weight: 5, noun: "source conclusion", command: "source status" },
@@ -49,13 +52,23 @@ const listed = ({ items, count = items.length }: { items: Item[]; count?: number
   item: (index) => items[index] ?? null,
 });
 
-function stateItems({ git, checks, findings }: Situation): Item[] {
+async function stateItems(ctx: Context, work: WorkAtHand): Promise<Item[]> {
+  const { git, checks, findings } = work.situation;
+  const edited = new Set(work.story.entries.flatMap((entry) => (entry.type === "edit" ? entry.paths : [])));
+  const unnamed = [...(work.changed ?? [])].filter((path) => !edited.has(path));
+  const line = (text: string): Item => ({ full: `- ${text}`, short: `- ${oneLine(text, 140)}` });
+  const { skipped } = work.story;
   const worstFirst = rank(checks.toReversed(), ({ family, outcome }) =>
     family === "other" ? 0 : outcome === "failed" ? 2 : 1,
   );
   return [
     ...worstFirst.map(evidenceItem),
-    gitItem(git),
+    ...(await redItems(ctx, work)),
+    gitItem(git, edited),
+    ...(unnamed.length > 0 && work.story.chats.length > 0
+      ? [line(`Edited for this task so far: ${listSome(unnamed, 14)}`)]
+      : []),
+    ...(skipped.length > 0 ? [line(`Hooks ran out of time and skipped: ${oneLine(skipped.join("; "))}`)] : []),
     ...findings.filter(({ code }) => !SAID_ELSEWHERE.has(code)).map(findingItem),
   ];
 }
@@ -75,29 +88,31 @@ function otherEvidence(ctx: Context, { events, checks, scan }: Situation): Conte
   };
 }
 
-function timeline({ events }: Situation): Item[] {
+function timeline({ events, passport }: Situation): Item[] {
   const firstHold = events.find(({ type }) => type === "task-held");
   const isMilestone = (event: LedgerEvent) =>
     isEvent(event, "checkpoint")
       ? isNamed(event)
-      : ["task-created", "task-moved", "task-parked", "task-held"].includes(event.type) && event !== firstHold;
+      : !passport?.automatic &&
+        ["task-created", "task-moved", "task-parked", "task-held"].includes(event.type) &&
+        event !== firstHold;
   return events.filter(isMilestone).slice(-TIMELINE_LENGTH).reverse().map(timelineItem);
 }
 
 /** All that a resume may say after the passport, in order of priority. */
-export async function sectionsOf(ctx: Context, situation: Situation, query: string | undefined): Promise<Section[]> {
+export async function sectionsOf(ctx: Context, work: WorkAtHand, query: string | undefined): Promise<Section[]> {
+  const { situation } = work;
   const { checks, sources, plan } = situation;
   const relevance = await relevanceOf(ctx, situation, query);
-  const written = (type: string) => writtenRecords(ctx, situation, type, relevance);
-  const chat = await chatItems(ctx, situation);
+  const written = (type: string) => writtenRecords(ctx, work, type, relevance);
   const rerun = checks.some(({ freshness }) => freshness === "stale")
     ? " (rerun stale checks before relying on them)"
     : "";
   const stale = sources.filter(isStale).length;
   return [
-    section("state", `State${rerun}`, listed({ items: stateItems(situation) })),
+    section("state", `State${rerun}`, listed({ items: await stateItems(ctx, work) })),
     section("mail", `Notes for the ${ctx.role}`, listed(mailFor(ctx, situation))),
-    section("chat", chat.heading, listed(chat)),
+    section("chats", "Other chats here (`agentpack resume --chat <id>`)", listed({ items: otherChats(ctx, work) })),
     section("plan", plan?.heading ?? "Plan", listed({ items: plan?.items ?? [] })),
     section("roles", "Roles", listed({ items: laneItems(ctx, situation) })),
     section(

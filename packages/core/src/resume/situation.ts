@@ -23,7 +23,7 @@ import type { Task } from "../passport/fold.ts";
 import { type RepositoryState, stateProjection } from "../passport/repository-state.ts";
 import type { Passport } from "../passport/schema.ts";
 import { isOpen, selectLedger } from "../passport/select.ts";
-import { passportOf, taskProjection } from "../passport/task-view.ts";
+import { taskProjection } from "../passport/task-view.ts";
 import { isClosed } from "../passport/transitions.ts";
 import { proofOf } from "../passport/verification.ts";
 import { planInResume } from "../plan/resume.ts";
@@ -31,9 +31,12 @@ import type { LedgerId } from "../ports/store.ts";
 import type { GitState, Scan } from "../ports/workspace.ts";
 import { checkSources, type SourceStatus } from "../sources/status.ts";
 import { sourcesProjection } from "../sources/view.ts";
+import { finishedTasks } from "../work/tasks/finished.ts";
+import { asShown, withTitles } from "../work/tasks/title.ts";
 
 /** Where the work stands, checked against the worktree. */
 export interface Situation {
+  task: Task | null;
   passport: Passport | null;
   state: RepositoryState;
   /** The outline of the task's ledger, or of the repository's where there is no task. Oldest first. */
@@ -64,13 +67,13 @@ async function taskFindings(
   situation: Omit<Situation, "findings">,
   thorough: boolean,
 ): Promise<Finding[]> {
-  const { passport, events, git, scan, tasks, checks, plan } = situation;
-  if (!passport) return [];
+  const { task, passport, events, git, scan, tasks, checks, plan } = situation;
+  if (!task || !passport) return [];
   if (isClosed(passport.status)) return passportFindings(passport);
   const scoped = passport.writeScope.length > 0;
-  const changes = scoped ? await taskChanges(ctx, events, scan, Promise.resolve(git)) : null;
+  const changes = scoped ? await taskChanges(ctx, passport.id, events, scan, Promise.resolve(git)) : null;
   return [
-    ...(await driftFindings(ctx, passport, git, thorough)),
+    ...(await driftFindings(ctx, task, git, thorough)),
     ...(await outOfScope(passport, changes ?? [])),
     ...unprovenVerdict(passport, proofOf(checks)),
     ...(plan?.findings ?? []),
@@ -79,13 +82,13 @@ async function taskFindings(
   ];
 }
 
-/** A `thorough` look also reports what would only be noise in a resume. */
-export async function readSituation(ctx: Context, thorough = false): Promise<Situation> {
+/** A `thorough` look also reports what would only be noise in a resume. `choose` gives the ledger that is meant. */
+export async function readSituation(ctx: Context, thorough = false, choose = selectLedger): Promise<Situation> {
   const gitState = early(ctx.workspace.repository.state());
   const pointerFindings: Finding[] = [];
   const warn = (finding: Finding) =>
     finding.code === "closed-current" ? void pointerFindings.push(finding) : ctx.warn(finding);
-  const ledger = await selectLedger({ ...ctx, warn });
+  const ledger = await choose({ ...ctx, warn });
   const ledgers: Situation["ledgers"] = [];
   for (const id of new Set([ledger, null])) ledgers.push({ id, ...(await readOutline(ctx, id)) });
   const events = ledgers[0]?.events ?? [];
@@ -96,11 +99,14 @@ export async function readSituation(ctx: Context, thorough = false): Promise<Sit
 
   const state = await loadView(ctx, stateProjection);
   const cache = await loadView(ctx, sourcesProjection);
-  const passport = task && (await passportOf(ctx, task.state));
+  const passport = task && (await asShown(ctx, task.state));
   const sources = await checkSources(ctx, [...cache.state.values()], scan);
   const checks = await judgeEvidence(ctx, presentChecks(evidence), scan);
   const changes = () => workChanges(ctx, ledger, events, scan, gitState);
+  const others = (await loadTasks(ctx)).filter((other) => other.passport.id !== ledger);
+  const over = await finishedTasks(ctx, others, await gitState);
   const situation = {
+    task: task?.state ?? null,
     passport,
     state: state.state,
     events,
@@ -108,7 +114,10 @@ export async function readSituation(ctx: Context, thorough = false): Promise<Sit
     progress:
       (ledger ? checkpointsIn(events).findLast(({ status }) => status)?.status : state.state.currentStatus) || null,
     sources,
-    tasks: (await loadTasks(ctx)).filter((other) => other.passport.id !== ledger),
+    tasks: await withTitles(
+      ctx,
+      others.filter((other) => !over.has(other.passport.id)),
+    ),
     scan,
     checks,
     claims: await judgeClaims(standingClaims(events), { checks, changes }),

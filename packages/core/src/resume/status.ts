@@ -1,4 +1,3 @@
-import { readTrails } from "../chats/trail.ts";
 import type { JudgedClaim } from "../claims/verdict.ts";
 import type { Context } from "../context.ts";
 import type { Finding } from "../error.ts";
@@ -9,6 +8,7 @@ import { isOpen } from "../passport/select.ts";
 import { proofOf } from "../passport/verification.ts";
 import type { GitState } from "../ports/workspace.ts";
 import { isStale, type SourceStatus } from "../sources/status.ts";
+import { isHere, readIndex } from "../work/chats/ledger/read.ts";
 import { readSituation } from "./situation.ts";
 
 /** One screen's worth: the task, its checks, what went stale, and findings. */
@@ -34,7 +34,9 @@ export interface Status {
 export async function status(ctx: Context): Promise<Status> {
   const { passport, state, progress, git, checks, claims, sources, tasks, findings, ledgers } =
     await readSituation(ctx);
-  const fired = (await readTrails(ctx)).flatMap(({ client, hookAt }) => (hookAt ? { client, at: hookAt } : []));
+  const fired = (await readIndex(ctx))
+    .filter((chat) => isHere(ctx, chat))
+    .flatMap(({ client, hookAt }) => (hookAt ? { client, at: hookAt } : []));
   fired.sort((a, b) => (a.at < b.at ? -1 : 1));
   return {
     root: ctx.workspace.root,

@@ -2,10 +2,12 @@ import type { Context } from "../context.ts";
 import type { LedgerEvent } from "../ledger/events.ts";
 import { readHistory, standing } from "../ledger/history.ts";
 import { slugOfId } from "../passport/task-id.ts";
+import { ageOfRecord } from "./ageing.ts";
 import { type Written, writtenItem } from "./items.ts";
 import type { Item, Section } from "./packer.ts";
 import { type Relevance, rank, recency, STRONG } from "./relevance.ts";
 import type { Situation } from "./situation.ts";
+import type { WorkAtHand } from "./work.ts";
 
 interface Entry {
   event: Written;
@@ -27,10 +29,11 @@ function entriesOf(type: string, ledgers: LedgerEvent[][]): Entry[] {
 /** The decisions, dead ends or notes of a resume, best first. The whole ledgers are read only once the outlines run out. */
 export function writtenRecords(
   ctx: Context,
-  { ledgers }: Situation,
+  work: WorkAtHand,
   type: string,
   relevance: Relevance,
 ): Pick<Section, "count" | "item"> {
+  const { ledgers, passport } = work.situation;
   const outlined = entriesOf(
     type,
     ledgers.map(({ events }) => events),
@@ -70,7 +73,11 @@ export function writtenRecords(
       const entry = entries[index];
       if (!entry) return null;
       const favoured = relevance.strength(entry.event.id) >= STRONG;
-      return { ...writtenItem(entry.event, entry.beneath ? "(repository) " : ""), favoured };
+      const tags = [
+        entry.beneath && !passport?.automatic && "repository",
+        await ageOfRecord(ctx, work, entry.event),
+      ].filter(Boolean);
+      return { ...writtenItem(entry.event, tags.length > 0 ? `(${tags.join("; ")}) ` : ""), favoured };
     },
   };
 }

@@ -1,9 +1,8 @@
-import { checkpointsHere, checkpointsIn } from "../checkpoints/records.ts";
+import { checkpointsIn } from "../checkpoints/records.ts";
 import type { Context } from "../context.ts";
 import { AgentpackError } from "../error.ts";
 import { readHistory } from "../ledger/history.ts";
 import { readSealed, seal } from "../ledger/stamp.ts";
-import { selectLedger } from "../passport/select.ts";
 import type { SnapshotStorage } from "../ports/storage.ts";
 import type { LedgerId } from "../ports/store.ts";
 import { storeFull, totalOf } from "./store.ts";
@@ -90,14 +89,12 @@ export async function roomForAutomatic(ctx: Context): Promise<boolean> {
   }
 }
 
-/** Call once a checkpoint's event has landed. It applies retention when that is due, and never throws. */
-export async function holdCap(ctx: Context): Promise<void> {
+/** Call once a checkpoint's event has landed, with its ledger if it is automatic. It applies retention when that is due, and never throws. */
+export async function holdCap(ctx: Context, automaticIn?: LedgerId): Promise<void> {
   const { storage } = ctx.workspace;
   if (!storage) return;
   try {
-    const ledger = await selectLedger(ctx);
-    const latest = (await checkpointsHere(ctx, ledger)).at(-1);
-    if (latest?.kind === "auto") await holdKeepAuto(ctx, ledger);
+    if (automaticIn !== undefined) await holdKeepAuto(ctx, automaticIn);
     await makeRoom(ctx, storage);
   } catch (error) {
     report(ctx, error);

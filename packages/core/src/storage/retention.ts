@@ -1,3 +1,4 @@
+import { BASELINE } from "../checkpoints/events.ts";
 import { lastGreenIn } from "../checkpoints/last-green.ts";
 import { checkpointsIn } from "../checkpoints/records.ts";
 import { evidenceIn } from "../evidence/records.ts";
@@ -6,7 +7,7 @@ import { standing } from "../ledger/history.ts";
 import { sourcesProjection } from "../sources/view.ts";
 
 export type KeepReason =
-  "named" | "last" | "safety" | "last-green" | "source" | "record" | "fresh-evidence" | "pending";
+  "named" | "baseline" | "last" | "safety" | "last-green" | "source" | "record" | "fresh-evidence" | "pending";
 
 /** What the ledgers say about snapshots. */
 export interface Retention {
@@ -58,6 +59,10 @@ export function retentionOf(ledgers: LedgerEvent[][], { now, keepAuto, worktrees
     const events = standing(all);
     const saved = checkpointsIn(events).filter(({ snapshot }) => snapshot);
     need(saved.at(-1)?.snapshot, "last");
+    const closed = events.some(
+      (event) => isEvent(event, "task-moved") && ["completed", "abandoned"].includes(event.to),
+    );
+    if (!closed) need(saved.find(({ tool }) => tool === BASELINE)?.snapshot, "baseline");
     for (const worktree of new Set(events.map(worktreeOf))) {
       const here = saved.filter((event) => worktreeOf(event) === worktree);
       if (worktrees.includes(worktree)) need(here.at(-1)?.snapshot, "last");

@@ -39,3 +39,12 @@ export function clip(text: string, max: number): string {
   if (flags.length % 4 === 2) end -= 2;
   return `${text.slice(0, end).trimEnd()}…`;
 }
+
+/** Shortens text to about `max` UTF-16 units by its middle, and says how much is missing there. */
+export function clipMiddle(text: string, max: number, cutBefore = 0): string {
+  if (text.length <= max) return text;
+  const half = Math.max(0, (max - 40) >> 1);
+  return wellFormed(
+    `${text.slice(0, half)} [… ${cutBefore + text.length - 2 * half} characters cut …] ${text.slice(-half)}`,
+  );
+}

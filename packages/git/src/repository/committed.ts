@@ -1,4 +1,4 @@
-import type { GitHead } from "@agentpack/core";
+import type { GitHead, HistoryStart } from "@agentpack/core";
 import type { RawPath } from "../files/raw-path.ts";
 import { git, records, runGit } from "./native.ts";
 import { type Step, stepsSince } from "./reflog.ts";
@@ -67,11 +67,11 @@ async function editedInMerge(root: string, commit: string): Promise<RawPath[] | 
 export async function committedPaths(
   root: string,
   gitDir: string,
-  start: { head: string | null; ts: string; branch?: string | null },
+  start: HistoryStart,
   now: GitHead,
 ): Promise<RawPath[] | null> {
   const { steps, whole } = stepsSince(gitDir, start, now.head);
-  const unlogged = whole ? [] : await likelySteps(root, start.head, now);
+  const unlogged = whole || start.left ? [] : await likelySteps(root, start.head, now);
   if (unlogged === null) return null;
   const plain = steps.filter((step) => step.kind !== "merge");
   const found = await Promise.all([netChanges(root, plain), netChanges(root, unlogged)]);

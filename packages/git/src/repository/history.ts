@@ -1,4 +1,4 @@
-import type { PathHistory, Place } from "@agentpack/core";
+import type { HistoryStart, PathHistory, Place } from "@agentpack/core";
 import { type RawPath, toText } from "../files/raw-path.ts";
 import { isReserved } from "../files/resolve.ts";
 import { isCommitId, readHead } from "./head.ts";
@@ -33,10 +33,7 @@ async function incomingPaths(root: string, gitDir: string): Promise<RawPath[] | 
   return sides.includes(null) ? null : [merged, ...sides].flatMap((paths) => paths ?? []);
 }
 
-export async function historySince(
-  place: Place,
-  start: { head: string | null; ts: string; branch?: string | null },
-): Promise<PathHistory | null> {
+export async function historySince(place: Place, start: HistoryStart): Promise<PathHistory | null> {
   if (!place.git) return { moved: [], committed: [], incoming: [] };
   if (start.head !== null && !isCommitId(start.head)) return null;
   const { root, git: folders } = place;
@@ -45,7 +42,9 @@ export async function historySince(
   const [incoming, moved, committed] = await Promise.all([
     incomingPaths(root, folders.dir),
     still ? [] : between(root, start.head, now.head),
-    still ? [] : import("./committed.ts").then((module) => module.committedPaths(root, folders.dir, start, now)),
+    still && !start.left
+      ? []
+      : import("./committed.ts").then((module) => module.committedPaths(root, folders.dir, start, now)),
   ]);
   if (!incoming || !moved || !committed) return null;
   return { moved: shown(moved), committed: shown(committed), incoming: shown(incoming) };

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import type { HistoryStart } from "@agentpack/core";
 import { contentOf } from "./head.ts";
 
 /** One move of HEAD that bears on what was committed here. */
@@ -33,7 +34,8 @@ function readEntries(gitDir: string) {
 }
 
 /** What was committed on another branch, between leaving this one and coming back, was other work. */
-function withoutExcursions<Entry extends { checkout?: string[] }>(entries: Entry[], branch?: string | null): Entry[] {
+function withoutExcursions<Entry extends { checkout?: string[] }>(entries: Entry[], start: HistoryStart): Entry[] {
+  const { branch } = start;
   const kept: Entry[] = [];
   let left: number | undefined;
   for (const entry of entries) {
@@ -42,13 +44,13 @@ function withoutExcursions<Entry extends { checkout?: string[] }>(entries: Entry
     if (branch && to === branch && left !== undefined) kept.length = left;
     else kept.push(entry);
   }
-  return kept;
+  return start.left ? kept.slice(0, left) : kept;
 }
 
 /** This worktree's steps since `start`, oldest first. `whole` is false if HEAD also moved without a log entry. */
 export function stepsSince(
   gitDir: string,
-  start: { head: string | null; ts: string; branch?: string | null },
+  start: HistoryStart,
   head: string | null,
 ): { steps: Step[]; whole: boolean } {
   const entries = readEntries(gitDir);
@@ -60,7 +62,7 @@ export function stepsSince(
   if (first < 0) return { steps: [], whole: false };
   const since = entries.slice(first);
   const linked = since.every(({ from }, at) => at === 0 || from === null || from === since[at - 1]?.to);
-  const steps = withoutExcursions(since, start.branch).flatMap(({ kind, from, to }) =>
+  const steps = withoutExcursions(since, start).flatMap(({ kind, from, to }) =>
     kind && from !== to ? [{ kind, from, to }] : [],
   );
   return { steps, whole: linked && since.at(-1)?.to === head };

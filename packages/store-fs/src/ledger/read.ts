@@ -1,9 +1,9 @@
 import { closeSync, fstatSync, openSync } from "node:fs";
-import type { LedgerEvent, LedgerId, LedgerPage } from "@agentpack/core";
+import type { LedgerEvent, LedgerPage } from "@agentpack/core";
 import { checksum } from "../disk/checksum.ts";
 import type { Codec } from "../disk/encoding.ts";
 import { unlessMissing } from "../disk/errors.ts";
-import { ledgerFile, packPath } from "../layout.ts";
+import { packPath } from "../layout.ts";
 import { othersMayBeWriting } from "../lock/lock.ts";
 import {
   beginning,
@@ -98,12 +98,12 @@ function readOpen(packDir: string, fd: number, reading: Reading, pending: () => 
 /** A ledger's events after `cursor`, followed by those that are committed but not in the file yet. */
 export function readLedger(
   packDir: string,
-  ledger: LedgerId,
+  path: string,
   cursor: string | undefined,
   pending: () => LedgerEvent[],
   limit = Number.POSITIVE_INFINITY,
 ): LedgerPage {
-  const file = packPath(packDir, ledgerFile(ledger));
+  const file = packPath(packDir, path);
   const given = parseCursor(cursor);
   const position = given ? { ...given } : beginning();
   // A change that is pending now is in the file by the time that it stops being pending.
@@ -138,7 +138,7 @@ export function readLedger(
     // A pending change that the caller has seen was rolled back or redacted, so what it built from that page is wrong.
     const rolledBack = !events.some(({ id }) => markOf(id) === given.pending);
     const redacted = given.file !== reading.position.file && JSON.stringify(events).includes("[REDACTED]");
-    if (rolledBack || redacted) return readLedger(packDir, ledger, undefined, pending);
+    if (rolledBack || redacted) return readLedger(packDir, path, undefined, pending);
   }
   const last = waiting.at(-1);
   const next = { ...reading.position, pending: last ? markOf(last.id) : 0 };

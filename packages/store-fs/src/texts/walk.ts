@@ -2,12 +2,12 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { StoredText } from "@agentpack/core";
 import { attempt, unlessMissing } from "../disk/errors.ts";
-import { PACK, packPath, SPOOL } from "../layout.ts";
+import { LEDGER, PACK, packPath, SPOOL } from "../layout.ts";
 import type { Spool } from "../spool/folder.ts";
 
 /** A file that may hold what someone recorded. */
 export interface Located {
-  /** As it is reported: relative to the pack, or absolute in a spool. */
+  /** As it is reported: relative to the pack, or absolute outside it. */
   path: string;
   file: string;
   /** The folder whose temporary folder is on the same disk. */
@@ -18,7 +18,7 @@ export interface Located {
 // Settings, locks, pointers, snapshots, generated snippets and file hashes hold no record's text.
 // Copies of clients' settings must stay exact, to be put back.
 const PASSED_OVER =
-  /^(?:config\.json|\.git|shadow\.git|lock|instructions|bin|clients|install\.json|tasks\/current|worktrees\/[^/]+\/(?:current|spool-receipt)|restores\/[^/]+\.lock|cache\/(?:stat|sums|trees)-[\da-f]{12})$/;
+  /^(?:config\.json|\.git|shadow\.git|lock|instructions|bin|clients|private|install\.json|tasks\/current|worktrees\/[^/]+\/(?:current|spool-receipt)|restores\/[^/]+\.lock|cache\/(?:stat|sums|trees)-[\da-f]{12})$/;
 
 function roleOf(path: string): StoredText["role"] {
   if (/^(?:tasks\/[^/]+\/)?events\.jsonl$/.test(path)) return "ledger";
@@ -57,5 +57,13 @@ export function bytesOf({ file }: Located): Buffer | "unreadable" | null {
     return unlessMissing(() => readFileSync(file));
   } catch {
     return "unreadable";
+  }
+}
+
+/** The files of the private folder. All but the chats' ledgers can be rebuilt. */
+export function* locateChats(home: string): Generator<Located> {
+  for (const path of below(home, "")) {
+    const file = join(home, path);
+    yield { path: file, file, home, role: path.endsWith(`/${LEDGER}`) ? "ledger" : "derived" };
   }
 }

@@ -1,0 +1,118 @@
+import type { Context } from "../../context.ts";
+import { AgentpackError } from "../../error.ts";
+import type { Entry } from "../../model/chat-entries.ts";
+import type { Task } from "../../passport/fold.ts";
+import { oneLine } from "../../text/safe.ts";
+import { chatsAtWork } from "../../work/chats/activity.ts";
+import { catchUp } from "../../work/chats/catch-up.ts";
+import { readMemory } from "../../work/chats/ledger/memory.ts";
+import { ageOf, chatId, isExpired, isHere, readChats, readEntries } from "../../work/chats/ledger/read.ts";
+import type { ChatSummary } from "../../work/chats/ledger/summary.ts";
+import { RECENT_MS } from "../../work/tasks/before.ts";
+
+/** An entry with the chat that it is from. It is `aside` where that chat was then on another task. */
+export type Told = Entry & { chat: ChatSummary; aside?: boolean };
+
+/** What the chats of one piece of work hold. */
+export interface Story {
+  /** One chat after another, each oldest first. */
+  entries: Told[];
+  chats: ChatSummary[];
+  /** The chats of this worktree that are at work right now, whether they belong to the story or not. */
+  busy: ChatSummary[];
+  /** Later chats here about other things. */
+  others: ChatSummary[];
+  /** What hooks gave up on for lack of time. */
+  skipped: string[];
+  /** How many of its chats are too far back to be read. */
+  unread: number;
+}
+
+const CHATS_READ = 10;
+
+export function findChat(chats: ChatSummary[], typed: string): ChatSummary {
+  const exact = chats.filter(({ id }) => id === chatId(typed));
+  const [chat, second] = exact.length > 0 ? exact : chats.filter(({ id }) => id.startsWith(typed));
+  if (chat && !second) return chat;
+  const latest = chats
+    .filter(({ tells }) => tells)
+    .slice(-5)
+    .map(({ id }) => id);
+  const hint = latest.length > 0 ? `The latest are ${latest.reverse().join(", ")}.` : "No chat is kept here.";
+  throw new AgentpackError(
+    "invalid-input",
+    `"${oneLine(typed, 80)}" fits ${chat ? "several chats" : "no chat"}.`,
+    hint,
+  );
+}
+
+/** The chat that was here last, where a person has started a task after it and no chat has said anything since. */
+function chatBefore(ctx: Context, all: ChatSummary[], task: Task): ChatSummary[] {
+  const last = all.findLast((chat) => chat.tells && isHere(ctx, chat) && !(task.passport.id in chat.tasks));
+  const automatic = (id: string) => /_auto(?:-|_)/.test(id);
+  const free = last && last.on.every(automatic) && last.at <= task.passport.createdAt;
+  return free && Date.parse(task.passport.createdAt) - Date.parse(last.at) < RECENT_MS ? [last] : [];
+}
+
+function chatsOf(ctx: Context, all: ChatSummary[], task: Task | null, about: string | undefined): ChatSummary[] {
+  const chosen = new Set(all.filter(({ id, tasks }) => id === about || (task && task.passport.id in tasks)));
+  if (task && !task.passport.automatic && ![...chosen].some(({ tells }) => tells))
+    for (const chat of chatBefore(ctx, all, task)) chosen.add(chat);
+  for (const { parent } of chosen) for (const chat of all) if (chat.id === parent) chosen.add(chat);
+  return all.filter((chat) => chosen.has(chat) && !isExpired(ctx, chat) && !ctx.withoutChats);
+}
+
+/** A turn belongs to the task that the chat was on when it ended. What came after the task is no part of its story. */
+function toldFor(task: Task | null, chat: ChatSummary, entries: Entry[]): Told[] {
+  const id = task?.passport.id ?? "";
+  const turns: { on: string | null; entries: Entry[] }[] = [{ on: null, entries: [] }];
+  for (const entry of entries) {
+    if (entry.type === "request") turns.push({ on: turns.at(-1)?.on ?? null, entries: [] });
+    const turn = turns.at(-1);
+    if (turn && entry.type === "joined") turn.on = turn.on === id && turn.entries.length > 0 ? id : entry.task;
+    turn?.entries.push(entry);
+    if (entry.type === "joined" && turn?.on !== entry.task) turns.push({ on: entry.task, entries: [] });
+  }
+  const last = id in chat.tasks && chat.on.at(-1) !== id ? turns.findLastIndex(({ on }) => on === id) : turns.length;
+  return turns.slice(0, last + 1).flatMap(({ on, entries }) => {
+    const aside = id in chat.tasks && on !== null && on !== id;
+    return entries.map((entry) => ({ ...entry, chat, aside }));
+  });
+}
+
+/** A chat that was cut off has told only its hooks' part. A reader who cannot write does without the rest. */
+async function readOn(ctx: Context, chats: ChatSummary[]): Promise<boolean> {
+  let added = false;
+  for (const chat of chats.filter(({ state, foreign }) => state !== "finished" && !foreign).slice(-3)) {
+    const read = await catchUp(ctx, chat).catch((error) => {
+      if (!(error instanceof AgentpackError)) throw error;
+    });
+    added ||= Boolean(read?.added.length);
+  }
+  return added;
+}
+
+/** The chats of a task and the one that it is `about`, with those that they go on from. */
+export async function readStory(ctx: Context, task: Task | null, about: string | undefined): Promise<Story> {
+  let all = await readChats(ctx);
+  if (await readOn(ctx, chatsOf(ctx, all, task, about))) all = await readChats(ctx);
+  const whole = chatsOf(ctx, all, task, about);
+  const telling = whole.filter(({ tells }, at) => tells || at >= whole.length - 2);
+  // The first chat has the goal.
+  const chats = telling.filter((_, at) => at === 0 || at > telling.length - CHATS_READ);
+  const told = await Promise.all(chats.map(async (chat) => toldFor(task, chat, await readEntries(ctx, chat.id))));
+  const began = (entries: Told[]) => entries.findLast(({ type }) => type !== "closed" && type !== "joined")?.ts ?? "";
+  const here = ctx.withoutChats ? [] : all.filter((chat) => isHere(ctx, chat));
+  const busy = await chatsAtWork(ctx, here);
+  const latest = chats.at(-1)?.at ?? "";
+  const isNews = (chat: ChatSummary) => busy.includes(chat) || (chat.at > latest && ageOf(ctx, chat.at) < RECENT_MS);
+  const memories = await Promise.all(chats.slice(-2).map(({ id }) => readMemory(ctx, id)));
+  return {
+    entries: told.sort((a, b) => (began(a) < began(b) ? -1 : Number(began(a) > began(b)))).flat(),
+    chats,
+    busy,
+    others: here.filter((chat) => chat.tells && !whole.includes(chat) && isNews(chat)),
+    skipped: [...new Set(memories.flatMap(({ skipped }) => skipped))],
+    unread: telling.length - chats.length,
+  };
+}
