@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 import { fsStore, locate } from "@agentpack/store-fs";
 import { expect, onTestFinished, test } from "vitest";
 import { tempRepo } from "#kit";
+import { chatIn, filesWith } from "./chat-kit.ts";
 import { texts, watch } from "./project.ts";
 
 const fixture = (...parts) => join(fileURLToPath(new URL("fixtures", import.meta.url)), ...parts);
@@ -219,4 +220,35 @@ test("a pack of format 1 reads whole and takes new writes", () => {
   expect(repo.ok("diff", "--patch")).toContain('-export const pay = () => "paid";');
   repo.ok("record", "decision", "Cap the attempts");
   expect(texts(repo, "decision")).toEqual(["Queue the retries", "Cap the attempts"]);
+});
+
+test("a pack of format 1 that hooks wrote reads whole, and its trails become chats", () => {
+  const repo = open("format-1-trails");
+  const resume = repo.cli(["resume"]);
+  const records = ["No new dependency", "Add backoff", "Queue the retries", "order twice", "Charges the card once"];
+  const words = ["leave src/cart.js alone", "Wait two seconds", "Cap the attempts", "The queue is wired"];
+  for (const text of [...records, ...words]) expect(resume.stdout).toContain(text);
+  expect(resume.stderr).toBe("");
+  expect(existsSync(repo.path(".agentpack/chats"))).toBe(false);
+  expect(repo.json("forget", "--all").chats).toMatchObject([
+    { id: "asks", client: "codex", text: "Why does the cart start empty?" },
+    { id: "works", client: "claude" },
+  ]);
+  expect(story(repo)).toHaveLength(11);
+  expect(repo.json("evidence", "list").evidence).toMatchObject([{ outcome: "passed", freshness: "fresh" }]);
+  repo.write({ "src/pay.js": "changed\n" });
+  expect(repo.ok("diff", "--patch")).toContain('-export const pay = () => "paid";');
+  chatIn(repo, "works").ask("And log each try");
+  expect(repo.ok("resume")).toMatch(/Wait two seconds.*And log each try|And log each try.*Wait two seconds/s);
+});
+
+test("forgetting a chat that was a trail also clears the resumes that quoted it, and the trail stays away", () => {
+  const repo = open("format-1-trails");
+  const words = /Wait two seconds|Cap the attempts|queue is wired/;
+  expect(filesWith(repo, words)).toHaveLength(2);
+  repo.ok("forget", "works", "--write");
+  expect(filesWith(repo, words)).toEqual([]);
+  cpSync(fixture("format-1-trails/chats"), repo.path(".agentpack/chats"), { recursive: true });
+  expect(repo.ok("resume")).toContain("Queue the retries");
+  expect(filesWith(repo, words)).toEqual([]);
 });

@@ -6,6 +6,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { expect, onTestFinished, test } from "vitest";
 import { BIN, cleanEnv, tempRepo } from "#kit";
+import { worked } from "./chat-kit.ts";
 
 /** An agent's client, on the built command. */
 async function connect(repo) {
@@ -110,7 +111,9 @@ test("arguments are read as the model meant them", async () => {
 
 test("a bad call is refused with the way out, and writes nothing", async () => {
   const { repo, refused } = await session();
-  expect(await refused("record_dead_end", { text: "A", why: "B" })).toMatch(/no field "why".*text, reason, files, cwd/);
+  expect(await refused("record_dead_end", { text: "A", why: "B" })).toMatch(
+    /no field "why".*text, reason, files, task, cwd/,
+  );
   expect(await refused("record_decision", {})).toContain('"text" is missing');
   expect(await refused("resume", { budget: "lots" })).toContain("must be a number");
   expect(await refused("task", { action: "toString" })).toContain("start, list, passport");
@@ -271,4 +274,23 @@ test("recall finds a closed task's records, and reads one in full within bounds"
   expect(full.length).toBeLessThan(9000);
   expect(await call("recall", { query: "zebra" })).toBe("No records match.");
   expect(await refused("recall")).toContain("Give a query");
+});
+
+test("while two chats are at work, a write must name its task, and a read may name a task or a chat", async () => {
+  const { repo, call, refused } = await session();
+  const chats = [
+    worked(repo, "s1", "Fix the invoices", { path: "src/pay.ts", answer: "They add up." }),
+    worked(repo, "s2", "Sort the cart", { path: "src/cart.ts", answer: "It is sorted." }),
+  ];
+  for (const chat of chats) chat.ask("Add a test for it");
+  const [first, second] = repo.json("task", "list").tasks.map(({ id }) => id);
+  const input = { summary: "Halfway", nextActions: ["Round the totals"] };
+  expect(await refused("checkpoint", input)).toMatch(new RegExp(`^ambiguous-task.*${first}.*\`task\``));
+  await call("checkpoint", { ...input, task: first });
+  expect(await call("load_context", { task: first })).toContain("Round the totals");
+  expect(await call("load_context", { task: second })).not.toContain("Round the totals");
+  expect(await call("task", { action: "passport", task: first })).toContain("Round the totals");
+  expect(await call("load_context", { chat: "s1", task: "" })).toContain("They add up.");
+  expect(await refused("note", { text: "A", task: "no-such" })).toContain("unknown-task");
+  expect(await refused("note", { text: "A", task: { id: first } })).toContain("invalid-input");
 });

@@ -1,4 +1,4 @@
-import { AgentpackError, oneLine, type Role } from "@agentpack/core";
+import { AgentpackError, type Caller, oneLine, type Role } from "@agentpack/core";
 import * as v from "valibot";
 import { type Shape, shapeOf } from "./listing.ts";
 import type { Arguments, Operation, Tool } from "./tool.ts";
@@ -51,12 +51,12 @@ export interface Call {
   operation: Operation;
   input: Arguments;
   cwd: string | undefined;
-  /** Who is calling. The Pack checks it. */
-  role: Role | undefined;
+  /** Who is calling, and about which task. The Pack checks it. */
+  caller: Pick<Caller, "role" | "task">;
 }
 
 /** Turns arguments as models send them into the input of one operation. */
-export function readArguments(name: string, tool: Tool, { cwd, ...given }: Arguments): Call {
+export function readArguments(name: string, tool: Tool, { cwd, task, ...given }: Arguments): Call {
   const operation = "actions" in tool ? chooseAction(name, tool.actions, given.action) : tool.operation;
   const siblings = "actions" in tool ? Object.values(tool.actions).flatMap(({ listed }) => listed) : [];
   const input: Arguments = {};
@@ -71,7 +71,7 @@ export function readArguments(name: string, tool: Tool, { cwd, ...given }: Argum
       throw new AgentpackError(
         "invalid-input",
         `${"actions" in tool ? `${name} ${given.action}` : name} has no field "${oneLine(field, 40)}".`,
-        `Its fields are: ${[...operation.listed, "cwd"].join(", ")}. Nothing was written.`,
+        `Its fields are: ${[...operation.listed, "task", "cwd"].join(", ")}. Nothing was written.`,
       );
     }
   }
@@ -81,5 +81,7 @@ export function readArguments(name: string, tool: Tool, { cwd, ...given }: Argum
   // Where the operation has a `role` of its own, it names a lane and not the caller.
   const role =
     "role" in operation.entries || isBlank(given.role) ? undefined : ((given.role ?? undefined) as Role | undefined);
-  return { operation, input, cwd: cwd?.trim() ? cwd : undefined, role };
+  const named = task == null || isBlank(task) ? undefined : (coerce("task", task, { type: "string" }) as string);
+  const caller = { ...(role && { role }), ...(named !== undefined && { task: named }) };
+  return { operation, input, cwd: cwd?.trim() ? cwd : undefined, caller };
 }

@@ -63,12 +63,8 @@ export function createHandlers(open: OpenPack, clientName: () => string | undefi
           const hint = `Use one of: ${Object.keys(tools).join(", ")}.`;
           throw new AgentpackError("usage", `There is no tool "${oneLine(name, 40)}".`, hint);
         }
-        const { operation, input, cwd, role } = readArguments(name, tool, args);
-        return {
-          content: content(
-            await asCaller(cwd, warnings, (pack) => operation.run(role ? pack.with({ role }) : pack, input)),
-          ),
-        };
+        const { operation, input, cwd, caller } = readArguments(name, tool, args);
+        return { content: content(await asCaller(cwd, warnings, (pack) => operation.run(pack.with(caller), input))) };
       } catch (error) {
         return { content: content(explain(error)), isError: true };
       }

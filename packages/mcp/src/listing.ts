@@ -39,6 +39,7 @@ function inputSchema(tool: Tool): ListedTool["inputSchema"] {
     const agreed = JSON.stringify(properties[name] ?? shape) === JSON.stringify(shape);
     properties[name] = agreed ? shape : { type: "string" };
   }
+  if (!tool.spansTasks) properties.task = { type: "string" };
   properties.role = { type: "string" };
   properties.cwd = { type: "string" };
   const required =

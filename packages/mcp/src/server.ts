@@ -19,11 +19,9 @@ export interface ServerOptions {
 }
 
 // Clients that defer tools show the model nothing else, so this names them.
-const INSTRUCTIONS = `Agentpack keeps this task's state across chats and checks it against the files.
-Call load_context first, and after compaction. Re-check whatever it marks stale or changed.
-Start work with task. As you go: record_decision, record_dead_end, and record_source for files you have understood.
-Run checks in the shell as \`agentpack run -- <command>\`, so that results are bound to the code.
-Call checkpoint before you stop. In a linked worktree, pass cwd.`;
+const INSTRUCTIONS = `Agentpack hands work on between chats, and checks it against the files.
+Call load_context to go on with earlier work, unless you were just given it. Re-check what it marks stale.
+Keep what hooks cannot see with record_decision and record_dead_end. In a linked worktree, pass cwd.`;
 
 /** The server, and a way to wait for the requests that it has taken. */
 export function assemble({ open, version }: ServerOptions): { server: Server; idle: () => Promise<unknown> } {

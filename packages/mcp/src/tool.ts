@@ -12,10 +12,12 @@ export interface Operation {
   run(pack: Pack, input: Arguments): Promise<string>;
 }
 
-export type Tool = { description: string; readOnly?: true } & (
-  | { operation: Operation }
-  | { actions: Record<string, Operation> }
-);
+export type Tool = {
+  description: string;
+  readOnly?: true;
+  /** It is about no one task, so `task` is not listed. */
+  spansTasks?: true;
+} & ({ operation: Operation } | { actions: Record<string, Operation> });
 
 export function operation<Schema extends v.GenericSchema & { entries: v.ObjectEntries }>(
   schema: Schema,

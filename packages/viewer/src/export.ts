@@ -27,9 +27,18 @@ function linksTo(worktrees: string[], path = process.env.PWD ?? ""): string[] {
   return [...(leadsThere ? [path] : []), ...linksTo(worktrees, dirname(path))];
 }
 
-/** The current task, or the one closed last, as one page that needs nothing else. `resume` picks the resume shown first. */
-export async function exportHtml(open: OpenPack, resume: Input<"resume"> = {}): Promise<string> {
-  const packs = packsOf(open);
+/**
+ * The current task, or the one closed last, as one page that needs nothing else. A resume's options pick the one shown
+ * first. Only `withChats` puts anything that was said in a chat into it.
+ */
+export async function exportHtml(
+  open: OpenPack,
+  { withChats, ...resume }: Input<"resume"> & { withChats?: boolean } = {},
+): Promise<string> {
+  const packs = packsOf(async (dir) => {
+    const opened = await open(dir);
+    return withChats ? opened : { ...opened, pack: opened.pack.with({ withoutChats: true }) };
+  });
   const here = await packs.at();
   const id = (await here.pack.report()).task?.id ?? REPOSITORY;
   const { pack } = await packs.of(id);

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { AgentpackError, inspectBundle, oneLine } from "@agentpack/core";
 import { command, type Group } from "../args/command.ts";
+import { WITH_CHATS } from "../args/with-chats.ts";
 import { readBundleFile, refuseToLose, typedPath } from "../bundle-file.ts";
 import { replaceFile } from "../export-file.ts";
 import { describeBundle, describeImport } from "../format/bundle.ts";
@@ -10,6 +11,7 @@ const file = { description: "The bundle, or - for stdin" };
 const remote = { description: "A git remote's name, address or path" };
 const SEND = {
   withChanges: { description: "Add the uncommitted work, unless it holds a secret", type: "switch" },
+  ...WITH_CHATS,
 } as const;
 const RECEIVE = {
   withChanges: { description: "Also apply the uncommitted work, after a safety checkpoint", type: "switch" },
@@ -29,17 +31,20 @@ const exportBundle = command({
     output: { description: "The file to write; by default in the task's exports", placeholder: "file", short: "o" },
     ...SEND,
   },
-  async run({ output, withChanges }, { open, cwd, json }) {
+  async run({ output, ...input }, { open, openSilently, cwd, json }) {
     const pack = await open();
-    const { bytes, bundle } = await pack.exportBundle({ withChanges });
-    const { taskId, changes } = bundle;
+    const { bytes, bundle } = await pack.exportBundle(input);
+    const { taskId, changes, chats } = bundle;
     if (output === "-" && !json) return { json: bundle, text: new TextDecoder().decode(bytes) };
-    const usual = join(pack.location, "tasks", taskId, "exports", `${taskId}.agentpack.json`);
+    // People may commit the pack, so a file that holds chats lies with them.
+    const secluded = chats.length > 0 ? (await openSilently(".")).store.chats?.location : undefined;
+    const usual = join(secluded ?? join(pack.location, "tasks", taskId), "exports", `${taskId}.agentpack.json`);
     const path = output && output !== "-" ? typedPath(cwd, output) : usual;
     if (path !== usual) await refuseToLose(pack, path, taskId);
     replaceFile(path, bytes, path === usual);
     const events = Object.values(bundle.events).reduce((sum, number) => sum + number, 0);
     const held = [count(events, "event"), ...(changes ? [count(changes.files.length, "changed file")] : [])];
+    if (input.withChats) held.push(count(chats.length, "chat"));
     return { json: { path, ...bundle }, text: `Wrote ${oneLine(path)} (${held.join(", ")})` };
   },
 });

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { oneLine, plainText } from "@agentpack/core";
 import { type Command, command } from "../args/command.ts";
+import { WITH_CHATS } from "../args/with-chats.ts";
 import { SEAL_TOKENS, sealed, writeExport } from "../export-file.ts";
 import { RESUME_FLAGS } from "./resume.ts";
 
@@ -20,18 +21,19 @@ export const exportResume: Command = command({
       placeholder: "format",
     },
     ...RESUME_FLAGS,
+    ...WITH_CHATS,
     output: { description: "The file to write; only an unedited export is replaced", placeholder: "file", short: "o" },
   },
-  async run({ to, output, ...input }, { open, cwd, task }) {
+  async run({ to, output, withChats, ...input }, { open, cwd, task }) {
     const path = output === undefined || output === "-" ? null : resolve(cwd, output.replaceAll("\\", "/"));
     if (to === "html" || (!to && /\.html?$/i.test(path ?? ""))) {
       const [{ exportHtml }, { viewedFrom }] = [await import("@agentpack/viewer"), await import("../viewed.ts")];
-      const html = sealed(await exportHtml(viewedFrom(cwd, task), input));
+      const html = sealed(await exportHtml(viewedFrom(cwd, task), { ...input, withChats }));
       if (!path) return { json: { html }, text: html.trimEnd() };
       writeExport(path, html);
       return { json: { path }, text: `Wrote ${oneLine(path)}` };
     }
-    const pack = await open();
+    const pack = (await open()).with({ withoutChats: !withChats });
     const whole = await pack.resume(input);
     if (!path) return { json: whole, text: plainText(whole.markdown) };
 

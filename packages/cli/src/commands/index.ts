@@ -16,6 +16,7 @@ export const agentpack: Group = {
     record: async () => (await import("./record.ts")).record,
     note: async () => (await import("./note.ts")).note,
     retract: async () => (await import("./retract.ts")).retract,
+    forget: async () => (await import("./forget.ts")).forget,
     source: async () => (await import("./source.ts")).source,
     run: async () => (await import("./run.ts")).run,
     evidence: async () => (await import("./evidence.ts")).evidence,

@@ -10,7 +10,10 @@ export const RESUME_FLAGS = {
 export const resume: Command = command({
   description: "Give back where the task stands, within a token budget",
   examples: ["resume", 'resume --preset quick --query "retry"'],
-  flags: RESUME_FLAGS,
+  flags: {
+    ...RESUME_FLAGS,
+    chat: { description: "Go on from this chat: its id, or the start of it", placeholder: "id" },
+  },
   async run(input, { open }) {
     const json = await (await open()).resume(input);
     return { json, text: plainText(json.markdown) };

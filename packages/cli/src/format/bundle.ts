@@ -3,7 +3,7 @@ import { checkLine } from "./evidence.ts";
 import { columns, count, fields, indent, some } from "./layout.ts";
 import { LEFT_ALONE } from "./left-alone.ts";
 
-export function describeBundle({ passport, events, sources, changes, ...file }: BundleSummary): string {
+export function describeBundle({ passport, events, sources, chats, changes, ...file }: BundleSummary): string {
   const on = changes?.commit ? ` on ${changes.commit.slice(0, 7)}` : "";
   return [
     ...fields(
@@ -16,6 +16,7 @@ export function describeBundle({ passport, events, sources, changes, ...file }: 
           .map(([type, number]) => `${number} ${type}`)
           .join(", "),
         Sources: some(sources, 10),
+        Chats: chats.length > 0 && chats.length,
         Changes: changes ? `${count(changes.files.length, "file")}${on}` : "none",
       },
       400,
@@ -27,12 +28,12 @@ export function describeBundle({ passport, events, sources, changes, ...file }: 
 
 const REASONS = { ...LEFT_ALONE, differs: "differs from the version that the change was made on" };
 
-function headline({ written, outcome, taskId, title, newEvents }: BundleImport): string {
+function headline({ written, outcome, taskId, title, newEvents, newChats }: BundleImport): string {
   const task = `"${oneLine(title, 80)}" (${oneLine(taskId)})`;
   if (outcome === "unchanged") return `${task} already has all of it.`;
   if (outcome === "conflict") return `Cannot import ${task}. Nothing was changed.`;
   const verb = written ? { create: "Created", update: "Updated" }[outcome] : `Would ${outcome}`;
-  return `${verb} ${task}: ${count(newEvents, "new event")}`;
+  return `${verb} ${task}: ${count(newEvents, "new event")}${newChats > 0 ? `, ${count(newChats, "chat")}` : ""}`;
 }
 
 function nextStep({ written, outcome, taskId, status, conflicts, undo }: BundleImport): string[] {

@@ -53,6 +53,7 @@ function inFull({ event, evidence, output, patch, source, checkpoint }: ShownRec
 export const recall: Tool = {
   description: "Search all tasks' records by query, or read one in full by id.",
   readOnly: true,
+  spansTasks: true,
   operation: operation(recallInput, ["query", "id"], async (pack, { id, query, types, limit }) => {
     if (id) return inFull(await pack.show({ id }));
     if (!query) {

@@ -3,13 +3,13 @@ import { operation, type Tool } from "../tool.ts";
 
 const read = operation(
   inputs.resume,
-  ["query", "budget", "preset"],
+  ["query", "budget", "preset", "chat"],
   async (pack, input) => (await pack.resume(input)).markdown,
 );
 
 export const loadContext: Tool = {
   description:
-    "Call first. The task's objective, constraints, next actions, decisions, dead ends, and what went stale. budget is in tokens.",
+    "Where the work stands: requests, constraints, decisions, dead ends, and what went stale. budget is in tokens. chat and task take ids.",
   readOnly: true,
   operation: read,
 };

@@ -29,6 +29,7 @@ const diffRows = ({ patch, note }: SourceDiff): string[] => [
 export const sourceStatus: Tool = {
   description: "Which recorded file conclusions still hold. With path: what changed since.",
   readOnly: true,
+  spansTasks: true,
   operation: operation(inputs.sourceStatus, ["changed", "missing", "path"], async (pack, input) => {
     const { sources } = await pack.sourceStatus(input);
     if (sources.length === 0)

@@ -17,10 +17,10 @@ function kindOf({ type, kind = "named", outcome }: ReplayedEvent): PointKind | n
   return type === "dead-end" ? type : null;
 }
 
-/** The task's own events that still stand, oldest first. */
+/** The task's own events that still stand, oldest first. Those typed during an automatic one are the repository's. */
 export async function eventsOf(pack: Pack, task: string): Promise<ReplayedEvent[]> {
   const { events } = await pack.replay({ limit: 0 });
-  return events.filter((event) => (event.task ?? REPOSITORY) === task && !event.withdrawnBy);
+  return events.filter((event) => [event.task ?? REPOSITORY, event.during].includes(task) && !event.withdrawnBy);
 }
 
 export async function taskViewOf(packs: Packs, typed: string): Promise<TaskView> {

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { CHAT_INDEX } from "@agentpack/core/internal";
 import { type Packs, unless } from "./packs.ts";
 
 /** A text that changes with any ledger, pointer or setting, and with the files: an edit makes checks stale. */
@@ -8,6 +9,8 @@ export async function versionOf(packs: Packs): Promise<string> {
   // A task that was written just now has no revision yet.
   const revisions = (await store.revisions?.(tasks)) ?? tasks.map(() => null);
   const facts: unknown[] = [await store.config(), tasks, worktrees, revisions.map((known) => known ?? Date.now())];
+  // A chat's words change the resume, and the titles of automatic tasks.
+  facts.push(await store.chats?.readView(CHAT_INDEX));
   for (const { path } of worktrees) {
     if (!path) continue;
     const { pack, workspace } = await packs.at(path);
