@@ -36,7 +36,7 @@ export async function ageOfRecord(
   // An attempt's new files went when it was undone.
   const gone = type === "dead-end" && added ? [] : await goneOf(ctx, files);
   if (gone.length > 0)
-    return `${files.length === 1 ? "its file" : listSome(gone, 2)} ${gone.length > 1 ? "are" : "is"} gone`;
+    return `${files.length === 1 ? "its file" : listSome(gone, 2)} ${gone.length > 1 ? "are" : "is"} missing`;
   const edits = type === "dead-end" ? 0 : editsSince(work, ts);
   return edits > 0 ? `written ${plural(edits, "edit")} ago` : "";
 }

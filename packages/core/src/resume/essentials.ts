@@ -41,7 +41,7 @@ export function essentialsOf({ passport, state, progress }: Situation, ages: Age
   const title = oneLine(passport.title, 120);
   const facts = [
     blockedReason ? `${status} (${oneLine(blockedReason)})` : status,
-    passport.automatic && "automatic, named after the request that began it",
+    passport.automatic && "automatic (named after its first request)",
     risk !== "unknown" && `risk ${risk}`,
     verification.status !== "unknown" &&
       `verification recorded as ${verification.status}${verification.summary ? ` (${oneLine(verification.summary, 200)})` : ""}`,
@@ -60,7 +60,9 @@ export function essentialsOf({ passport, state, progress }: Situation, ages: Age
     ...line("progress", 5, progress),
     ...line("write scope", 2, passport.writeScope.join(", ")),
     ...nextActions(passport.nextActions, ages.nextActions),
-    { name: "task id", rank: 5, text: `Task id: ${oneLine(passport.id)}`, wholeOnly: true },
+    ...(passport.automatic
+      ? []
+      : [{ name: "task id", rank: 5, text: `Task id: ${oneLine(passport.id)}`, wholeOnly: true as const }]),
   ];
 }
 

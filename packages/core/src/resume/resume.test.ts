@@ -76,7 +76,7 @@ test.each([
     expect(estimatedTokens).toBeLessThanOrEqual(budget);
     expect(encode(markdown).length).toBeLessThanOrEqual(budget);
     expect(markdown).not.toMatch(/\p{Surrogate}/u);
-    const shown = markdown.match(/^- \[\w+\] \d/gm)?.length ?? 0;
+    const shown = markdown.match(/^- \[\w+\] (\(.*?\) )?\d/gm)?.length ?? 0;
     expect(shown + (omitted.decisions ?? 0) + (omitted.deadEnds ?? 0)).toBe(120);
     if (!markdown.includes(text.repeat(4).trim())) expect(markdown).toMatch(/was cut|Cut to fit/);
   }

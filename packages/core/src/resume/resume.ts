@@ -53,14 +53,28 @@ function addingUpTo(total: number, parts: Resume["parts"]): Resume["parts"] {
 /** Where chats have much to tell, the records are sure of this share of the room. */
 const RECORDS_SHARE = 0.35;
 
+const unadorned = (section: Section): Section => ({
+  ...section,
+  async item(index) {
+    const item = await section.item(index);
+    return item && { ...item, richer: undefined };
+  },
+});
+
 async function packAll({ sections, story }: Layout, room: number, cost: Counter): Promise<PackedSection[]> {
   if (!story) return packSections(sections, room, cost);
-  const records = await packSections(sections, Math.max(room * RECORDS_SHARE, Math.min(room / 2, 150)), cost);
-  const spent = records.reduce((sum, { tokens }) => sum + tokens, 0);
-  const chat = story(room - spent, cost);
-  const [state, ...rest] =
-    room - spent - chat.tokens > 20 ? await packSections(sections, room - chat.tokens, cost) : records;
-  return state ? [state, chat, ...rest] : [chat];
+  const left = (...packed: PackedSection[]) => packed.reduce((sum, { tokens }) => sum - tokens, room);
+  // Lists that only round off a resume wait until the chats have had their say.
+  const [main, minor] = [sections.filter(({ weight }) => weight > 1), sections.filter(({ weight }) => weight <= 1)];
+  const first = await packSections(main.map(unadorned), Math.max(room * RECORDS_SHARE, Math.min(room / 2, 150)), cost);
+  const chat = story(left(...first), cost);
+  const records = left(chat, ...first) > 20 ? await packSections(main, left(chat), cost) : first;
+  return [
+    ...records.slice(0, 1),
+    chat,
+    ...records.slice(1),
+    ...(await packSections(minor, left(chat, ...records), cost)),
+  ];
 }
 
 /** Lays out a resume whose body has `room` tokens. The footer comes on top of that. */

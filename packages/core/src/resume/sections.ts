@@ -6,6 +6,7 @@ import { type EventOf, isEvent, type LedgerEvent } from "../ledger/events.ts";
 import { isStale } from "../sources/status.ts";
 import { listSome } from "../text/list.ts";
 import { oneLine } from "../text/safe.ts";
+import { fromRoot } from "../work/chats/entries.ts";
 import { otherChats, redItems } from "./chat-items.ts";
 import { evidenceItem, findingItem, gitItem, timelineItem } from "./items.ts";
 import type { Item, Section } from "./packer.ts";
@@ -62,7 +63,7 @@ async function stateItems(ctx: Context, work: WorkAtHand): Promise<Item[]> {
     family === "other" ? 0 : outcome === "failed" ? 2 : 1,
   );
   return [
-    ...worstFirst.map(evidenceItem),
+    ...worstFirst.map((check) => evidenceItem({ ...check, command: check.command && fromRoot(ctx, check.command) })),
     ...(await redItems(ctx, work)),
     gitItem(git, edited),
     ...(unnamed.length > 0 && work.story.chats.length > 0

@@ -21,6 +21,12 @@ const isRule = (sentence: string): boolean => sentence.length < 400 && RULE.test
 /** The sentences in which the user says what must or must not be done. */
 export const rulesIn = (text: string): string[] => sentencesOf(text).filter((one) => isRule(one) && !one.endsWith("?"));
 
+/** Both ends of a sentence, in whole words where it has any. */
+function withoutMiddle(text: string, max: number): string {
+  const start = clip(text, Math.ceil(max * 0.7)).replace(/ \S{1,20}…$/, " …");
+  return `${start} ${oneLine(text.slice(-Math.floor(max * 0.3))).replace(/^\S{1,20} /, "")}`;
+}
+
 /** The best sentences that fit, in their order, with a mark for each gap. */
 function best(sentences: string[], max: number, worth: (sentence: string, at: number) => number): string {
   const whole = sentences.join(" ");
@@ -29,10 +35,10 @@ function best(sentences: string[], max: number, worth: (sentence: string, at: nu
   const kept: { text: string; at: number }[] = [];
   let left = max;
   for (const { text, at } of ranked) {
-    const room = Math.min(left, Math.max(120, max * 0.6));
-    const fits = text.length <= left && text.length <= 2 * room;
-    if (left < 24 || (!fits && room < 80) || kept.some((one) => one.text === text)) continue;
-    const piece = fits ? text : `${clip(text, Math.ceil(room * 0.7))}${oneLine(text.slice(-Math.floor(room * 0.3)))}`;
+    const room = Math.min(left, Math.max(200, max * 0.7));
+    if (left < 24 || (text.length > room && room < Math.min(100, max)) || kept.some((one) => one.text === text))
+      continue;
+    const piece = text.length <= room ? text : withoutMiddle(text, room);
     kept.push({ text: piece, at });
     left -= piece.length + 2;
   }
@@ -63,10 +69,15 @@ const withoutOrnament = (text: string): string =>
 
 /** An agent's message. It opens with its result, and ends with its question or its next step. */
 export function ofAgent(text: string, max: number, endFirst = false): string {
-  const sentences = sentencesOf(withoutOrnament(text.slice(0, 4 * MAX_SEEN)));
+  const sentences: string[] = [];
+  // A heading says nothing without the sentence that follows it.
+  for (const sentence of sentencesOf(withoutOrnament(text.slice(0, 4 * MAX_SEEN))))
+    sentences.push(sentences.at(-1)?.endsWith(":") ? `${sentences.pop()} ${sentence}` : sentence);
   return best(sentences, max, (sentence, at) => {
     const fromEnd = sentences.length - 1 - at;
-    const place = Math.max((endFirst ? 2 : 4) / (1 + at / 4), (endFirst ? 5 : 3) / (1 + fromEnd / (endFirst ? 3 : 1)));
-    return place + (sentence.endsWith("?") ? 1 : 0);
+    const place = endFirst
+      ? Math.max(2 / (1 + at), 5 / (1 + fromEnd / 3))
+      : Math.max(4 / (1 + at / 3), 2.5 / (1 + fromEnd));
+    return place + (sentence.endsWith("?") || /^[^.]{3,60}: /.test(sentence) ? 1 : 0);
   });
 }

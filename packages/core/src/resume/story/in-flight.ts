@@ -88,6 +88,34 @@ function editPieces(turns: Turn[], { changed, uncommitted }: Present): Piece[] {
   ];
 }
 
+/** What a successor must not do again, and what was left half done. */
+function effectPieces(entries: Told[]): Piece[] {
+  const effects = ofType(entries, "effect");
+  const latest = (kind: string) => [
+    ...new Set(effects.flatMap((one) => (one.kind === kind ? one.text : [])).reverse()),
+  ];
+  const list = (label: string, texts: string[], each: number) => (most: number) =>
+    `- ${label}: ${texts
+      .slice(0, most)
+      .map((text, at) => oneLine(text, at < most / 2 ? 2 * each : each))
+      .join("; ")}${andMore(texts.length - most)}`;
+  const [commits, outside] = [latest("commit").map((text) => text.replace(/^commit /, "")), latest("outside")];
+  const settles = (entry: Told) =>
+    (entry.type === "effect" && entry.kind === "commit") ||
+    (entry.type === "step" &&
+      !entry.exitCode &&
+      /\bgit\b.* (?:stash (?:pop|apply)|--abort|--continue)/.test(entry.about));
+  const settled = entries.findLastIndex(settles);
+  const left = effects
+    .filter((one) => one.kind === "unfinished" && entries.indexOf(one) > settled)
+    .map(({ text }) => text);
+  return [
+    ...(commits.length > 0 ? [sized(list("Commits made, latest first", commits, 40), [2, 1.5], [6, 4], [40, 8])] : []),
+    ...(outside.length > 0 ? [sized(list("Already done, latest first", outside, 80), [4, 1.1], [10, 4], [40, 8])] : []),
+    ...(left.length > 0 ? [sized(list("Left unfinished", left.reverse(), 150), [2, 0.5])] : []),
+  ];
+}
+
 function stepText(entry: Told, max: number): string {
   if (entry.type === "edit") return `edited ${oneLine(entry.paths.slice(0, 3).join(", "), max)}`;
   if (entry.type !== "step") return "";
@@ -131,5 +159,10 @@ export function inFlightPieces(turns: Turn[], present: Present): Piece[] {
   const entries = turns.flatMap(({ request, entries, aside, chat }) =>
     aside ? [] : [...(request ? [{ ...request, chat }] : []), ...entries],
   );
-  return [...todoPiece(entries), ...editPieces(turns, present), ...stepPieces(turns, present)];
+  return [
+    ...todoPiece(entries),
+    ...effectPieces(entries),
+    ...editPieces(turns, present),
+    ...stepPieces(turns, present),
+  ];
 }

@@ -27,6 +27,14 @@ export const sized = (line: (max: number) => string, ...forms: [max: number, ran
 export const ofType = <Type extends Told["type"]>(entries: Told[], type: Type) =>
   entries.filter((entry): entry is Told & EntryOf<Type> => entry.type === type);
 
+const STOPPED = {
+  open: "cut off in mid-turn",
+  joined: "cut off in mid-turn",
+  interrupted: "the user interrupted",
+  "rate-limit": "stopped by a rate limit",
+  error: "stopped by an error",
+};
+
 /** What has become of a request. One that was carried out must never read as open. */
 function fateOf(turns: Turn[], at: number, { uncommitted, busy, reader }: Present): string {
   const joinedBy = turns.findIndex((turn, i) => i >= at && turn.ending !== "joined");
@@ -38,9 +46,9 @@ function fateOf(turns: Turn[], at: number, { uncommitted, busy, reader }: Presen
     return committed ? "answered, committed" : "answered";
   }
   if (joinedBy >= 0 && joinedBy < turns.length - 1) return ending === "open" ? "cut short" : "interrupted";
-  if (ending === "open")
-    return chat.id === reader || busy.has(chat.id) ? "OPEN, in progress" : "OPEN, cut off in mid-turn";
-  return `OPEN, ${{ interrupted: "the user interrupted", "rate-limit": "stopped by a rate limit", error: "stopped by an error", joined: "" }[ending]}`;
+  if (at < turns.length - 1) return "OPEN";
+  if (ending === "open" && (chat.id === reader || busy.has(chat.id))) return "OPEN, in progress";
+  return `OPEN, ${STOPPED[ending]}`;
 }
 
 /** How many turns with a subject of their own came later. The first request holds the goal, and ages slowly. */
@@ -48,14 +56,15 @@ function agesOf(turns: Turn[]): number[] {
   let age = 0;
   const ages = turns.toReversed().map(({ request }) => {
     const own = age;
-    age += !request || isShortAnswer(request.text) || request.while ? 0.4 : 1;
+    age += !request || isShortAnswer(request.text) || request.while ? 0.5 : 1;
     return own;
   });
   return ages.reverse();
 }
 
 function requestPiece({ request, aside }: Turn, fate: string, age: number, first: boolean): Piece[] {
-  if (!request) return [];
+  if (!request)
+    return fate.startsWith("OPEN") ? [sized(() => `- The agent went on unprompted (${fate}).`, [0, 0])] : [];
   const { text } = request;
   const how = request.while === "refusing" ? "refusing a tool call; " : "";
   const line = (max: number) => `- User (${how}${fate}): ${ofUser(text, max)}`;
@@ -67,24 +76,30 @@ function requestPiece({ request, aside }: Turn, fate: string, age: number, first
   return [sized(line, [220, 1 + older], [500, 3.2 + 3 * older], [1500, 6 + 3 * older], [12_000, 10 + 3 * older])];
 }
 
+/** "Now the tests:" says no more than the step that follows it. */
+const isPatter = (text: string): boolean =>
+  text.length < 100 && /^(?:Now|Next|Let me)\b|:$/.test(text) && !/[.!] \S|\b(?:because|since|but)\b/.test(text);
+
 function messagePieces({ entries, ending, aside }: Turn, age: number, next: Turn | undefined): Piece[] {
-  const said = ofType(entries, "said").filter(({ agent }) => !agent);
-  const closing = ending === "finished" ? said.at(-1) : undefined;
-  const older = (aside ? 6 : 0) + Math.min(age, 12) * 0.7;
+  const all = ofType(entries, "said").filter(({ agent, text }) => !agent && /\p{L}/u.test(text));
+  const said = all.filter((entry) => entry === all.at(-1) || !isPatter(entry.text));
+  const older = (aside ? 6 : 0) + Math.min(age, 12) * 0.55;
   // A bare "yes" or "b" needs the question that it answers.
   const asks = next?.request !== undefined && isShortAnswer(next.request.text);
-  const longest = said.filter((entry) => entry !== closing).toSorted((a, b) => b.text.length - a.text.length)[0];
+  const longest = said.toSorted((a, b) => b.text.length - a.text.length)[0];
   return said.flatMap((entry, at): Piece[] => {
-    const line = (max: number) => `- Agent: ${ofAgent(entry.text, max, entry === closing && asks && max < 400)}`;
     const back = said.length - 1 - at;
-    if (entry === closing || (back === 0 && next))
+    const line = (max: number) => `- Agent: ${ofAgent(entry.text, max, back === 0 && asks && max < 400)}`;
+    const weighty = entry === longest && entry.text.length > 400;
+    if (back === 0 && (ending === "finished" || (asks && next)))
       return [
-        sized(line, [260, 1.5 + older - Number(asks)], [700, 3.6 + older], [1800, 6.5 + older], [8000, 10 + older]),
+        sized(line, [280, 1.4 + older - Number(asks)], [700, 3.6 + older], [1800, 6.5 + older], [8000, 10 + older]),
       ];
     // In mid-turn an agent says what it has found and what it does next.
-    const rank = next ? 6 + older : 0.8 + Math.min(back, 12) * 0.55;
-    const found = entry === longest && entry.text.length > 400 ? Math.min(rank, 2.6 + older) : rank;
-    return next && entry !== longest ? [] : [sized(line, [260, found], [700, found + 2.5], [2500, found + 6])];
+    const last = !next ? 0.8 : ending === "finished" ? 6 + older : 2.5 + older;
+    const rank = Math.min(last + Math.min(back, 12) * 0.7, weighty ? (ending === "finished" ? 5 : 2.4) + older : 20);
+    const kept = !next || weighty || (ending !== "finished" && back < 3 && !isPatter(entry.text));
+    return kept ? [sized(line, [280, rank], [700, rank + 2.5], [2500, rank + 6])] : [];
   });
 }
 
@@ -104,8 +119,9 @@ function offeredPiece(
     }
     case "answers":
       return entry.answers.map(({ question, answer }) => {
-        const line = (max: number) => `- Asked "${oneLine(question, max / 2)}", the user chose: ${ofUser(answer, max)}`;
-        return sized(line, [160, 2 + older], [600, 6 + older]);
+        const line = (max: number) =>
+          `- Asked "${ofAgent(question, max / 2, true)}", the user chose: ${ofUser(answer.replace(/ \(Recommended\)$/, ""), max * 1.5)}`;
+        return sized(line, [160, 1.3 + older / 4], [600, 4 + older]);
       });
     case "subagent": {
       const line = (max: number) =>
@@ -119,11 +135,6 @@ function offeredPiece(
       const rank = begins ? 1.5 : 6.5;
       return [sized(line, [600, rank], [2000, rank + 2.5], [16_000, rank + 6])];
     }
-    case "effect": {
-      const label = entry.kind === "unfinished" ? "Left" : "Done";
-      const rank = entry.kind === "commit" ? 2 + 4 * older + (latest.has(entry) ? 0 : 3) : 1.7 + older;
-      return [sized((max) => `- ${label}: ${oneLine(entry.text, max)}`, [110, rank], [300, rank + 6])];
-    }
     default:
       return [];
   }
@@ -133,15 +144,13 @@ function offeredPiece(
 export function turnPieces(turns: Turn[], present: Present): Piece[][] {
   const ages = agesOf(turns);
   const all = turns.flatMap(({ entries }) => entries);
-  const commits = ofType(all, "effect").filter(({ kind }) => kind === "commit");
-  const latest = new Set([...ofType(all, "plan").slice(-1), ...ofType(all, "summary").slice(-1), ...commits.slice(-2)]);
+  const latest = new Set([...ofType(all, "plan").slice(-1), ...ofType(all, "summary").slice(-1)]);
   const first = turns.findIndex(({ request, aside }) => request && !aside && !isShortAnswer(request.text));
-  const told = new Set<string>();
   return turns.map((turn, at) => {
     const age = ages[at] ?? 0;
     const offered = turn.entries.flatMap((entry) => {
-      // The fourth push of a branch says nothing that the first did not.
-      if (entry.type === "effect" && (told.has(entry.text) || !told.add(entry.text))) return [];
+      if (entry.type === "answers" && entry.answers.every(({ answer }) => answer === turns[at + 1]?.request?.text))
+        return [];
       return offeredPiece(entry, age + (turn.aside ? 12 : 0), latest, present.reader, at === 0 && !turn.request);
     });
     return [

@@ -2,6 +2,7 @@ import type { Context } from "../../context.ts";
 import { AgentpackError } from "../../error.ts";
 import type { Entry } from "../../model/chat-entries.ts";
 import type { Task } from "../../passport/fold.ts";
+import { loadTask } from "../../passport/select.ts";
 import { oneLine } from "../../text/safe.ts";
 import { chatsAtWork } from "../../work/chats/activity.ts";
 import { catchUp } from "../../work/chats/catch-up.ts";
@@ -47,17 +48,18 @@ export function findChat(chats: ChatSummary[], typed: string): ChatSummary {
 }
 
 /** The chat that was here last, where a person has started a task after it and no chat has said anything since. */
-function chatBefore(ctx: Context, all: ChatSummary[], task: Task): ChatSummary[] {
+async function chatBefore(ctx: Context, all: ChatSummary[], task: Task): Promise<ChatSummary[]> {
   const last = all.findLast((chat) => chat.tells && isHere(ctx, chat) && !(task.passport.id in chat.tasks));
-  const automatic = (id: string) => /_auto(?:-|_)/.test(id);
-  const free = last && last.on.every(automatic) && last.at <= task.passport.createdAt;
-  return free && Date.parse(task.passport.createdAt) - Date.parse(last.at) < RECENT_MS ? [last] : [];
+  const { createdAt } = task.passport;
+  if (!last || last.at > createdAt || Date.parse(createdAt) - Date.parse(last.at) > RECENT_MS) return [];
+  const its = last.on.at(-1);
+  return !its || (await loadTask(ctx, its)).passport.automatic ? [last] : [];
 }
 
-function chatsOf(ctx: Context, all: ChatSummary[], task: Task | null, about: string | undefined): ChatSummary[] {
+async function chatsOf(ctx: Context, all: ChatSummary[], task: Task | null, about?: string): Promise<ChatSummary[]> {
   const chosen = new Set(all.filter(({ id, tasks }) => id === about || (task && task.passport.id in tasks)));
   if (task && !task.passport.automatic && ![...chosen].some(({ tells }) => tells))
-    for (const chat of chatBefore(ctx, all, task)) chosen.add(chat);
+    for (const chat of await chatBefore(ctx, all, task)) chosen.add(chat);
   for (const { parent } of chosen) for (const chat of all) if (chat.id === parent) chosen.add(chat);
   return all.filter((chat) => chosen.has(chat) && !isExpired(ctx, chat) && !ctx.withoutChats);
 }
@@ -95,8 +97,8 @@ async function readOn(ctx: Context, chats: ChatSummary[]): Promise<boolean> {
 /** The chats of a task and the one that it is `about`, with those that they go on from. */
 export async function readStory(ctx: Context, task: Task | null, about: string | undefined): Promise<Story> {
   let all = await readChats(ctx);
-  if (await readOn(ctx, chatsOf(ctx, all, task, about))) all = await readChats(ctx);
-  const whole = chatsOf(ctx, all, task, about);
+  if (await readOn(ctx, await chatsOf(ctx, all, task, about))) all = await readChats(ctx);
+  const whole = await chatsOf(ctx, all, task, about);
   const telling = whole.filter(({ tells }, at) => tells || at >= whole.length - 2);
   // The first chat has the goal.
   const chats = telling.filter((_, at) => at === 0 || at > telling.length - CHATS_READ);

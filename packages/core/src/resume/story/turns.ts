@@ -7,7 +7,7 @@ import type { Told } from "./read.ts";
 /** A request, and all that followed until the next. */
 export interface Turn {
   chat: ChatSummary;
-  /** Missing where the record begins in mid-turn. */
+  /** Missing where the record begins in mid-turn, or the agent went on by itself. */
   request?: EntryOf<"request">;
   entries: Told[];
   aside: boolean;
@@ -15,10 +15,18 @@ export interface Turn {
   ending: TurnEnding | "joined" | "open";
 }
 
+const WORK = ["ended", "edit", "step"];
 const TELLS_NOTHING = new Set(["joined", "continues", "closed", "withheld", "forgotten"]);
 
+/** An agent goes on without a prompt when a subagent or a command that it left running reports back. */
+function wakes({ type, agent }: Told, turn: Turn | undefined): boolean {
+  if (agent || (type !== "step" && type !== "edit")) return false;
+  const last = turn?.entries.findLast((entry) => !entry.agent && WORK.includes(entry.type));
+  return last?.type === "ended" && last.how === "finished";
+}
+
 function endingOf({ entries }: Turn, next: Turn | undefined): Turn["ending"] {
-  const last = entries.findLast(({ type, agent }) => !agent && ["ended", "edit", "step"].includes(type));
+  const last = entries.findLast(({ type, agent }) => !agent && WORK.includes(type));
   if (last?.type === "ended" && !(last.how === "interrupted" && next?.request?.while)) return last.how;
   return next?.request?.while ? "joined" : "open";
 }
@@ -30,7 +38,7 @@ export function turnsOf(entries: Told[]): Turn[] {
     if (TELLS_NOTHING.has(entry.type)) continue;
     const { chat, aside = false } = entry;
     if (entry.type === "request") all.push({ chat, request: entry, entries: [], aside, ending: "open" });
-    else if (all.at(-1)?.chat === chat) all.at(-1)?.entries.push(entry);
+    else if (all.at(-1)?.chat === chat && !wakes(entry, all.at(-1))) all.at(-1)?.entries.push(entry);
     else all.push({ chat, entries: [entry], aside, ending: "open" });
   }
   const turns: Turn[] = [];

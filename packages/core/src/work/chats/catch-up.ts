@@ -52,7 +52,7 @@ export function takeMatch(hashes: string[], draft: EntryDraft): boolean {
 /** The hashes of what the ledger holds beyond `cursor`, which the transcript must not add again. */
 async function storedSince(ctx: Context, chat: string, cursor: string | undefined) {
   const page = await chatStore(ctx).read(chat, cursor);
-  const entries = page.events.filter(isEntry).filter(({ via, agent }) => !agent && (page.fromStart || !via));
+  const entries = page.events.filter(isEntry).filter(({ via }) => page.fromStart || !via);
   return { hashes: entries.map(hashOf), cursor: page.cursor, whole: page.fromStart };
 }
 
@@ -125,5 +125,5 @@ export async function catchUp(
 
 /** Adds what a hook tells, unless the transcript was ahead of it. */
 export function addFromHook({ memory, add }: ChatWriter, drafts: EntryDraft[]): void {
-  for (const draft of drafts) if (draft.agent || !takeMatch(memory.unmatched.transcript, draft)) add(draft);
+  for (const draft of drafts) if (!takeMatch(memory.unmatched.transcript, draft)) add(draft);
 }

@@ -7,11 +7,14 @@ type Effect = Extract<EntryDraft, { type: "effect" }>;
 
 const effect = (kind: Effect["kind"], text: string): Effect => ({ type: "effect", kind, text });
 const LINK = /https?:\/\/[^\s"'\\)<>]+\/(?:pull|issues?|merge_requests|releases\/tag)\/[^\s"'\\)<>]+/;
+const QUOTED = /<<-?\s*['"]?(\w+)['"]?[\s\S]*?\n\s*\1\b|'[^']*'|"(?:[^"\\]|\\[\s\S])*"/g;
 const GIT = String.raw`\bgit\b(?: +-[cC] +\S+)* +`;
 const runs = (command: string, verbs: string): boolean => new RegExp(`${GIT}(?:${verbs})\\b`).test(command);
 
-export function effectsOfCommand({ command, output: whole, exitCode }: HappeningOf<"after-command">): Effect[] {
-  if (!/\b(?:git|gh|glab|publish)\b/.test(command)) return [];
+export function effectsOfCommand({ command: line, output: whole, exitCode }: HappeningOf<"after-command">): Effect[] {
+  // A search for "npm publish" publishes nothing.
+  const command = line.slice(0, 20_000).replace(QUOTED, "''");
+  if (!/\b(?:git|gh|glab|publish)\b/.test(command) || /--help\b/.test(command)) return [];
   const output = whole.length > 40_000 ? `${whole.slice(0, 20_000)}\n${whole.slice(-20_000)}` : whole;
   const effects: Effect[] = [];
   if (runs(command, "commit|cherry-pick|revert|rebase|merge")) {
@@ -24,8 +27,8 @@ export function effectsOfCommand({ command, output: whole, exitCode }: Happening
   const [, pushed] = /^ [ +*] (?:\[new (?:branch|tag)\]|[\da-f]+\.\.\.?[\da-f]+) +\S+ -> (\S+)/m.exec(output) ?? [];
   if (pushed && runs(command, "push")) effects.push(effect("outside", `pushed ${pushed}`));
   const [, branch] = /^Switched to a new branch '(.+)'/m.exec(output) ?? [];
-  if (branch) effects.push(effect("outside", `made branch ${branch}`));
-  if (/^Saved working directory/m.test(output) && !runs(command, "stash +(?:pop|apply)"))
+  if (branch && runs(command, "checkout|switch")) effects.push(effect("outside", `made branch ${branch}`));
+  if (/^Saved working directory/m.test(output) && runs(command, "stash") && !runs(command, "stash +(?:pop|apply)"))
     effects.push(effect("unfinished", "changes were put in `git stash`"));
   const [action] =
     /\b(?:gh|glab) +(?:pr|mr|issue|release) +(?:create|merge|close|comment)\b(?: +\d+)?/.exec(command) ?? [];

@@ -9,7 +9,7 @@ const MAX_NAMES = 6;
 const MAX_ABOUT = 300;
 const MAX_SUBAGENT = 6000;
 const DECLARED =
-  /\b(?:function\*?|class|interface|enum|struct|trait|def|fn|func|type)\s+([A-Za-z_$][\w$]{2,60})|^(?:export\s+)?(?:const|let|var)\s+([A-Za-z_$][\w$]{2,60})/gm;
+  /\b(?:function\*?|class|interface|enum|struct|trait|def|fn|func|type)\s+([A-Za-z_$][\w$]{2,60})(?=\s*(?:[(<{=:]|extends\b|implements\b|struct\b))|^(?:export\s+)?(?:const|let|var)\s+([A-Za-z_$][\w$]{2,60})/gm;
 const COMPOUND = /\b(?:[A-Za-z][a-z\d]+(?:[A-Z][a-z\d]+)+|[A-Za-z][A-Za-z\d]*(?:_[A-Za-z\d]+)+)\b/g;
 
 /** Most of an agent's commands only look, and their hooks must cost next to nothing. */
@@ -27,8 +27,12 @@ function namesAdded(ctx: Context, paths: string[], added = "", removed = ""): st
   return fresh.length > 0 ? fresh : undefined;
 }
 
+/** Agents spell out the worktree's path again and again, and it says nothing. */
+export const fromRoot = ({ workspace: { root } }: Context, text: string): string =>
+  text.replaceAll(`cd ${root} && `, "").replaceAll(`${root}/`, "");
+
 function draftsOf(ctx: Context, happening: Happening): EntryDraft[] {
-  const about = (text: string) => brief(ctx, text, MAX_ABOUT);
+  const about = (text: string) => brief(ctx, fromRoot(ctx, text), MAX_ABOUT);
   const words = (type: "said" | "plan" | "summary", text = ""): EntryDraft[] =>
     text.trim() ? [{ type, text: text.trim() }] : [];
   switch (happening.type) {

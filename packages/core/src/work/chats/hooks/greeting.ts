@@ -9,8 +9,8 @@ import { ageOf } from "../ledger/read.ts";
 import { type Chat, lines } from "./chat.ts";
 import { bytesOf, MAX_REPLY } from "./deliver.ts";
 
-/** An estimate is never below a quarter of the characters, so this fits in a hook's reply. */
-const HANDOFF_BUDGET = 2250;
+/** About as much as a hook's reply holds. */
+const HANDOFF_BUDGET = 2800;
 const NOTICE_BUDGET = 140;
 
 export const BACKGROUND =

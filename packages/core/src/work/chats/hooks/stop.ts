@@ -26,6 +26,7 @@ async function falseClaims({ ctx, ledger }: Chat, message: string) {
 export async function onStop(chat: Chat, stop: HappeningOf<"stop">): Promise<Advice> {
   const { ctx, away } = chat;
   const { again, how = "finished" } = stop;
+  const beforeEnd = new Date(ctx.now().getTime() - 1).toISOString();
   const read = chat.agent ? null : await chat.inTime(catchUp(ctx, chat.summary, { file: chat.transcript }));
   const message = stop.message?.trim() || read?.said;
   const [said] = entriesOf(ctx, { type: "said", text: message ?? "" }).filter((draft) => draft.type === "said");
@@ -44,7 +45,7 @@ export async function onStop(chat: Chat, stop: HappeningOf<"stop">): Promise<Adv
       memory.sentBack = true;
       return !already;
     }));
-  await lookAtTree(chat, { summary: "At the end of a turn" });
+  await lookAtTree(chat, { summary: "At the end of a turn", ts: beforeEnd });
   if (!first) return {};
   return {
     sendBack: [

@@ -14,6 +14,8 @@ interface Occasion {
   /** The command that has just ended, and whether it is a check. */
   command?: string;
   check?: boolean;
+  /** When edits are taken to have happened, if not now. */
+  ts?: string;
 }
 
 /** The files that this chat's commands have changed since its last look. */
@@ -43,7 +45,7 @@ export async function takeLook(chat: Chat, look: Observation, occasion: Occasion
   const paths = await shellEdits(chat, look, occasion);
   if (paths.length > 0) {
     const edit = { type: "edit" as const, paths, shell: true, parent: chat.memory.seen?.snapshot, snapshot };
-    await (await import("./edit.ts")).takeEdit(chat, paths, cleaned(ctx, [edit]));
+    await (await import("./edit.ts")).takeEdit(chat, paths, cleaned(ctx, [{ ...edit, ts: occasion.ts }]));
   }
   const { head, branch } = await ctx.workspace.repository.head();
   await chat.update(({ memory }) => {
