@@ -71,14 +71,15 @@ test("each turn says how it ended, and a limit notice is not the agent's words",
       tool("Edit", { file_path: "/far/app/a.js" })[0],
     ],
   ]);
-  expect(only("stop", found).map(({ how, message }) => [how, message])).toEqual([
-    ["finished", "Found it."],
-    ["finished", "No marker follows."],
-    ["interrupted", undefined],
-    ["rate-limit", undefined],
-    ["error", undefined],
+  expect(only("stop", found).map(({ how }) => how)).toEqual([
+    "finished",
+    "finished",
+    "interrupted",
+    "rate-limit",
+    "error",
   ]);
-  expect(only("said", found).map(({ text }) => text)).not.toContain("You've hit your limit");
+  const said = ["Looking.", "Found it.", "No marker follows.", "Half", "Testing."];
+  expect(only("said", found).map(({ text }) => text)).toEqual(said);
   expect(found.happenings.slice(-3)).toMatchObject([
     { type: "said", text: "Testing." },
     { type: "before-command", command: "npm test" },
@@ -205,4 +206,13 @@ test("hooks say why a turn ended, and leave out what is not the user's or the ch
     agent: "a",
     carries: ["context"],
   });
+});
+
+test("a fork's parent is the chat whose last answer is as old as the hook says", async () => {
+  const answered = (hours) => jsonl([agent("Done.", { timestamp: new Date(Date.now() - hours * 3_600_000) })]);
+  const transcript_path = saved([], "fork.jsonl", { "older.jsonl": answered(2), "latest.jsonl": answered(1) });
+  const fork = (seconds_since_last_response) =>
+    hooked("claude", { hook_event_name: "SessionStart", source: "fork", transcript_path, seconds_since_last_response });
+  expect(await fork(7200)).toMatchObject([{ source: "fork", parent: "older" }]);
+  expect(await fork(60)).toMatchObject([{ parent: undefined }]);
 });

@@ -35,7 +35,7 @@ test("an exported chat gives its turns, and how each ended", async () => {
     { type: "request", text: "Not that file", while: "refusing" },
     { type: "after-edit", paths: ["a.js"], added: "gross" },
     { type: "said", text: "Mended." },
-    { how: "finished", message: "Mended." },
+    { how: "finished", message: undefined },
     { type: "summary", text: "Half done." },
     { type: "request", text: "Now test it" },
     { type: "after-command" },

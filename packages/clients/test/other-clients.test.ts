@@ -14,7 +14,7 @@ const WHOLE_TURN = [
   { type: "said", text: "Testing." },
   { type: "after-command", call: "c1", output: "boom", exitCode: 3 },
   { type: "said", text: "It still fails." },
-  { type: "stop", how: "finished", message: "It still fails." },
+  { type: "stop", how: "finished", message: undefined },
 ];
 
 test("Gemini CLI writes a message again as its calls move on, and each part is given once", async () => {
@@ -92,7 +92,7 @@ test("Copilot's transcript gives messages, answers and endings", async () => {
     { type: "said" },
     { answers: [{ question: "Which?", answer: "Redis" }] },
     { type: "said" },
-    { how: "finished", message: "All tests pass." },
+    { how: "finished", message: undefined },
     { type: "request", text: "More" },
     { how: "rate-limit" },
   ]);

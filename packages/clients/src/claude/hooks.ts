@@ -1,9 +1,10 @@
 import type { Happening } from "@agentpack/core";
-import { commanded, type Ending, failedBy, stopped, toolCall } from "../happenings/build.ts";
+import { commanded, type Ending, failedBy, started, stopped, toolCall } from "../happenings/build.ts";
 import { type Fields, fields, isFields, joined, numberIn, text } from "../happenings/fields.ts";
 import { ownToolCalled } from "../happenings/own-tools.ts";
 import { carriedBy, type Dialect, replyTo, USUALLY_CARRIED } from "../hooks/dialect.ts";
 import { usualEvent } from "../hooks/usual-events.ts";
+import { parentOf } from "./fork.ts";
 import { prompted, summarised } from "./messages.ts";
 import { afterTool, beforeTool, isShell } from "./tools.ts";
 
@@ -44,6 +45,8 @@ function tool(payload: Fields, before: boolean): Happening | undefined {
 
 function happened(payload: Fields): (Happening | undefined)[] {
   switch (payload.hook_event_name) {
+    case "SessionStart":
+      return [{ ...started(payload.source), ...(payload.source === "fork" && { parent: parentOf(payload) }) }];
     case "UserPromptSubmit":
       return TYPED.some((source) => source === payload.source) ? prompted(payload.prompt) : [];
     case "PostToolUseFailure": {

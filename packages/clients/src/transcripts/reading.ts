@@ -188,8 +188,9 @@ export class Reading {
   /** Ends the turn. Clients mark that in several ways at once, and only the first counts. */
   stop(how: TurnEnding, message?: string): void {
     if (!this.position.working) return;
-    const closing = how === "finished" ? (message ?? this.format.wordsIn(this.held("closing"))) : undefined;
-    this.emit(stopped(closing, false, how));
+    // Words that were given as said are not given again: an earlier page may have had them.
+    const isNew = how === "finished" && message?.trim() !== this.format.wordsIn(this.held("closing")).trim();
+    this.emit(stopped(isNew ? message : undefined, false, how));
     this.release("closing");
     this.calls.clear();
     this.position.working = false;
