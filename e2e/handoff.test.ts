@@ -6,10 +6,11 @@ import type { Step } from "./model/replies.ts";
 import { SUMMARY } from "./model/server.ts";
 import { FAILURE, type Project, project } from "./project.ts";
 
-// After `install`, nobody here types an Agentpack command or calls one of its tools.
+// After `install`, no agent here runs an Agentpack command or calls one of its tools.
 
 const REQUEST = "Make sure that no order is charged twice";
 const CORRECTION = "No, leave the ledger table alone and use an idempotency key";
+const PROPOSAL = "I would add a unique index to the ledger table.";
 const REMARK = "The key is not stored yet, so I will backfill it";
 const BACKFILL = "node scripts/backfill.js";
 const FACTS = [REQUEST, CORRECTION, "src/keys.js", "npm test", FAILURE];
@@ -33,7 +34,7 @@ function installed(...clients: Client[]): Project {
 
 /** A request, a correction, an edit and a failing test, in one chat. Then come the `last` steps. */
 async function work(repo: Project, client: Client, last: Step[], options: { args?: string[]; killAt?: string } = {}) {
-  await repo.chat(client, [{ text: "I would add a unique index to the ledger table." }], { prompt: REQUEST });
+  await repo.chat(client, [{ text: PROPOSAL }], { prompt: REQUEST });
   const steps = [
     client.create(repo.path("src/keys.js"), "exports.keyOf = (order) => order.id;"),
     client.shell("npm test"),
@@ -53,8 +54,10 @@ test.for(PAIRS)("$to.name goes on where $from.name was killed in mid-turn", asyn
   const repo = installed(from, to);
   await work(repo, from, [{ ...from.shell(BACKFILL), text: REMARK }], { killAt: repo.path("backfilling") });
 
-  expect(missing(await firstRequest(repo, to), [...FACTS, REMARK, BACKFILL])).toEqual([]);
-  // Hooks and the transcript both saw the test.
+  const request = await firstRequest(repo, to);
+  expect(missing(request, [...FACTS, REMARK, BACKFILL])).toEqual([]);
+  // Hooks and the transcript both saw these.
+  expect(request.split(PROPOSAL).length - 1).toBe(1);
   expect(repo.json("evidence", "list").evidence).toMatchObject([{ command: "npm test", outcome: "failed" }]);
   expect(existsSync(repo.path(".agentpack/hook-errors.jsonl"))).toBe(false);
 });
@@ -63,9 +66,7 @@ test.for(PAIRS)("$to.name goes on where $from.name hit its rate limit", async ({
   const repo = installed(from, to);
   await work(repo, from, [{ ...from.shell("node --check src/keys.js"), text: REMARK }, { limit: true }]);
 
-  const request = await firstRequest(repo, to);
-  expect(missing(request, [...FACTS, REMARK])).toEqual([]);
-  expect(repo.ok("resume")).toMatch(/limit/);
+  expect(missing(await firstRequest(repo, to), [...FACTS, REMARK, "rate limit"])).toEqual([]);
 });
 
 test.for([
@@ -88,7 +89,9 @@ test.for([
   const repo = installed(from, to);
   await work(repo, from, [{ ...from.shell("node --check src/keys.js"), text: REMARK }, { kill: true }]);
 
-  expect(missing(await firstRequest(repo, to), [...FACTS, REMARK])).toEqual([]);
+  const request = await firstRequest(repo, to);
+  expect(missing(request, [...FACTS, REMARK])).toEqual([]);
+  expect(request.split(PROPOSAL).length - 1).toBe(1);
   const tests = repo
     .json("evidence", "list")
     .evidence.filter(({ command }: { command: string }) => command === "npm test");
@@ -104,18 +107,31 @@ test.for(CLIENTS)("$name hears of committed work only when its prompt asks to go
   expect((await firstRequest(repo, client, "Explain how the logging is set up")).includes(REMARK)).toBe(false);
 });
 
-test.for(CLIENTS.filter(({ delegate }) => delegate))("a subagent of $name is told the user's rule", async (client) => {
-  const repo = installed(client);
-  const job = "List the callers of charge";
-  // Codex runs a subagent beside its parent, so the two take these steps in either order.
-  const steps = [client.delegate?.(job) ?? {}, client.shell("sleep 2"), client.shell("sleep 2")];
-  const { requests } = await repo.chat(client, steps, { prompt: `${REQUEST}. Never touch the ledger table.` });
+test.for(CLIENTS.filter(({ delegate }) => delegate))(
+  "a subagent of $name is told the rule and the dead end",
+  async (client) => {
+    const repo = installed(client);
+    repo.ok("record", "dead-end", "Retrying with a random delay", "--reason", "Both workers read the old row");
+    const job = "List the callers of charge";
+    // Codex runs a subagent beside its parent, so the two take these steps in either order.
+    const steps = [client.delegate?.(job) ?? {}, client.shell("sleep 2"), client.shell("sleep 2")];
+    const { requests } = await repo.chat(client, steps, { prompt: `${REQUEST}. Never touch the ledger table.` });
 
-  const subagents = requests.find(
-    (request) => request.includes(job) && !/"(?:tool_use|function_call|tool_calls)"/.test(request),
-  );
-  expect(missing(subagents, ["Never touch the ledger table"])).toEqual([]);
-  expect(repo.json("log").turns.map(({ request }: { request: string }) => request)).not.toContain(job);
+    const subagents = requests.find(
+      (request) => request.includes(job) && !/"(?:tool_use|function_call|tool_calls)"/.test(request),
+    );
+    expect(missing(subagents, ["Never touch the ledger table", "Retrying with a random delay"])).toEqual([]);
+    expect(repo.ok("resume")).not.toContain(job);
+  },
+);
+
+test("a fork of a Claude Code chat works on its parent's task", async () => {
+  const repo = installed(claude);
+  await repo.chat(claude, [claude.create(repo.path("src/keys.js"), "// keys")], { prompt: REQUEST });
+  const args = [...claude.again, "--fork-session"];
+  await repo.chat(claude, [claude.create(repo.path("src/refund.js"), "// refunds")], { prompt: CORRECTION, args });
+
+  expect(repo.json("task", "list").tasks).toHaveLength(1);
 });
 
 test.for(CLIENTS)("$name keeps and is told nothing under AGENTPACK_OFF", async (client) => {

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { expect } from "vitest";
 import { project } from "./project.ts";
@@ -17,10 +17,10 @@ export function scoped(gateMode = "warn", make = project) {
 
 /** Fires a client's hook, from another folder than the project's, and returns its parsed reply or null. */
 export const hookOf =
-  (repo, client, base = { session_id: "s1", cwd: repo.root }) =>
+  (repo, client, base = { session_id: "s1", cwd: repo.root }, env = {}) =>
   (hook_event_name, rest = {}) => {
     const input = JSON.stringify({ ...base, hook_event_name, ...rest });
-    const { code, stdout, stderr } = repo.cli(["hook", client], { input, cwd: tmpdir() });
+    const { code, stdout, stderr } = repo.cli(["hook", client], { input, env, cwd: tmpdir() });
     expect({ code, stderr, errors: errors(repo) }).toEqual({ code: 0, stderr: "", errors: [] });
     return stdout ? JSON.parse(stdout) : null;
   };
@@ -37,3 +37,43 @@ export const saying = (text) => expect.stringContaining(text);
 export const injected = (hookEventName, text) => ({
   hookSpecificOutput: { hookEventName, additionalContext: saying(text) },
 });
+
+const contextIn = (reply) => reply?.hookSpecificOutput?.additionalContext ?? "";
+
+/** A Claude Code chat, as its hooks tell it. Each action returns what the agent is told. */
+export function chatIn(repo, id, { env = {}, ...base } = {}) {
+  const fire = hookOf(repo, "claude", { session_id: id, cwd: repo.root, ...base }, env);
+  let calls = 0;
+  const call = (tool_name, tool_input) => ({ tool_name, tool_input, tool_use_id: `${id}-${calls++}` });
+  return {
+    fire,
+    starts: (source = "startup") => contextIn(fire("SessionStart", { source })),
+    asks: (prompt) => contextIn(fire("UserPromptSubmit", { prompt })),
+    edits(path, content) {
+      const edit = call("Write", { file_path: repo.path(path), content });
+      const before = contextIn(fire("PreToolUse", edit));
+      repo.write({ [path]: content });
+      return before + contextIn(fire("PostToolUse", edit));
+    },
+    fails(command, output, more = {}) {
+      const run = { ...call("Bash", { command }), ...more };
+      fire("PreToolUse", run);
+      return contextIn(fire("PostToolUseFailure", { ...run, error: `Exit code 1\n${output}` }));
+    },
+    /** Runs Agentpack in its shell, and returns the command's output. */
+    runs(...args) {
+      const run = call("Bash", { command: `agentpack ${args.join(" ")}` });
+      fire("PreToolUse", run);
+      const stdout = repo.ok(...args);
+      fire("PostToolUse", { ...run, tool_response: { stdout } });
+      return stdout;
+    },
+    stops: (last_assistant_message) => fire("Stop", { last_assistant_message }),
+  };
+}
+
+/** The files, anywhere in the project or its git folder, that hold this text. */
+export const filesHolding = (repo, text) =>
+  readdirSync(repo.root, { recursive: true, encoding: "utf8" }).filter(
+    (path) => statSync(repo.path(path)).isFile() && repo.read(path).includes(text),
+  );

@@ -24,6 +24,10 @@ const EVENTS = {
     tool("PostToolUse", "Read", FILE),
     tool("PostToolUse", "TodoWrite", { todos: todos("content") }),
     tool("PostToolUseFailure", "Bash", TEST, { error: "Exit code 1\nboom" }),
+    tool("PostToolUse", "TaskCreate", { subject: "Add the key" }, { tool_response: { task: { id: "1" } } }),
+    tool("PostToolUse", "AskUserQuestion", {}, { tool_response: { answers: { "Which?": "Redis" } } }),
+    named("SubagentStart", { agent_id: "a1" }),
+    named("PostCompact", { compact_summary: "Half done." }),
     named("Stop", { last_assistant_message: DONE }),
   ],
   codex: [
@@ -71,7 +75,7 @@ test.each(Object.keys(EVENTS))("no damage to an event of %s causes an internal e
     const sent = JSON.stringify(event);
     // An exit code that became 0 is a pass.
     fc.pre(!/"exit(?:Code)?":0\b/.test(sent));
-    const { stdout } = await runHook(client, { cwd: repo.root, stdin: () => sent, open });
+    const { stdout } = await runHook(client, { cwd: repo.root, env: {}, stdin: () => sent, open });
     if (stdout) expect(JSON.parse(stdout)).toBeTypeOf("object");
     expect(errors(repo), sent).toEqual([]);
   });

@@ -42,6 +42,7 @@ test("after 5,000 events the resume fits a reply, and leads with the task", () =
 test("compaction brings back the chat's request, to-do list and edits", () => {
   const repo = scoped();
   const fire = hookOf(repo, "claude");
+  fire("SessionStart", { source: "startup" });
   expect(fire("UserPromptSubmit", { prompt: "Mend the refund" })).toBeNull();
   const todos = [{ content: "Write the migration", status: "pending" }];
   fire("PostToolUse", { tool_name: "TodoWrite", tool_input: { todos } });
@@ -152,6 +153,7 @@ test("Gemini hears a warning after the tool, once, and in that chat only", () =>
   const repo = scoped();
   const fire = hookOf(repo, "gemini");
   const edit = { tool_name: "replace", tool_input: { file_path: "web/page.js" } };
+  for (const session_id of ["s1", "s2"]) fire("SessionStart", { source: "startup", session_id });
   expect(fire("BeforeTool", edit)).toBeNull();
   expect(fire("BeforeAgent", { prompt: "hello", session_id: "s2" })).toBeNull();
   expect(fire("AfterTool", edit)).toEqual(injected("AfterTool", "web/page.js"));

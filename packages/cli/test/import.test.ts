@@ -52,6 +52,7 @@ test("each mistake is named, with the way out", () => {
   const { run, json, file } = chat(repo);
   expect(run(["--from", "codex", file]).stderr).toMatch(/is a Claude Code transcript[\s\S]*--from claude/);
   expect(run(["--from", "codex", "--latest"]).stderr).toContain("There is no Codex transcript of");
+  expect(run(["--from", "opencode", "--latest"]).stderr).toContain("opencode export");
   expect(run(["--from", "claude", "README.md"]).stderr).toContain("is not a Claude Code transcript");
   expect(json(["--from", "claude", "gone"]).error.code).toBe("file-not-found");
   expect(json(["--from", "claude", "."]).error.code).toBe("not-a-file");
