@@ -50,6 +50,22 @@ describe("a chat", () => {
     expect(repo.ok("resume")).toContain("heron");
   });
 
+  test("goes from its forks too, whether or not their transcripts have been read", async () => {
+    const repo = project(FILES);
+    const said = { type: "request", text: REQUEST };
+    const happenings = [{ happening: said, at: new Date(Date.now() - 60_000).toISOString() }];
+    const pack = await openPack(repo, { client: "claude" });
+    await pack.with({ chat: "parent" }).observe({ happening: said });
+    const forks = ["early", "late"].map((chat) => pack.with({ chat }));
+    for (const fork of forks) await fork.observe({ happening: { type: "start", source: "fork", parent: "parent" } });
+    await forks[0].importChat({ happenings });
+    await forks[0].observe({ happening: { type: "request", text: "Rename the heron module" } });
+    repo.ok("forget", "parent", "--write");
+    for (const fork of forks) await fork.importChat({ happenings });
+    expect(filesWith(repo, WORDS)).toEqual([]);
+    expect(repo.ok("resume", "--chat", "early")).toContain("heron");
+  });
+
   test("goes with --all, from every worktree", () => {
     const repo = project(FILES);
     worked(repo, "s1", REQUEST);

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { exported, forged, machines } from "./bundle-kit.ts";
-import { filesWith, worked } from "./chat-kit.ts";
+import { chatIn, filesWith, worked } from "./chat-kit.ts";
 
 const REQUEST = "Make the zebra invoices add up";
 const WORDS = /zebra|walrus/;
@@ -62,6 +62,17 @@ test("a task's chats arrive once, grow by union, and are told on the other machi
   expect(here.json("bundle", "import", back, "--write").outcome).toBe("unchanged");
 });
 
+test("a chat that only talked travels with the one that went on from it", () => {
+  const [here, there] = machines().clones;
+  const first = chatIn(here, "s1");
+  first.ask(REQUEST);
+  first.stop("I would round each line.");
+  worked(here, "s2", "continue");
+  const { taskId, newChats } = there.json("bundle", "import", exported(here, "--with-chats"), "--write");
+  expect(newChats).toBe(2);
+  expect(there.ok("resume", "--task", taskId)).toContain(REQUEST);
+});
+
 test("a forgotten chat comes back with no bundle on either machine, and the next push takes it off the remote", () => {
   const { here, there, pushed } = begun();
   const file = exported(here, "--with-chats");
@@ -97,7 +108,8 @@ test("what was typed during an automatic task is in its report, page and bundle,
   const { here, there, chat, id } = begun();
   const old = chat.agentpack("record", "decision", "Round down").event;
   chat.agentpack("record", "decision", "Keep amounts in cents", "--supersedes", old.id);
-  const dead = chat.agentpack("record", "dead-end", "Use floats", "--file", "src/pay.js").event;
+  const [baseline] = here.json("checkpoint", "list", "--all").checkpoints.filter(({ task }) => task === id);
+  const dead = chat.agentpack("record", "dead-end", "Use floats", "--file", "src/pay.js", "--since", baseline.id).event;
   expect(here.json("diff").files).toMatchObject([{ path: "src/pay.js" }]);
   expect(here.ok("export", "--to", "html")).toMatch(/"decision":\{"latest":\[\{[^}]*in cents/);
   there.ok("bundle", "import", exported(here), "--write");

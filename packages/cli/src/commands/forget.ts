@@ -16,7 +16,7 @@ const entryCount = (n: number): string => `${n} ${n === 1 ? "entry" : "entries"}
 function describe({ written, chats, entries, records }: Forgotten): string[] {
   const verb = written ? "Forgot" : "Would forget";
   // The user's own words tell a whole chat best, and each can be forgotten alone.
-  const requests = written ? [] : entries.filter(({ type }) => type === "request");
+  const requests = written ? [] : entries.filter(({ chat, type }) => type === "request" && chat === chats[0]?.id);
   const lines = [
     ...table(
       `${verb} ${count(records.length, "record")}`,

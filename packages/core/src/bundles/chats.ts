@@ -20,19 +20,32 @@ export function unionOfChats(ours: Carried = [], theirs: Carried = []): Carried 
   return all.length > 0 ? all.sort((a, b) => (place(a) < place(b) ? -1 : 1)) : undefined;
 }
 
-/** The chats that have been on a task, whole: a rule for it may have been given long before. */
+/** The chats that have been on a task and those that they go on from, whole: a rule may have been given long before. */
 export async function collectChats(ctx: Context, task: string, clean: Outgoing): Promise<Carried | undefined> {
+  const kept = (await readIndex(ctx)).filter((chat) => !isExpired(ctx, chat));
+  const chats = new Set(kept.filter(({ tasks }) => Object.hasOwn(tasks, task)));
+  for (const { parent } of chats) for (const chat of kept) if (chat.id === parent) chats.add(chat);
   const carried: Carried = [];
-  for (const chat of await readIndex(ctx)) {
-    if (!Object.hasOwn(chat.tasks, task) || isExpired(ctx, chat)) continue;
-    const entries = (await readEntries(ctx, chat.id)).filter((entry) =>
-      entry.type === "joined" ? entry.task === task : entry.type !== "forgotten" && entry.type !== "continues",
-    );
+  for (const { id, parent } of chats) {
+    const all = await readEntries(ctx, id);
+    // A fork's transcript begins with copies of its parent's turns.
+    const first = kept.some((chat) => chat.id === parent) ? all.findIndex(({ via }) => via !== "transcript") : 0;
+    const entries = all
+      .slice(Math.max(0, first))
+      .filter((entry) => (entry.type === "joined" ? entry.task === task : entry.type !== "forgotten"));
     if (entries.every(({ type }) => type === "joined")) continue;
-    for (const { via: _, ...entry } of entries)
-      carried.push({ ...clean.fields(withoutLocalFields(entry)), client: entry.client, chat: chat.id });
+    for (const { via: _, ...entry } of entries) {
+      const link = entry.type === "continues" && { parent: entry.parent };
+      carried.push({ ...clean.fields(withoutLocalFields(entry)), ...link, client: entry.client, chat: id });
+    }
   }
   return unionOfChats(carried);
+}
+
+/** A bundle cannot make a chat forget, join another task, or go on from a chat that it does not carry. */
+function mayArrive(entry: Entry, { task, chats }: Bundle): boolean {
+  if (entry.type === "continues") return Boolean(chats?.some(({ chat }) => chat === entry.parent));
+  return entry.type === "joined" ? entry.task === task : entry.type !== "forgotten";
 }
 
 function byChat(carried: Carried): Map<string, Carried> {
@@ -60,7 +73,8 @@ export async function withoutForgottenChats(ctx: Context, carried: Carried = [])
 }
 
 /** The entries that each chat would gain. A chat that took place here knows best what was said in it. */
-export async function planChats(ctx: Context, { chats = [], task }: Bundle): Promise<Map<string, Entry[]>> {
+export async function planChats(ctx: Context, bundle: Bundle): Promise<Map<string, Entry[]>> {
+  const { chats = [] } = bundle;
   const gains = new Map<string, Entry[]>();
   if (chats.length === 0 || !ctx.config.chats.record) return gains;
   const index = await readIndex(ctx);
@@ -71,10 +85,10 @@ export async function planChats(ctx: Context, { chats = [], task }: Bundle): Pro
     const held = new Set((await readEntries(ctx, id)).map((entry) => entry.id));
     const fresh: Entry[] = [];
     for (const event of carried) {
-      const { chat: _, ...entry } = { ...withoutLocalFields(event), via: "bundle" };
-      // An entry that a later release wrote is passed over, and no bundle can make a chat forget or move.
-      if (!isEntry(entry) || held.has(entry.id) || entry.type === "forgotten" || entry.type === "continues") continue;
-      if ((entry.type === "joined" && entry.task !== task) || isRefused(summary, entry)) continue;
+      const link = event.type === "continues" && { parent: event.parent };
+      const { chat: _, ...entry } = { ...withoutLocalFields(event), ...link, via: "bundle" };
+      // An entry that a later release wrote is passed over.
+      if (!isEntry(entry) || held.has(entry.id) || !mayArrive(entry, bundle) || isRefused(summary, entry)) continue;
       applyEntry(summary, entry);
       fresh.push(entry);
     }

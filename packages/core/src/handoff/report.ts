@@ -100,7 +100,8 @@ async function requestsOf(ctx: Context, task: string): Promise<string[]> {
     if (tells && Object.hasOwn(tasks, task)) entries.push(...(await readEntries(ctx, id)));
   }
   const typed = entries.sort(byTime).flatMap((entry) => (entry.type === "request" && !entry.agent ? entry.text : []));
-  return typed.filter((text) => !onlyGoesOn(text));
+  // A fork repeats its parent's requests.
+  return [...new Set(typed)].filter((text) => !onlyGoesOn(text));
 }
 
 export async function report(caller: Context, { withChats }: Input<"report">): Promise<Report> {

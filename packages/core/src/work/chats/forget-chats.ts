@@ -14,7 +14,7 @@ export interface Chat {
 }
 
 /** False for the entries that outlast forgetting. */
-export const holdsWords = ({ type }: Entry): boolean => type !== "joined" && type !== "forgotten";
+export const holdsWords = ({ type }: Entry): boolean => !["joined", "continues", "forgotten"].includes(type);
 
 export function textOf(entry: Entry): string {
   switch (entry.type) {

@@ -57,13 +57,30 @@ async function recordCandidates(ctx: Context, prefix: string, chats: Chat[]): Pr
   }
 }
 
+/** A fork's transcript begins with copies of its parent's turns, so these entries go from the chats after it too. */
+function inForks({ id, entries }: Chat, chats: Chat[]): Chat[] {
+  const family = new Set([id]);
+  const goesOnFrom = (parent: string) => (entry: Entry) => entry.type === "continues" && entry.parent === parent;
+  for (const parent of family) for (const chat of chats) if (chat.entries.some(goesOnFrom(parent))) family.add(chat.id);
+  const hashes = new Set(entries.map(wordsHash));
+  const forks = chats.filter((chat) => chat.id !== id && family.has(chat.id));
+  return partsOf(forks, (entry) => entry.via === "transcript" && hashes.has(wordsHash(entry)));
+}
+
+const chatTarget = (chat: Chat, chats: Chat[]): Partial<Target> => ({ chats: [chat], parts: inForks(chat, chats) });
+
+function entryTarget(entry: Entry, chat: Chat, chats: Chat[]): Partial<Target> {
+  const own = partsOf([chat], (other) => wordsHash(other) === wordsHash(entry));
+  return { parts: [...own, ...inForks({ id: chat.id, entries: [entry] }, chats)] };
+}
+
 function chatCandidates(prefix: string, chats: Chat[]): Candidate[] {
   const fits = ({ id }: { id: string }) => id.toLowerCase().startsWith(prefix.toLowerCase());
   return chats.flatMap((chat) => [
-    ...(fits(chat) ? [{ id: chat.id, kind: "chat", target: () => ({ chats: [chat] }) }] : []),
+    ...(fits(chat) ? [{ id: chat.id, kind: "chat", target: () => chatTarget(chat, chats) }] : []),
     ...chat.entries.filter(fits).map((entry) => ({
       ...{ id: entry.id, kind: `${entry.type} in a chat` },
-      target: () => ({ parts: partsOf([chat], (other) => wordsHash(other) === wordsHash(entry)) }),
+      target: () => entryTarget(entry, chat, chats),
     })),
   ]);
 }
@@ -89,7 +106,7 @@ export async function findTarget(ctx: Context, typed: string | undefined): Promi
   if (typed === undefined) return { ...nothing, chats };
   const prefix = typed.trim().replace(/^\[(.+)\]$/, "$1");
   const named = chats.find(({ id }) => id === chatId(prefix));
-  if (named) return { ...nothing, chats: [named] };
+  if (named) return { ...nothing, ...chatTarget(named, chats) };
   const candidates = [...chatCandidates(prefix, chats), ...(await recordCandidates(ctx, prefix, chats))];
   return { ...nothing, ...(await theOne(candidates, prefix).target()) };
 }

@@ -91,6 +91,9 @@ export function writeChat<Result>(
     const now = ctx.now().toISOString();
     const add: ChatWriter["add"] = (draft) => {
       if (isRefused(summary, draft)) return false;
+      // A fork's transcript holds copies of what its parent may have forgotten.
+      const parent = draft.via === "transcript" && all.find((chat) => chat.id === summary.parent);
+      if (parent && isRefused({ ...parent, withheld: undefined }, draft)) return false;
       const { client, worktree } = summary;
       const ts = draft.ts && draft.ts < now ? draft.ts : now;
       const { ts: _, ...fields } = draft;
