@@ -7,6 +7,7 @@ export { getSettings, setSetting, settingKeys } from "./config/methods.ts";
 export type { Setting } from "./config/settings.ts";
 export { describeFileIssue } from "./input/file-issue.ts";
 export { keyedWrites, takesKey } from "./keyed-writes.ts";
+export { EDIT_OUTSIDE } from "./model/happenings.ts";
 export { describeRelated } from "./passport/related.ts";
 export { rolePrompt } from "./passport/role-prompts.ts";
 export { PLAN_FILE } from "./plan/plan.ts";

@@ -1,4 +1,5 @@
 import type { Happening, PastHappening, TranscriptPage, TurnEnding } from "@agentpack/core";
+import { EDIT_OUTSIDE } from "@agentpack/core/internal";
 import { stopped, worded } from "../happenings/build.ts";
 import { clip } from "../happenings/clip.ts";
 import { type Fields, text } from "../happenings/fields.ts";
@@ -15,7 +16,7 @@ const MAX_SEEN = 64;
 const editedOutside = ({ call, paths }: { call?: string | undefined; paths: string[] }): Happening => ({
   type: "tool",
   call,
-  name: "edit outside this worktree",
+  name: EDIT_OUTSIDE,
   about: paths.join(", "),
   output: "",
 });

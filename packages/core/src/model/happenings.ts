@@ -12,8 +12,16 @@ const call = maybeText;
 export const ENDINGS = ["finished", "interrupted", "rate-limit", "error"] as const;
 export type TurnEnding = (typeof ENDINGS)[number];
 
+/** The tool name under which an edit of another folder is told. Its files are no part of any task here. */
+export const EDIT_OUTSIDE = "edit outside this worktree";
+
 export const happeningSchema = v.variant("type", [
-  v.object({ type: v.literal("start"), source: v.picklist(["startup", "resume", "clear", "compact", "fork"]) }),
+  v.object({
+    type: v.literal("start"),
+    source: v.picklist(["startup", "resume", "clear", "compact", "fork"]),
+    /** The chat that a fork was made from, where its transcript will not say. */
+    parent: maybeText,
+  }),
   /** The user's own words, without what the client adds. `refusing` a tool call, or while the agent was `working`. */
   v.object({ type: v.literal("request"), text, while: v.optional(v.picklist(["refusing", "working"])) }),
   /** The agent's words to the user. */

@@ -67,16 +67,14 @@ test.each([
 ])("no budget is exceeded by %s, and every record is shown or counted", async (_, text) => {
   const pack = inMemory();
   await pack.startTask({ title: text, objective: text.repeat(4), constraints: [text], nextActions: [text] });
-  for (let i = 0; i < 60; i++) {
-    await pack.recordDecision({ text: `${i} ${text.repeat(1 + (i % 9))}` });
-    await pack.recordDeadEnd({ text: `${i} ${text}`, reason: text });
-  }
+  for (let i = 0; i < 60; i++) await pack.recordDeadEnd({ text: `${i} ${text}`, reason: text });
+  for (let i = 0; i < 60; i++) await pack.recordDecision({ text: `${i} ${text.repeat(1 + (i % 9))}` });
   for (const budget of [100, 101, 137, 200, 333, 600, 1200, 4000, 200_000]) {
     const { markdown, estimatedTokens, omitted } = await pack.resume({ budget });
     expect(estimatedTokens).toBeLessThanOrEqual(budget);
     expect(encode(markdown).length).toBeLessThanOrEqual(budget);
     expect(markdown).not.toMatch(/\p{Surrogate}/u);
-    const shown = markdown.match(/^- \[\w+\] (\(.*?\) )?\d/gm)?.length ?? 0;
+    const shown = markdown.match(/^- \[\w+\] \d/gm)?.length ?? 0;
     expect(shown + (omitted.decisions ?? 0) + (omitted.deadEnds ?? 0)).toBe(120);
     if (!markdown.includes(text.repeat(4).trim())) expect(markdown).toMatch(/was cut|Cut to fit/);
   }

@@ -150,9 +150,10 @@ export async function resumeOf(ctx: Context, input: Input<"resume">): Promise<(b
   const count = remembering(ctx.countTokens ?? lineByLineEstimate());
   const work = await readWork(ctx, input.chat);
   const { situation, story, changed, uncommitted } = work;
+  const removed = new Set(situation.git.changes?.flatMap(({ path, change }) => (change === "removed" ? path : [])));
   const essentials = essentialsOf(situation, await agesOf(ctx, work));
   const sections = (await sectionsOf(ctx, work, input.query)).map(rememberingItems);
-  const parts = { essentials, sections, count, story: storyLayout(ctx, story, { changed, uncommitted }) };
+  const parts = { essentials, sections, count, story: storyLayout(ctx, story, { changed, uncommitted, removed }) };
   return async (budget) => {
     const rooted = await fit(ctx, { ...parts, budget, root: ctx.workspace.root });
     const bare = rooted.vitalCut ? await fit(ctx, { ...parts, budget, root: null }) : rooted;

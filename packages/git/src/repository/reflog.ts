@@ -29,17 +29,23 @@ function readEntries(gitDir: string) {
       seconds: Number(seconds),
       kind: kindOf(message),
       checkout: /^checkout: moving from (\S+) to (\S+)/.exec(message)?.slice(1),
+      renamed: /^Branch: renamed refs\/heads\/(\S+) to refs\/heads\/(\S+)/.exec(message)?.slice(1),
     }))
     .filter((entry) => !NO_COMMIT.test(entry.to));
 }
 
 /** What was committed on another branch, between leaving this one and coming back, was other work. */
-function withoutExcursions<Entry extends { checkout?: string[] }>(entries: Entry[], start: HistoryStart): Entry[] {
-  const { branch } = start;
+function withoutExcursions<Entry extends { checkout?: string[]; renamed?: string[] }>(
+  entries: Entry[],
+  start: HistoryStart,
+): Entry[] {
+  // The branch's name at the start is found by taking its renames back.
+  let branch = entries.reduceRight((name, { renamed = [] }) => (renamed[1] === name ? renamed[0] : name), start.branch);
   const kept: Entry[] = [];
   let left: number | undefined;
   for (const entry of entries) {
     const [from, to] = entry.checkout ?? [];
+    if (entry.renamed && entry.renamed[0] === branch) branch = entry.renamed[1];
     if (branch && from === branch) left = kept.length;
     if (branch && to === branch && left !== undefined) kept.length = left;
     else kept.push(entry);

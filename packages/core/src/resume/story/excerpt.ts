@@ -67,8 +67,9 @@ const withoutOrnament = (text: string): string =>
     .replace(/^ *\| *(.*?) *\| *$/gm, "$1;")
     .replace(/^ *[-*•] +(.*?)([.:;!?]?) *$/gm, (_, item, end) => `${item}${end || ";"}`);
 
-/** An agent's message. It opens with its result, and ends with its question or its next step. */
-export function ofAgent(text: string, max: number, endFirst = false): string {
+/** An agent's message. It opens with its result, and ends with its question or its next step. The options that a `reply` picks stay. */
+export function ofAgent(text: string, max: number, endFirst = false, reply = ""): string {
+  const picked: string[] = reply.slice(0, 80).match(/\b[1-9]\b/g) ?? [];
   const sentences: string[] = [];
   // A heading says nothing without the sentence that follows it.
   for (const sentence of sentencesOf(withoutOrnament(text.slice(0, 4 * MAX_SEEN))))
@@ -78,6 +79,8 @@ export function ofAgent(text: string, max: number, endFirst = false): string {
     const place = endFirst
       ? Math.max(2 / (1 + at), 5 / (1 + fromEnd / 3))
       : Math.max(4 / (1 + at / 3), 2.5 / (1 + fromEnd));
+    const [, option] = /(?:^|: |Option )([1-9])[.):]/.exec(sentence) ?? [];
+    if (option && picked.includes(option)) return 6 + at / sentences.length;
     return place + (sentence.endsWith("?") || /^[^.]{3,60}: /.test(sentence) ? 1 : 0);
   });
 }

@@ -1,3 +1,4 @@
+import { EDIT_OUTSIDE } from "../../model/happenings.ts";
 import { oneLine } from "../../text/safe.ts";
 import { isLook } from "../../work/chats/entries.ts";
 import { andMore, ofType, type Piece, type Present, sized } from "./pieces.ts";
@@ -5,6 +6,9 @@ import type { Told } from "./read.ts";
 import type { Turn } from "./turns.ts";
 
 // Where the work stood at the end of its story: the to-dos, the files, and the last steps.
+
+/** Only the latest branch that was made says where the work is. */
+const MADE = /^made branch /;
 
 function todoPiece(entries: Told[]): Piece[] {
   let todos = new Map<string, { text: string; done: boolean }>();
@@ -48,7 +52,7 @@ function grouped(files: [path: string, note: string][]): string {
 }
 
 /** A commit resets which files matter, and a file that was put back is not edited. */
-function editPieces(turns: Turn[], { changed, uncommitted }: Present): Piece[] {
+function editPieces(turns: Turn[], { changed, uncommitted, removed }: Present): Piece[] {
   const names = new Map<string, string[]>();
   for (const edit of turns.flatMap(({ entries, aside }) => (aside ? [] : ofType(entries, "edit")))) {
     for (const path of edit.paths) {
@@ -67,11 +71,11 @@ function editPieces(turns: Turn[], { changed, uncommitted }: Present): Piece[] {
     const line = (most: number) => {
       const shown = files.slice(0, most).map((path, at): [string, string] => {
         const added = names.get(path)?.slice(0, Math.max(0, Math.min(6, most - 2 * at - 1))) ?? [];
-        return [path, added.length > 0 ? ` (+${added.join(" +")})` : ""];
+        return [path, removed?.has(path) ? " (deleted)" : added.length > 0 ? ` (+${added.join(" +")})` : ""];
       });
       return `- ${label}: ${grouped(shown)}${andMore(files.length - most)}`;
     };
-    return files.length > 0 ? [sized(line, [4, rank], [8, rank + 3], [20, rank + 6], [100, rank + 10])] : [];
+    return files.length > 0 ? [sized(line, [4, rank], [8, rank + 3], [20, rank + 4.5], [100, rank + 10])] : [];
   };
   if (!uncommitted) return piece("Edited, latest first", paths, 0.7);
   const [open, committed] = [
@@ -88,6 +92,15 @@ function editPieces(turns: Turn[], { changed, uncommitted }: Present): Piece[] {
   ];
 }
 
+function outsidePiece(entries: Told[]): Piece[] {
+  const edits = ofType(entries, "step").filter(({ tool }) => tool === EDIT_OUTSIDE);
+  const paths = [...new Set(edits.flatMap(({ about }) => about.split(", ")).reverse())];
+  const line = (most: number) =>
+    `- Edited outside this worktree, latest first: ${grouped(paths.slice(0, most).map((path) => [path, ""]))}${andMore(paths.length - most)}`;
+  const rank = entries.some(({ type }) => type === "edit") ? 4 : 0.7;
+  return paths.length > 0 ? [sized(line, [3, rank], [12, rank + 4])] : [];
+}
+
 /** What a successor must not do again, and what was left half done. */
 function effectPieces(entries: Told[]): Piece[] {
   const effects = ofType(entries, "effect");
@@ -99,7 +112,10 @@ function effectPieces(entries: Told[]): Piece[] {
       .slice(0, most)
       .map((text, at) => oneLine(text, at < most / 2 ? 2 * each : each))
       .join("; ")}${andMore(texts.length - most)}`;
-  const [commits, outside] = [latest("commit").map((text) => text.replace(/^commit /, "")), latest("outside")];
+  const [commits, outside] = [
+    latest("commit").map((text) => text.replace(/^commit /, "")),
+    latest("outside").filter((text, at, all) => !MADE.test(text) || at === all.findIndex((one) => MADE.test(one))),
+  ];
   const settles = (entry: Told) =>
     (entry.type === "effect" && entry.kind === "commit") ||
     (entry.type === "step" &&
@@ -121,7 +137,9 @@ function stepText(entry: Told, max: number): string {
   if (entry.type !== "step") return "";
   const { tool, about, open, exitCode, result } = entry;
   const what = tool ? `${oneLine(tool, 40)} ${oneLine(about, max)}`.trim() : `\`${oneLine(about, max)}\``;
-  const outcome = open ? "no result yet" : (result ?? (exitCode ? `exit ${exitCode}` : ""));
+  const outcome = open
+    ? "no result yet"
+    : (result ?? (exitCode ? `exit ${exitCode}` : tool || isLook(entry) ? "" : "ended"));
   return outcome ? `${what} → ${oneLine(outcome, max + 40)}` : what;
 }
 
@@ -149,7 +167,10 @@ function stepPieces(turns: Turn[], { reader }: Present): Piece[] {
   const since = editsSince > 0 ? ` (${editsSince} edit${editsSince > 1 ? "s" : ""} ago)` : "";
   // A check that hooks saw is evidence, and stands under "State".
   const unseen = lastCheck?.via && !steps.slice(-3).includes(lastCheck);
+  const background = ofType(all, "step").findLast(({ result }) => result === "left running");
+  const recent = background && !steps.slice(-3).includes(background) && last?.entries.includes(background);
   return [
+    ...(recent ? [sized((max) => `- Earlier: ${stepText(background, max)}`, [160, 4])] : []),
     ...(unseen ? [sized((max) => `- Last check${since}: ${stepText(lastCheck, max)}`, [100, 1.2], [250, 6])] : []),
     ...(steps.length > 0 ? [sized(line, [75, 0.9], [125, 4.2], [250, 8])] : []),
   ];
@@ -163,6 +184,7 @@ export function inFlightPieces(turns: Turn[], present: Present): Piece[] {
     ...todoPiece(entries),
     ...effectPieces(entries),
     ...editPieces(turns, present),
+    ...outsidePiece(entries),
     ...stepPieces(turns, present),
   ];
 }

@@ -1,4 +1,5 @@
 import type { EntryOf } from "../../model/chat-entries.ts";
+import { EDIT_OUTSIDE } from "../../model/happenings.ts";
 import { oneLine } from "../../text/safe.ts";
 import { isShortAnswer, onlyGoesOn } from "../../work/chats/going-on.ts";
 import { ofAgent, ofUser, rulesIn } from "./excerpt.ts";
@@ -15,6 +16,7 @@ export interface Present {
   /** Null where that is not known. */
   changed: Set<string> | null;
   uncommitted: Set<string> | null;
+  removed?: Set<string>;
   /** The chats that are at work, other than the reader's. */
   busy: Set<string>;
   reader: string | undefined;
@@ -80,16 +82,27 @@ function requestPiece({ request, aside }: Turn, fate: string, age: number, first
 const isPatter = (text: string): boolean =>
   text.length < 100 && /^(?:Now|Next|Let me)\b|:$/.test(text) && !/[.!] \S|\b(?:because|since|but)\b/.test(text);
 
-function messagePieces({ entries, ending, aside }: Turn, age: number, next: Turn | undefined): Piece[] {
+const isEdit = (entry: Told): boolean =>
+  entry.type === "edit" || (entry.type === "step" && entry.tool === EDIT_OUTSIDE);
+/** A reply that picks from a numbered list, as in "probably 1 and 3". */
+const PICKS = /^(?:\S+ ){0,3}[1-9](?![\w.]\w)\b/;
+
+function messagePieces({ entries, ending, aside }: Turn, age: number, next: Turn | undefined): Map<Told, Piece[]> {
   const all = ofType(entries, "said").filter(({ agent, text }) => !agent && /\p{L}/u.test(text));
   const said = all.filter((entry) => entry === all.at(-1) || !isPatter(entry.text));
   const older = (aside ? 6 : 0) + Math.min(age, 12) * 0.55;
   // A bare "yes" or "b" needs the question that it answers.
-  const asks = next?.request !== undefined && isShortAnswer(next.request.text);
+  const reply = next?.request?.text ?? "";
+  const picks = PICKS.test(reply);
+  const asks = picks || (reply !== "" && isShortAnswer(reply));
   const longest = said.toSorted((a, b) => b.text.length - a.text.length)[0];
-  return said.flatMap((entry, at): Piece[] => {
+  // A message that no edit follows reports on a wait, and the next one outdates it.
+  const leads = (at: number) =>
+    entries.slice(entries.indexOf(said[at] as Told), entries.indexOf(said[at + 1] as Told)).some(isEdit);
+  const piecesOf = (entry: (typeof said)[number], at: number): Piece[] => {
     const back = said.length - 1 - at;
-    const line = (max: number) => `- Agent: ${ofAgent(entry.text, max, back === 0 && asks && max < 400)}`;
+    const line = (max: number) =>
+      `- Agent: ${ofAgent(entry.text, max, back === 0 && asks && max < 400, picks && back === 0 ? reply : "")}`;
     const weighty = entry === longest && entry.text.length > 400;
     if (back === 0 && (ending === "finished" || (asks && next)))
       return [
@@ -97,10 +110,14 @@ function messagePieces({ entries, ending, aside }: Turn, age: number, next: Turn
       ];
     // In mid-turn an agent says what it has found and what it does next.
     const last = !next ? 0.8 : ending === "finished" ? 6 + older : 2.5 + older;
-    const rank = Math.min(last + Math.min(back, 12) * 0.7, weighty ? (ending === "finished" ? 5 : 2.4) + older : 20);
+    const rank = Math.min(
+      last + Math.min(back, 12) * (back < 3 || (back < 40 && leads(at)) ? 0.5 : 0.9),
+      weighty ? (ending === "finished" ? 5 : 2.4) + older : 20,
+    );
     const kept = !next || weighty || (ending !== "finished" && back < 3 && !isPatter(entry.text));
     return kept ? [sized(line, [280, rank], [700, rank + 2.5], [2500, rank + 6])] : [];
-  });
+  };
+  return new Map(said.map((entry, at) => [entry, piecesOf(entry, at)]));
 }
 
 function offeredPiece(
@@ -148,16 +165,14 @@ export function turnPieces(turns: Turn[], present: Present): Piece[][] {
   const first = turns.findIndex(({ request, aside }) => request && !aside && !isShortAnswer(request.text));
   return turns.map((turn, at) => {
     const age = ages[at] ?? 0;
+    const messages = messagePieces(turn, age, turns[at + 1]);
     const offered = turn.entries.flatMap((entry) => {
+      if (entry.type === "said") return messages.get(entry) ?? [];
       if (entry.type === "answers" && entry.answers.every(({ answer }) => answer === turns[at + 1]?.request?.text))
         return [];
       return offeredPiece(entry, age + (turn.aside ? 12 : 0), latest, present.reader, at === 0 && !turn.request);
     });
-    return [
-      ...requestPiece(turn, fateOf(turns, at, present), age, at === first),
-      ...offered,
-      ...messagePieces(turn, age, turns[at + 1]),
-    ];
+    return [...requestPiece(turn, fateOf(turns, at, present), age, at === first), ...offered];
   });
 }
 

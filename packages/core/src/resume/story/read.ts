@@ -82,6 +82,13 @@ function toldFor(task: Task | null, chat: ChatSummary, entries: Entry[]): Told[]
   });
 }
 
+/** A fork's transcript begins with copies of its parent's turns. */
+async function ownEntries(ctx: Context, { id, parent }: ChatSummary, chats: ChatSummary[]): Promise<Entry[]> {
+  const entries = await readEntries(ctx, id);
+  const first = chats.some((chat) => chat.id === parent) ? entries.findIndex(({ via }) => via !== "transcript") : 0;
+  return entries.slice(Math.max(0, first));
+}
+
 /** A chat that was cut off has told only its hooks' part. A reader who cannot write does without the rest. */
 async function readOn(ctx: Context, chats: ChatSummary[]): Promise<boolean> {
   let added = false;
@@ -102,7 +109,7 @@ export async function readStory(ctx: Context, task: Task | null, about: string |
   const telling = whole.filter(({ tells }, at) => tells || at >= whole.length - 2);
   // The first chat has the goal.
   const chats = telling.filter((_, at) => at === 0 || at > telling.length - CHATS_READ);
-  const told = await Promise.all(chats.map(async (chat) => toldFor(task, chat, await readEntries(ctx, chat.id))));
+  const told = await Promise.all(chats.map(async (chat) => toldFor(task, chat, await ownEntries(ctx, chat, chats))));
   const began = (entries: Told[]) => entries.findLast(({ type }) => type !== "closed" && type !== "joined")?.ts ?? "";
   const here = ctx.withoutChats ? [] : all.filter((chat) => isHere(ctx, chat));
   const busy = await chatsAtWork(ctx, here);

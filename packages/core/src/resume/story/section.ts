@@ -56,7 +56,7 @@ function grow(pieces: Piece[], room: number, cost: (line: string) => number): Ma
 export function storyLayout(
   ctx: Context,
   story: Story,
-  files: Pick<Present, "changed" | "uncommitted">,
+  files: Pick<Present, "changed" | "uncommitted" | "removed">,
 ): StoryLayout | null {
   const all = turnsOf(story.entries);
   const turns = all.filter((_, at) => at === 0 || at > all.length - MAX_TURNS);

@@ -47,3 +47,9 @@ export function effectsOfTool({ name, about = "", output }: HappeningOf<"tool">)
   const [made = ""] = LINK.exec(start) ?? /\b[A-Z]{2,8}-\d+\b/.exec(start) ?? [];
   return [effect("outside", [name.replace(/^mcp_+/, ""), about, made].filter(Boolean).join(" "))];
 }
+
+/** Git's own line on why it did not do what it was told. A pipe hides its exit code. */
+export function gitRefusal({ command, output }: HappeningOf<"after-command">): string | undefined {
+  if (!runs(command, "merge|rebase|pull|push|commit|checkout|switch|cherry-pick")) return undefined;
+  return /^(?:error|fatal): .{1,200}|^Aborting$|^Merge with strategy \S+ failed/m.exec(output.slice(-4000))?.[0];
+}

@@ -1,8 +1,8 @@
 import type { Context } from "../../context.ts";
 import type { EntryDraft } from "../../model/chat-entries.ts";
-import type { Happening } from "../../model/happenings.ts";
+import { EDIT_OUTSIDE, type Happening } from "../../model/happenings.ts";
 import { clipMiddle } from "../../text/safe.ts";
-import { effectsOfCommand, effectsOfTool } from "./effects.ts";
+import { effectsOfCommand, effectsOfTool, gitRefusal } from "./effects.ts";
 import { brief, cleaned } from "./ledger/write.ts";
 
 const MAX_NAMES = 6;
@@ -54,7 +54,7 @@ function draftsOf(ctx: Context, happening: Happening): EntryDraft[] {
       return [{ type: "step", about: about(happening.command), open: true }];
     case "after-command": {
       const { command, exitCode, background, interrupted } = happening;
-      const step = { about: about(command), exitCode, result: background ? "left running" : undefined };
+      const step = { about: about(command), exitCode, result: background ? "left running" : gitRefusal(happening) };
       const effects = effectsOfCommand(happening).map((effect) => ({ ...effect, text: about(effect.text) }));
       return [{ type: "step", ...step, ...(interrupted && { result: "interrupted" }) }, ...effects];
     }
@@ -88,4 +88,6 @@ export const entriesOf = (ctx: Context, happening: Happening): EntryDraft[] =>
 
 /** A step that changed nothing. Only the last few of these say anything to a successor. */
 export const isLook = (draft: EntryDraft): boolean =>
-  draft.type === "step" && (draft.tool !== undefined || draft.open === true || ONLY_LOOKS.test(draft.about));
+  draft.type === "step" &&
+  draft.tool !== EDIT_OUTSIDE &&
+  (draft.tool !== undefined || draft.open === true || ONLY_LOOKS.test(draft.about));

@@ -5,7 +5,7 @@ import { recordCheckpoint } from "../../../checkpoints/take.ts";
 import { repeatedDeadEnds } from "../../../dead-ends/repeated.ts";
 import { readOutline } from "../../../ledger/outline.ts";
 import type { EntryDraft } from "../../../model/chat-entries.ts";
-import type { HappeningOf } from "../../../model/happenings.ts";
+import { EDIT_OUTSIDE, type HappeningOf } from "../../../model/happenings.ts";
 import { loadTask } from "../../../passport/select.ts";
 import { holdCap, roomForAutomatic } from "../../../storage/cap.ts";
 import { listSome } from "../../../text/list.ts";
@@ -64,7 +64,11 @@ export async function repeatsIn({ ctx, ledger }: Chat, paths: string[]): Promise
 
 export async function afterEdit(chat: Chat, edit: HappeningOf<"after-edit">): Promise<Advice> {
   const paths = await pathsInside(chat.ctx, edit.paths);
-  if (paths.length === 0) return {};
+  if (paths.length === 0) {
+    const outside = { type: "tool" as const, name: EDIT_OUTSIDE, about: edit.paths.join(", "), output: "" };
+    if (edit.paths.length > 0) await chat.record(entriesOf(chat.ctx, outside));
+    return {};
+  }
   const snapshot = await takeEdit(chat, paths, entriesOf(chat.ctx, { ...edit, paths }));
   if (snapshot && chat.memory.trial) await chat.inTime((await import("./trial.ts")).noteUndone(chat, snapshot));
   return { context: await repeatsIn(chat, paths) };

@@ -19,25 +19,6 @@ async function runTests(tell, call, exitCode) {
   await tell("after-command", { call, command: "npm test", output: "done", exitCode });
 }
 
-test("compaction brings back a chat's own trail, and a new chat without a task gets only pointers", async () => {
-  const { pack, chat } = await working(false);
-  const [one, two] = [chat("one"), chat("two", "codex")];
-  for (const text of ["Fix the refund", "second", "third", "fourth", "yes"]) await one("request", { text });
-  await one("todos", { todos: [{ text: "Add a test", done: false }] });
-  await one("after-edit", { paths: ["src/pay.js", "/elsewhere/x"] });
-  await two("request", { text: `Restyle the cart with ghp_${"a1B2".repeat(9)}` });
-
-  const own = (await one("start", { source: "compact" })).context;
-  for (const text of ["unverified", "Fix the refund", "third", "yes", "Add a test", "Edited: src/pay.js\n"])
-    expect(own).toContain(text);
-  expect(own).not.toMatch(/second|Restyle/);
-  const pointers = (await chat("three")("start", { source: "startup" })).context;
-  expect(pointers).toMatch(/claude.*Fix the refund\n.*codex.*Restyle the cart with \[REDACTED\]/);
-  expect(countTokens(pointers)).toBeLessThan(100);
-  expect((await pack.resume()).markdown).toContain("Latest chat (claude");
-  expect((await pack.status()).hooks.map(({ client }) => client)).toEqual(["codex", "claude"]);
-});
-
 test("a chat stays with its task when another switches, and goes along when it switches itself", async () => {
   const { repo, pack, chat, block } = await working();
   block();
@@ -73,7 +54,8 @@ test("a chat that is started for a named task hears of that one, and records not
 test("on another branch, hooks mention the task and neither gate nor record into it", async () => {
   const { repo, pack, chat, block } = await working();
   block();
-  repo.git("checkout", "-b", "hotfix");
+  repo.git("checkout", "--orphan", "hotfix");
+  repo.commit("Another line of work");
   const tell = chat("one");
   expect((await tell("start", { source: "startup" })).context).toMatch(/^[^\n]*"Pay" is on main[^\n]*$/);
   expect(await tell("before-edit", { paths: ["web/cart.js"] })).toEqual({});

@@ -24,7 +24,7 @@ async function recordCommit(ctx: Context): Promise<void> {
 async function respond(chat: Chat, happening: Happening): Promise<Advice> {
   switch (happening.type) {
     case "start":
-      return (await import("./start.ts")).onStart(chat, happening.source);
+      return (await import("./start.ts")).onStart(chat, happening);
     case "subagent-start":
       return (await import("./subagent.ts")).briefSubagent(chat);
     case "request":

@@ -1,4 +1,5 @@
 import { readOutline } from "../../../ledger/outline.ts";
+import type { HappeningOf } from "../../../model/happenings.ts";
 import { loadTasks } from "../../../passport/all-tasks.ts";
 import { isOpen, loadTask } from "../../../passport/select.ts";
 import { oneLine } from "../../../text/safe.ts";
@@ -50,9 +51,9 @@ async function succeed(chat: Chat, { chat: earlier, task }: Pick<Work, "chat" | 
   await chat.update(({ summary, add }) => summary.parent || add({ type: "continues", parent: earlier.id }));
 }
 
-/** A fork's transcript names the chat that it was made from. */
-async function readOwnTranscript(chat: Chat): Promise<void> {
-  const { parent } = (await chat.inTime(catchUp(chat.ctx, chat.summary, { file: chat.transcript }))) ?? {};
+/** A fork's hook or transcript names the chat that it was made from. */
+async function readOwnTranscript(chat: Chat, named: string | undefined): Promise<void> {
+  const { parent = named } = (await chat.inTime(catchUp(chat.ctx, chat.summary, { file: chat.transcript }))) ?? {};
   const earlier = chat.others.find(({ id }) => id === parent);
   const id = earlier?.on.at(-1);
   const task = id ? await loadTask(chat.ctx, id) : null;
@@ -64,13 +65,14 @@ async function tidy({ ctx }: Chat): Promise<void> {
   await closeFinished(ctx, await loadTasks(ctx));
 }
 
-export async function onStart(chat: Chat, source: string): Promise<Advice> {
+export async function onStart(chat: Chat, { source, parent }: HappeningOf<"start">): Promise<Advice> {
   const continues = source !== "startup" && source !== "clear";
-  if (continues) await readOwnTranscript(chat);
+  if (continues) await readOwnTranscript(chat, parent);
   await chat.update(({ summary, memory, add }) => {
     // The model has forgotten what it was told about each file.
     memory.met = { ...memory.met, [chat.agent ?? ""]: { paths: [], tokens: 0 } };
     if (source === "compact") return;
+    memory.turnAt = undefined;
     // A chat that is opened again waits for a prompt, whatever it was doing when it stopped.
     if (summary.state === "working") add({ type: "closed" });
   });

@@ -46,6 +46,8 @@ export async function onStop(chat: Chat, stop: HappeningOf<"stop">): Promise<Adv
       return !already;
     }));
   await lookAtTree(chat, { summary: "At the end of a turn", ts: beforeEnd });
+  // What changes from now on is the user's work.
+  if (!chat.agent) await chat.update(({ memory }) => Object.assign(memory, { turnAt: undefined }));
   if (!first) return {};
   return {
     sendBack: [

@@ -44,7 +44,7 @@ export async function noteResults(chat: Chat, events: LedgerEvent[], look: Obser
       const summary = failure.summary ? `: ${oneLine(failure.summary, 300)}` : "";
       const reason = `\`${oneLine(failure.command ?? "", 100)}\` failed with it${summary}`;
       const earlier = memory.snapshots.filter((id) => id !== snapshot);
-      memory.trial = { family: failure.family ?? "test", reason, snapshot, head, earlier, undone: [] };
+      memory.trial = { at: failure.ts, family: failure.family ?? "test", reason, snapshot, head, earlier, undone: [] };
     } else if (!failure && passes.some(({ family }) => family === "test")) memory.snapshots = [snapshot];
   });
   for (const pass of passes) await acquit(chat, pass);
@@ -83,6 +83,11 @@ export async function noteUndone(chat: Chat, snapshot: string): Promise<void> {
   const { trial } = chat.memory;
   const back = await putBack(chat, snapshot);
   if (!trial || back.length === 0) return;
+  for (const id of new Set([ledger, null])) {
+    const { attempts } = await readOutline(ctx, id);
+    // Someone has recorded this attempt in their own words.
+    if (attempts.some(({ ts, failed }) => !failed && ts >= trial.at)) return;
+  }
   const undone = [...trial.undone, ...back];
   const attempt = await attemptUndone(ctx, snapshot, trial.snapshot, undone);
   if (!attempt) return;

@@ -35,6 +35,7 @@ export interface ChatMemory {
 
 /** Edits with which a check failed. They are a dead end if they are undone. */
 export interface Trial {
+  at: string;
   family: string;
   reason: string;
   snapshot: string;

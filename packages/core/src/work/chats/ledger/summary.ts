@@ -44,6 +44,8 @@ export interface ChatSummary {
 
 const EDITS_KEPT = 40;
 const MAX_TITLE = 80;
+/** A correction is about the request before it. */
+const REPLIES = /^(?:no|nope|yes|but|instead|actually)\b/i;
 
 export const emptySummary = (id: string, client: string, worktree: string): ChatSummary => ({
   ...{ id, client, worktree, seq: 0, at: "", state: "new", tells: false },
@@ -87,7 +89,7 @@ export function applyEntry(summary: ChatSummary, entry: Entry): void {
     case "request":
       if (onlyGoesOn(entry.text)) return;
       summary.tells = true;
-      if (!summary.subject || !(entry.while || isShortAnswer(entry.text)))
+      if (!summary.subject || !(entry.while || isShortAnswer(entry.text) || REPLIES.test(entry.text)))
         summary.subject = oneLine(entry.text.slice(0, 1000), MAX_TITLE);
       return;
     case "edit":
