@@ -12,7 +12,7 @@ import { type Recorded, resolvePaths } from "../records/write.ts";
 import type { RestoreResult } from "../restore/result.ts";
 import { oneLine } from "../text/safe.ts";
 import { type Attempt, attemptSince } from "./attempt.ts";
-import { decisionsFor, failsNow, justUndone, lastGood } from "./surroundings.ts";
+import { decisionsFor, failsNow, justUndone, lastGood, speaksOf } from "./surroundings.ts";
 
 export interface RecordedDeadEnd extends Recorded {
   /** What `revert` did. Missing where there was nothing to take back. */
@@ -85,10 +85,12 @@ export async function recordDeadEnd(ctx: Context, input: Input<"recordDeadEnd">)
   const asked = Boolean(since || revert);
   const base = since ? await resolveCheckpoint(ctx, since) : await lastGood(ctx, own);
   if (revert) await refuseUnsafeRevert(ctx, base, Boolean(since || files?.length));
-  // Unless a check fails on the files as they are, what differs from the base may be good work beside an undone attempt.
-  const standing = asked || (await failsNow(ctx, own));
-  const attempt = base && standing ? await readAttempt(ctx, base, files, asked) : null;
-  const seen = attempt?.patch || since ? null : await justUndone(ctx, own, files);
+  const sure = asked || (await failsNow(ctx, own));
+  const undone = since ? null : await justUndone(ctx, own, files);
+  const found = base && (sure || !undone) ? await readAttempt(ctx, base, files, asked) : null;
+  // With nothing else to go by, what differs may be good work from which the attempt has already been taken out.
+  const attempt = sure || (found && speaksOf(text, found.patch)) ? found : null;
+  const seen = attempt?.patch ? null : undone;
   if (asked && !attempt?.patch && !seen) {
     const message = `No ${files?.length ? "named " : ""}file differs from checkpoint ${base?.id}, so the dead end has no diff.`;
     ctx.warn({ code: "no-attempt", message, hint: `See what does differ with \`agentpack diff ${base?.id}\`.` });

@@ -40,13 +40,20 @@ export async function justUndone(
 const REJECTS = /n't\b|\b(?:no|not|never|avoid|without|instead|rather|over|drop|remove|stop|replace)\b/i;
 const EMPTY = new Set(queryTerms("use using used try tried add adding keep make go"));
 
+const termsOf = (words: string): string[] => queryTerms(words).filter((term) => !EMPTY.has(term));
+
+/** Whether a dead end's words are found in the lines that a patch changes. */
+export function speaksOf(text: string, patch: string): boolean {
+  const changed = new Set(termsOf(patch.match(/^[+-](?![+-]).*/gm)?.join("\n") ?? ""));
+  return termsOf(text).some((term) => changed.has(term));
+}
+
 /** The standing decisions that choose the approach which `text` names, in nearly its words. */
 export async function decisionsFor(
   ctx: Context,
   ledger: LedgerId,
   text: string,
 ): Promise<{ id: string; text: string; from: LedgerId }[]> {
-  const termsOf = (words: string) => queryTerms(words).filter((term) => !EMPTY.has(term));
   const tried = termsOf(text);
   const found = [];
   for (const from of new Set([ledger, null])) {
