@@ -79,7 +79,9 @@ test.each(Object.keys(EVENTS))("no damage to an event of %s causes an internal e
     if (stdout) expect(JSON.parse(stdout)).toBeTypeOf("object");
     expect(errors(repo), sent).toEqual([]);
   });
-  await fc.assert(property, { numRuns: 40, endOnFailure: true });
+  // Each event is also sent undamaged, so that there is evidence to judge.
+  const examples = EVENTS[client].map((event) => [event, []]);
+  await fc.assert(property, { numRuns: 40 + examples.length, examples, endOnFailure: true });
   const { evidence } = await (await openPack(repo)).listEvidence();
   expect(evidence.length).toBeGreaterThan(0);
   expect(evidence.filter(({ outcome }) => outcome === "passed")).toEqual([]);

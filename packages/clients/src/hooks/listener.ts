@@ -7,6 +7,7 @@ export type Open = (dir: string) => Promise<{ pack: Pack; place: Place; store: S
 
 export interface Listener {
   pack: Pack;
+  store: Store;
   /** It is another project's pack. It gets the checks that ran there, and none of the chat's words. */
   foreign: boolean;
 }
@@ -30,7 +31,7 @@ export async function listenerFor(
   const own = existsSync(began.place.packDir) || home === cwd ? began : await open(cwd);
   const dir = (cwdMoves && (await startDir(happening, cwd, own))) || cwd;
   const here = dir === home ? began : await open(dir);
-  if (here.place.packDir === own.place.packDir) return { pack: here.pack, foreign: false };
-  if (!("command" in happening)) return { pack: own.pack, foreign: false };
-  return existsSync(here.place.packDir) ? { pack: here.pack, foreign: true } : null;
+  if (here.place.packDir === own.place.packDir) return { ...here, foreign: false };
+  if (!("command" in happening)) return { ...own, foreign: false };
+  return existsSync(here.place.packDir) ? { ...here, foreign: true } : null;
 }

@@ -82,6 +82,17 @@ async function observe(event: Heard, happening: Happening, listener: Listener, {
   throw new AgentpackError("locked", `Out of time, the hook skipped ${what}.`, "Run: agentpack doctor");
 }
 
+/** What an agent recorded in its sandbox would go with its worktree. Hooks run outside, and any write takes it in. */
+async function takeInSpool(happening: Happening, { store }: Listener): Promise<void> {
+  const due = happening.type === "stop" || (happening.type === "after-command" && /agentpack/.test(happening.command));
+  if (!due || store.worktree === ".") return;
+  // A later write does the same, so a failure must not cost the agent its advice.
+  await within(
+    GIVE_UP_MS - elapsedMs(),
+    store.transact(async () => {}),
+  ).catch(() => {});
+}
+
 /** Answers one event of a client, and never fails. Work may still be pending afterwards, so the caller must exit. */
 export async function runHook(name: string, host: HookHost): Promise<HookReply> {
   let [client, cwd] = [name, host.cwd];
@@ -99,7 +110,9 @@ export async function runHook(name: string, host: HookHost): Promise<HookReply> 
     let advice: Advice = {};
     for (const happening of event.happenings) {
       const listener = await listenerFor(happening, { cwd, home, cwdMoves: event.cwdMoves }, host.open);
-      if (listener) advice = { ...(await observe(event, happening, listener, host)), ...advice };
+      if (!listener) continue;
+      advice = { ...(await observe(event, happening, listener, host)), ...advice };
+      await takeInSpool(happening, listener);
     }
     return Object.values(advice).some(Boolean) ? event.reply(advice) : {};
   } catch (error) {
