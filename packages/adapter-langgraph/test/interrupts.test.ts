@@ -6,7 +6,7 @@ import { describe, expect, test } from "vitest";
 import { z } from "zod";
 import { cleanEnv, tempDir } from "#kit";
 import { passportNode } from "../src/index.ts";
-import { chain, fan, project, SAVERS, thread } from "./kit.ts";
+import { BASELINE, chain, fan, project, SAVERS, thread } from "./kit.ts";
 
 const asking = (pack, ...questions) =>
   passportNode({ pack, role: "reviewer" }, async (_, { pack, passport }) => {
@@ -30,7 +30,7 @@ describe.each(SAVERS)("with %s", (_, saver) => {
     expect(log).toEqual(["yes", "no", "active"]);
     expect(await moves()).toEqual(["blocked", "open", "blocked", "open"]);
     expect(await notes()).toEqual([expect.stringMatching(/^Asking/)]);
-    expect(await checkpoints()).toEqual(["Before ask", "After ask"]);
+    expect(await checkpoints()).toEqual([BASELINE, "After ask"]);
   });
 
   test("parallel interrupts keep the task blocked until the last is answered", async () => {

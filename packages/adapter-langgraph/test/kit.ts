@@ -15,6 +15,9 @@ export const SAVERS = [
   ["a file-backed checkpointer", () => new FileSaver(join(tempDir(), "checkpoints"))],
 ];
 
+/** The checkpoint that a task begins with. The first node needs no other while the files are the same. */
+export const BASELINE = "As the task found the files";
+
 export const thread = (thread_id = "1") => ({ configurable: { thread_id } });
 
 export const retryPolicy = { maxAttempts: 3, initialInterval: 1, jitter: false, logWarning: false };

@@ -5,7 +5,7 @@ import { Annotation, Command, START, StateGraph } from "@langchain/langgraph";
 import { describe, expect, test } from "vitest";
 import { folder, openPack, tempRepo } from "#kit";
 import { passportNode } from "../src/index.ts";
-import { chain, fan, project, retryPolicy, State } from "./kit.ts";
+import { BASELINE, chain, fan, project, retryPolicy, State } from "./kit.ts";
 
 const packAt = async (dir) => {
   const place = await locate(dir);
@@ -32,7 +32,7 @@ describe("a passport node", () => {
     expect(seen.state).toMatchObject({ taskId: task, resume: seen.resume });
     expect(seen.passport.roles).toMatchObject({ scout: { status: "done" }, builder: { status: "active" } });
     expect(await events("note")).toMatchObject([{ role: "scout" }]);
-    expect(await checkpoints()).toEqual(["Before scout", "After scout", "Charged once"]);
+    expect(await checkpoints()).toEqual([BASELINE, "After scout", "Charged once"]);
     expect((await pack.diff()).files).toEqual([]);
     expect((await passport()).roles.builder).toEqual({ status: "done", summary: "Charged once" });
     expect(state).toMatchObject({ taskId: task, log: ["Charged once"], scopeFindings: [] });
@@ -58,7 +58,7 @@ describe("a passport node", () => {
 
     await expect(chain({ build }).invoke({})).rejects.toBe(error);
     expect(await notes()).toEqual(["Node build failed. RangeError: The model is overloaded"]);
-    expect(await checkpoints()).toEqual(["Before build"]);
+    expect(await checkpoints()).toEqual([BASELINE]);
     expect(await passport()).toMatchObject({ status: "active", roles: { builder: { status: "active" } } });
   });
 
@@ -191,6 +191,6 @@ describe("the scope check", () => {
 
     await expect(chain({ build }, { retryPolicy }).invoke({})).rejects.toMatchObject({ code: "out-of-scope" });
     expect(await notes()).toHaveLength(1);
-    expect(await checkpoints()).toEqual(["Before build"]);
+    expect(await checkpoints()).toEqual([BASELINE]);
   });
 });

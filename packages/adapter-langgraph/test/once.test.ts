@@ -1,7 +1,7 @@
 import { END, MemorySaver, Send, START, StateGraph } from "@langchain/langgraph";
 import { describe, expect, test } from "vitest";
 import { passportNode } from "../src/index.ts";
-import { chain, fan, project, retryPolicy, SAVERS, State, thread } from "./kit.ts";
+import { BASELINE, chain, fan, project, retryPolicy, SAVERS, State, thread } from "./kit.ts";
 
 const noting = (pack, role) =>
   passportNode({ pack, role }, async (_, { pack }) => {
@@ -33,14 +33,14 @@ describe.each([...SAVERS, ["no checkpointer", () => undefined]])("with %s", (_, 
     expect(attempt).toBe(3);
     expect(await notes()).toEqual(["Same", "Same", "Node build failed. Error: Overloaded", "New"]);
     expect((await events("task-role")).map(({ status }) => status)).toEqual(["active", "done"]);
-    expect(await checkpoints()).toEqual(["Before build", "After build"]);
+    expect(await checkpoints()).toEqual([BASELINE, "After build"]);
   });
 
   test("each visit of a loop writes", async () => {
     const { pack, notes, checkpoints } = await project();
     await loop(pack, saver()).invoke({}, thread());
     expect(await notes()).toHaveLength(3);
-    expect(await checkpoints()).toEqual(["Before build", "After build", "After build", "After build"]);
+    expect(await checkpoints()).toEqual([BASELINE, "After build", "After build", "After build"]);
   });
 
   test("each run writes: on one thread, on another, from old output, and with a thread id used before", async () => {
@@ -58,7 +58,7 @@ describe.each([...SAVERS, ["no checkpointer", () => undefined]])("with %s", (_, 
     const { pack, notes, checkpoints } = await project();
     await fan({ a: noting(pack, "scout"), b: noting(pack, "scout") }, saver()).invoke({}, thread());
     expect(await notes()).toHaveLength(2);
-    expect((await checkpoints()).sort()).toEqual(["After a", "After b", expect.stringMatching(/^Before/)]);
+    expect((await checkpoints()).sort()).toEqual(["After a", "After b", BASELINE]);
   });
 
   test("equal Sends each write once to the state's task, though one is retried", async () => {

@@ -5,6 +5,7 @@ const codes = ({ findings }) => findings.map(({ code }) => code);
 
 function working() {
   const repo = project({ "src/a.ts": "a\n", "web/b.ts": "b\n" });
+  repo.git("checkout", "-b", "pay");
   repo.ok("task", "start", "Pay", "--write-scope", "src", "--next", "Go on");
   return repo;
 }
@@ -13,7 +14,7 @@ const edit = (repo, path) => repo.write({ [path]: "edited\n" });
 
 test.each(
   Object.entries({
-    "branch-drift": (repo) => repo.git("checkout", "-b", "other"),
+    "branch-drift": (repo) => repo.git("checkout", "main"),
     "head-drift": (repo) => repo.git("commit", "--amend", "-m", "reworded"),
     "stale-source": (repo) => [repo.ok("source", "add", "src/a.ts", "--summary", "A"), edit(repo, "src/a.ts")],
     "stale-evidence": (repo) => [repo.ok("run", "--family", "test", "true"), edit(repo, "src/a.ts")],

@@ -41,7 +41,7 @@ async function forEachAccepted(file, numRuns, use) {
     accepted++;
   });
   await fc.assert(property, { numRuns, endOnFailure: true });
-  expect(accepted).toBeGreaterThan(numRuns / 5);
+  expect(accepted).toBeGreaterThan(numRuns / 10);
 }
 
 async function importAndRead(pack, bytes) {

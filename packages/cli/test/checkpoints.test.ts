@@ -8,16 +8,17 @@ const check = (repo) => repo.cli(["run", "--family", "test", "grep -q good a.txt
 test("run saves the files before a command and after it, and unchanged content only once", () => {
   const repo = project({ "a.txt": "one" });
   const { passport } = repo.json("task", "start", "Work");
+  repo.write({ "a.txt": "two" });
   repo.ok("run", "true");
   repo.ok("run", "true");
   repo.ok("run", "echo ruined > a.txt");
-  const [first, second, ...others] = all(repo);
+  const [baseline, first, second, ...others] = all(repo);
   expect(others).toEqual([]);
   expect(first).toMatchObject({
     kind: "auto",
     tool: "run",
     task: passport.id,
-    parent: null,
+    parent: baseline.id,
     git: { branch: "main" },
     state: { title: "Work" },
   });
@@ -91,8 +92,9 @@ test("a checkpoint whose files were collected restores task state only, and says
   }
   repo.ok("task", "update", "--next", "Later");
   repo.ok("storage", "gc", "--write");
-  expect(all(repo)[0].collected).toBe(true);
-  expect(repo.ok("restore", all(repo)[0].id, "--write")).toContain("retention dropped them");
+  const [baseline, first] = all(repo);
+  expect([baseline.collected, first.collected]).toEqual([undefined, true]);
+  expect(repo.ok("restore", first.id, "--write")).toContain("retention dropped them");
   expect([repo.read("a.txt"), repo.json("task", "passport").passport.nextActions]).toEqual(["3", ["First"]]);
 });
 

@@ -38,9 +38,10 @@ test("the gate judges staged files, the role and the status", () => {
 
 test("a commit on another branch than the task's is not gated", () => {
   const repo = project({ "src/a.ts": "a", "web/b.ts": "b" });
+  repo.git("checkout", "-b", "pay");
   repo.ok("task", "start", "Pay", "--write-scope", "src");
   setMode(repo, "block");
-  repo.git("checkout", "-b", "hotfix");
+  repo.git("checkout", "main");
   repo.write({ "web/b.ts": "edited" });
   repo.git("add", "web");
   expect(repo.cli(["task", "gate", "--staged"])).toMatchObject({

@@ -83,7 +83,8 @@ test.each(["a damaged line", "a missing ledger", "an unreadable tree"])("%s keep
   else if (fault === "a missing ledger") renameSync(ledger, `${ledger}.moved`);
   else writeFileSync(tree, "torn");
   const result = repo.json("storage", "gc", "--write");
-  expect(result).toMatchObject({ drop: [], kept: { doubt: 1 } });
+  // Without its ledger, the snapshot that the task began with is in doubt too.
+  expect(result).toMatchObject({ drop: [], kept: { doubt: fault === "a missing ledger" ? 2 : 1 } });
   expect(result.findings).toHaveLength(1);
   expect(blobs.filter((oid) => existsSync(objectFile(repo, oid)))).toEqual(blobs);
 });

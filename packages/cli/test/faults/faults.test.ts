@@ -66,6 +66,8 @@ const SCENARIOS: Record<string, () => Promise<Scenario>> = {
 
   async "a checkpoint"() {
     const { repo } = await project();
+    // The task's start has saved the files as they were.
+    repo.write({ "new.js": "new\n" });
     return {
       root: repo.root,
       args: ["checkpoint", "-m", "Halfway", "--key", "k"],
