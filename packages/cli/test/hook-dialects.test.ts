@@ -119,6 +119,15 @@ test("OpenCode's plugin denies an edit, captures a failure and sends the agent b
   expect(sent).toMatchObject([{ body: { parts: [{ text: saying("npm test") }] } }]);
 });
 
+test("OpenCode's closing message is kept once", async () => {
+  const repo = scoped();
+  const { call, event } = await plugin(repo);
+  await call("chat.message", {}, { parts: [{ type: "text", text: "Mend the refund" }] });
+  await call("experimental.text.complete", {}, { text: "The refund is mended." });
+  await event("session.idle");
+  expect(repo.ok("resume").match(/The refund is mended/g)).toHaveLength(1);
+});
+
 test("OpenCode's plugin stays silent when the command is gone", async () => {
   const empty = folder(tempDir());
   const { call, event, sent } = await plugin(empty, [empty.path("missing"), "hook", "opencode"]);

@@ -125,5 +125,11 @@ export async function catchUp(
 
 /** Adds what a hook tells, unless the transcript was ahead of it. */
 export function addFromHook({ memory, add }: ChatWriter, drafts: EntryDraft[]): void {
-  for (const draft of drafts) if (!takeMatch(memory.unmatched.transcript, draft)) add(draft);
+  for (const draft of drafts) {
+    const said = draft.type === "said" ? hashOf(draft) : undefined;
+    // A closing message may be told twice: as words, and with the turn's end.
+    if (said && said === memory.said) continue;
+    memory.said = said;
+    if (!takeMatch(memory.unmatched.transcript, draft)) add(draft);
+  }
 }

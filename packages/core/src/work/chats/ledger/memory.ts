@@ -10,6 +10,8 @@ export interface ChatMemory {
   unmatched: { hook: string[]; transcript: string[] };
   /** The hash of the latest request while nothing has followed it, since two clients may fire the same hook. */
   asked?: string;
+  /** The hash of the agent's latest words while nothing has followed them. */
+  said?: string;
   /** When the turn began. */
   turnAt?: string;
   /** The chat that it heard of as it began, and whether in full. It is `settled` by the first prompt. */
