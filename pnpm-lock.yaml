@@ -143,6 +143,8 @@ importers:
         specifier: 1.28.0
         version: 1.28.0(long@5.3.2)(protobufjs@8.8.1)
 
+  packages/checks: {}
+
   packages/cli:
     devDependencies:
       '@agentpack/clients':
@@ -196,6 +198,9 @@ importers:
 
   packages/core:
     dependencies:
+      '@agentpack/checks':
+        specifier: workspace:*
+        version: link:../checks
       '@noble/hashes':
         specifier: ^2.0.0
         version: 2.5.1

@@ -1,4 +1,4 @@
-// Fails when an import points up or sideways, goes round a package's public entry, or makes core impure.
+// Fails when an import points up or sideways, goes round a package's public entry, or makes a pure package impure.
 import { readdirSync, readFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { dirname, join, relative, resolve, sep } from "node:path";
@@ -8,7 +8,8 @@ const DRIVERS = ["core", "store-fs", "git"];
 
 /** What each package may import of the others. */
 const ALLOWED = {
-  core: [],
+  checks: [],
+  core: ["checks"],
   "store-fs": ["core"],
   git: ["core"],
   "adapter-langgraph": ["core"],
@@ -20,20 +21,43 @@ const ALLOWED = {
   cli: [...DRIVERS, "clients", "mcp", "viewer"],
 };
 
+const PURE = ["checks", "core"];
+
+/** Core's folders, lowest first. Each imports only from those before it, so none is part of a cycle. */
+const WORK =
+  "settings roots chats tasks records sources evidence checkpoints plans search claims restore dead-ends runs findings lifecycle";
+const LAYERS = [
+  "base",
+  "model",
+  "ledger",
+  ...WORK.split(" ").map((name) => `work/${name}`),
+  "resume",
+  "exchange",
+  "hooks",
+  "pack",
+];
+
+/** The entries stand above all layers. -1 for a folder that is no layer. */
+function layerOf(file) {
+  const path = relative(join(packages, "core", "src"), file).replaceAll(sep, "/");
+  return path.includes("/") ? LAYERS.findIndex((layer) => path.startsWith(`${layer}/`)) : LAYERS.length;
+}
+
 const IMPURE_GLOBALS = new Set(["process", "console", "Buffer", "require", "fetch"]);
 
 function importProblem(name, file, specifier, manifest) {
   if (specifier.startsWith(".")) {
-    const inside = resolve(dirname(file), specifier).startsWith(join(packages, name) + sep);
-    return inside ? null : "leaves its package";
+    const target = resolve(dirname(file), specifier);
+    if (!target.startsWith(join(packages, name) + sep)) return "leaves its package";
+    return name === "core" && layerOf(target) > layerOf(file) ? "points up in core's layers" : null;
   }
-  if (isBuiltin(specifier)) return name === "core" ? "is part of Node, and core is pure" : null;
+  if (isBuiltin(specifier)) return PURE.includes(name) ? `is part of Node, and ${name} is pure` : null;
   const [, dependency, subpath] = /^((?:@[^/]+\/)?[^/]+)(.*)$/.exec(specifier);
   if (dependency.startsWith("@agentpack/") || dependency === "agentpack-cli") {
     if (!ALLOWED[name].includes(dependency.replace("@agentpack/", ""))) return "points up or sideways";
     // The pipeline is the library's first outside user, and proves that the public entries are enough.
     const mayBeInternal = specifier === "@agentpack/core/internal" && name !== "pipeline";
-    if (subpath && !mayBeInternal) return "goes round the public entry";
+    if (subpath && !mayBeInternal && dependency !== "@agentpack/checks") return "goes round the public entry";
   }
   // The CLI and the viewer's page are bundled, so what they import is needed only to build them.
   const bundled = name === "cli" || file.includes(join("viewer", "src", "page"));
@@ -56,7 +80,7 @@ function* problemsOf(name) {
   const manifest = JSON.parse(readFileSync(join(packages, name, "package.json"), "utf8"));
   const source = join(packages, name, "src");
   for (const path of readdirSync(source, { recursive: true })) {
-    if (!/\.tsx?$/.test(path) || path.endsWith(".test.ts")) continue;
+    if (!/\.tsx?$/.test(path) || /\.(?:test|fixture)\.ts$/.test(path)) continue;
     const file = join(source, path);
     const text = readFileSync(file, "utf8");
     const shown = relative(root, file);
@@ -64,9 +88,10 @@ function* problemsOf(name) {
       const problem = importProblem(name, file, fileName, manifest);
       if (problem) yield `${shown}: "${fileName}" ${problem}`;
     }
-    if (name !== "core") continue;
+    if (name === "core" && layerOf(file) < 0) yield `${shown}: lies in none of core's layers`;
+    if (!PURE.includes(name)) continue;
     const tree = ts.createSourceFile(file, text, ts.ScriptTarget.Latest, true);
-    for (const global of impureGlobals(tree)) yield `${shown}: uses ${global}, and core is pure`;
+    for (const global of impureGlobals(tree)) yield `${shown}: uses ${global}, and ${name} is pure`;
   }
 }
 

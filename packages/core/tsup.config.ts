@@ -2,11 +2,11 @@ import { writeFile } from "node:fs/promises";
 import { toJsonSchema } from "@valibot/to-json-schema";
 import { defineConfig } from "tsup";
 import { library } from "../../tsup.base.ts";
-import { passportSchema } from "./src/passport/schema.ts";
+import { passportSchema } from "./src/model/passport.ts";
 
 export default defineConfig({
   ...library,
-  entry: { index: "src/index.ts", internal: "src/internal.ts", testing: "src/testing/index.ts" },
+  entry: { index: "src/index.ts", internal: "src/internal.ts", testing: "src/pack/testing/index.ts" },
   platform: "neutral",
   async onSuccess() {
     const schema = { title: "Agentpack task passport", ...toJsonSchema(passportSchema, { typeMode: "input" }) };

@@ -1,4 +1,4 @@
-// Captures packages/core/src/reports/fixtures from the real runners on PATH.
+// Captures packages/checks/src/output/fixtures from the real runners on PATH.
 // Usage: node scripts/capture-reports/main.mjs <node_modules with the JavaScript runners> [name pattern]
 import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
@@ -12,7 +12,7 @@ import { OTHERS } from "./others.mjs";
 const [modules, pattern = ""] = process.argv.slice(2);
 if (!modules) throw new Error("Give the node_modules directory that holds the JavaScript runners.");
 const repository = fileURLToPath(new URL("../..", import.meta.url));
-const fixtures = join(repository, "packages/core/src/reports/fixtures");
+const fixtures = join(repository, "packages/checks/src/output/fixtures");
 const PATH = [process.env.PATH, resolve(modules, ".bin"), join(repository, "node_modules/.bin")].join(":");
 mkdirSync(fixtures, { recursive: true });
 

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { openContext } from "../context.ts";
 import { memoryStore, memoryWorkspace } from "../index.ts";
 import { readBatches } from "./batches.ts";
+import { openContext } from "./context.ts";
 import { readHistory, withdrawals } from "./history.ts";
 
 const contextOf = (store) => openContext({ store, workspace: memoryWorkspace({}) }, new Map());

@@ -1,6 +1,6 @@
-import type { Context } from "../context.ts";
-import type { DamagedLine, LedgerId, LedgerPage } from "../ports/store.ts";
-import { compareEvents, type LedgerEvent } from "./events.ts";
+import { compareEvents, type LedgerEvent } from "../model/events/all.ts";
+import type { DamagedLine, LedgerId, LedgerPage } from "../model/ports/store.ts";
+import type { Context } from "./context.ts";
 import { damageFindings, type History, inOrder, keepHistory, readHistory, withdrawals } from "./history.ts";
 
 /** A whole ledger, for a reader that needs each event once and keeps few of them. */

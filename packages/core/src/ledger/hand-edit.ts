@@ -1,9 +1,9 @@
 import * as v from "valibot";
-import type { Context } from "../context.ts";
-import { AgentpackError } from "../error.ts";
-import { describeFileIssue } from "../input/file-issue.ts";
-import { redactFields } from "../redaction/fields.ts";
-import { lineOfField, parseJson } from "../text/json.ts";
+import { AgentpackError } from "../base/error.ts";
+import { describeFileIssue } from "../base/input/file-issue.ts";
+import { redactFields } from "../base/redaction/fields.ts";
+import { lineOfField, parseJson } from "../base/text/json.ts";
+import type { Context } from "./context.ts";
 import type { History } from "./history.ts";
 import { derivedId } from "./ids.ts";
 import { type HandEdit, type Projection, replayView } from "./view.ts";

@@ -1,7 +1,7 @@
-import type { Context } from "../context.ts";
-import type { Finding } from "../error.ts";
-import type { DamagedLine, LedgerId, LedgerPage } from "../ports/store.ts";
-import { compareEvents, known, type LedgerEvent } from "./events.ts";
+import type { Finding } from "../base/error.ts";
+import { compareEvents, known, type LedgerEvent } from "../model/events/all.ts";
+import type { DamagedLine, LedgerId, LedgerPage } from "../model/ports/store.ts";
+import type { Context } from "./context.ts";
 
 /** A whole ledger, in order, each event once. */
 export interface History {

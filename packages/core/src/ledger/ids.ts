@@ -1,4 +1,4 @@
-import type { Context } from "../context.ts";
+import type { Context } from "./context.ts";
 
 // Crockford's base 32: no letter that looks like a digit.
 const ALPHABET = "abcdefghjkmnpqrstvwxyz0123456789";

@@ -1,8 +1,8 @@
-import type { Context } from "../context.ts";
-import { AgentpackError } from "../error.ts";
-import type { LedgerId } from "../ports/store.ts";
-import { oneLine } from "../text/safe.ts";
-import { isEvent, type LedgerEvent } from "./events.ts";
+import { AgentpackError } from "../base/error.ts";
+import { oneLine } from "../base/text/safe.ts";
+import { isEvent, type LedgerEvent } from "../model/events/all.ts";
+import type { LedgerId } from "../model/ports/store.ts";
+import type { Context } from "./context.ts";
 import { inOrder, readHistory } from "./history.ts";
 
 export interface Found {

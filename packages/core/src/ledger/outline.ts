@@ -1,9 +1,9 @@
-import { BASELINE } from "../checkpoints/events.ts";
-import type { Context } from "../context.ts";
-import { checkKey } from "../evidence/checks.ts";
-import type { DamagedLine, LedgerId } from "../ports/store.ts";
+import { checkKey } from "../model/checks.ts";
+import { compareEvents, type EventOf, isEvent, known, type LedgerEvent } from "../model/events/all.ts";
+import { BASELINE } from "../model/events/checkpoints.ts";
+import type { DamagedLine, LedgerId } from "../model/ports/store.ts";
 import { readBatches, SHORT } from "./batches.ts";
-import { compareEvents, type EventOf, isEvent, known, type LedgerEvent } from "./events.ts";
+import type { Context } from "./context.ts";
 import { inOrder, outlinePath, WORTH_SAVING, withdrawals } from "./history.ts";
 
 /** A ledger's standing events without the bulk that a resume rarely reaches, so that its cost does not grow with age. */

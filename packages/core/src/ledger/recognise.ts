@@ -1,4 +1,4 @@
-import type { Context } from "../context.ts";
+import type { Context } from "./context.ts";
 import { readStamped, type Stamped, splitStamped } from "./stamp.ts";
 
 /** In characters. Below it, reading one more file would cost more than it saves. */

@@ -1,10 +1,10 @@
-import type { Context } from "../context.ts";
-import { stateProjection } from "../passport/repository-state.ts";
-import { taskProjection } from "../passport/task-view.ts";
-import type { StoredText } from "../ports/store.ts";
-import { sourcesProjection } from "../sources/view.ts";
+import type { StoredText } from "../model/ports/store.ts";
+import type { Context } from "./context.ts";
 import { readStamped } from "./stamp.ts";
 import type { Projection } from "./view.ts";
+import { stateProjection } from "./views/repository.ts";
+import { sourcesProjection } from "./views/sources.ts";
+import { taskProjection } from "./views/task.ts";
 import { write } from "./write.ts";
 
 /** Takes in the edits of those views that `wanted` picks by their text, and writes them anew. */

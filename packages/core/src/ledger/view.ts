@@ -1,8 +1,8 @@
 import type * as v from "valibot";
-import type { Context } from "../context.ts";
-import type { Finding } from "../error.ts";
-import type { LedgerId } from "../ports/store.ts";
-import { compareEvents, type Draft, type LedgerEvent } from "./events.ts";
+import type { Finding } from "../base/error.ts";
+import { compareEvents, type Draft, type LedgerEvent } from "../model/events/all.ts";
+import type { LedgerId } from "../model/ports/store.ts";
+import type { Context } from "./context.ts";
 import { damageFindings, type History, inOrder, outlinePath, readHistory, WORTH_SAVING } from "./history.ts";
 import { recogniseView } from "./recognise.ts";
 import { type Stamp, stampView } from "./stamp.ts";

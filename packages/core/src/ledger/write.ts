@@ -1,14 +1,14 @@
-import type { Context } from "../context.ts";
-import { stateProjection } from "../passport/repository-state.ts";
-import { taskProjection } from "../passport/task-view.ts";
-import type { Change, LedgerId } from "../ports/store.ts";
-import { redactFields } from "../redaction/fields.ts";
-import { withoutPrivate } from "../text/private.ts";
-import { wellFormed } from "../text/safe.ts";
-import type { Draft, LedgerEvent } from "./events.ts";
+import { redactFields } from "../base/redaction/fields.ts";
+import { withoutPrivate } from "../base/text/private.ts";
+import { wellFormed } from "../base/text/safe.ts";
+import type { Draft, LedgerEvent } from "../model/events/all.ts";
+import type { Change, LedgerId } from "../model/ports/store.ts";
+import type { Context } from "./context.ts";
 import { inOrder, readHistory } from "./history.ts";
 import { derivedId, randomId } from "./ids.ts";
 import { catchUp, type Loaded, loadView, type Projection, replayView, saveView } from "./view.ts";
+import { stateProjection } from "./views/repository.ts";
+import { taskProjection } from "./views/task.ts";
 
 /** Gathers one transaction. Nothing reaches a store except through it, so all that does is redacted. */
 export interface Writer {

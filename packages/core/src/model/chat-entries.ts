@@ -1,6 +1,6 @@
 import * as v from "valibot";
-import type { LedgerEvent } from "../ledger/events.ts";
-import { maybeText, maybeTexts } from "../ledger/fields.ts";
+import type { LedgerEvent } from "./events/all.ts";
+import { maybeText, maybeTexts } from "./events/fields.ts";
 import { ENDINGS } from "./happenings.ts";
 
 const text = v.string();

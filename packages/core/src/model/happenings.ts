@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { flag, maybeText } from "../input/fields.ts";
+import { flag, maybeText } from "../base/input/fields.ts";
 
 // What a client reports is clipped, never refused, so these texts have no limit.
 const text = v.string();

@@ -1,7 +1,7 @@
-import type { Context } from "../context.ts";
-import { queryTerms } from "../search/terms.ts";
-import { listSome, plural } from "../text/list.ts";
-import { oneLine } from "../text/safe.ts";
+import { listSome, plural } from "../base/text/list.ts";
+import { oneLine } from "../base/text/safe.ts";
+import type { Context } from "../ledger/context.ts";
+import { queryTerms } from "../work/search/terms.ts";
 import type { Written } from "./items.ts";
 import { sentencesOf } from "./story/excerpt.ts";
 import type { WorkAtHand } from "./work.ts";

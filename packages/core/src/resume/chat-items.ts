@@ -1,9 +1,9 @@
-import type { Context } from "../context.ts";
-import { evidenceIn } from "../evidence/records.ts";
-import { listSome } from "../text/list.ts";
-import { oneLine } from "../text/safe.ts";
-import { ago } from "../text/time.ts";
+import { listSome } from "../base/text/list.ts";
+import { oneLine } from "../base/text/safe.ts";
+import { ago } from "../base/text/time.ts";
+import type { Context } from "../ledger/context.ts";
 import { ageOf, ownChatId } from "../work/chats/ledger/read.ts";
+import { evidenceIn } from "../work/evidence/records.ts";
 import type { Item } from "./packer.ts";
 import { turnedRed } from "./story/red.ts";
 import type { WorkAtHand } from "./work.ts";

@@ -1,4 +1,4 @@
-import { clip, oneLine } from "../text/safe.ts";
+import { clip, oneLine } from "../base/text/safe.ts";
 import type { Ages } from "./ageing.ts";
 import { listItem, quote } from "./quote.ts";
 import type { Situation } from "./situation.ts";

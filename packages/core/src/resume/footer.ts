@@ -1,5 +1,5 @@
-import { plural } from "../text/list.ts";
-import { oneLine } from "../text/safe.ts";
+import { plural } from "../base/text/list.ts";
+import { oneLine } from "../base/text/safe.ts";
 import type { PackedSection } from "./packer.ts";
 
 export interface Accounts {

@@ -1,12 +1,12 @@
-import type { Finding } from "../error.ts";
-import type { Evidence } from "../evidence/records.ts";
-import { describeCheck } from "../evidence/wording.ts";
-import type { LedgerEvent } from "../ledger/events.ts";
-import type { GitState } from "../ports/workspace.ts";
-import { describeEvent } from "../records/describe.ts";
-import { listSome, plural } from "../text/list.ts";
-import { oneLine } from "../text/safe.ts";
-import { minuteOf } from "../text/time.ts";
+import type { Finding } from "../base/error.ts";
+import { listSome, plural } from "../base/text/list.ts";
+import { oneLine } from "../base/text/safe.ts";
+import { minuteOf } from "../base/text/time.ts";
+import { describeEvent } from "../model/describe.ts";
+import type { LedgerEvent } from "../model/events/all.ts";
+import type { GitState } from "../model/ports/workspace.ts";
+import type { Evidence } from "../work/evidence/records.ts";
+import { describeCheck } from "../work/evidence/wording.ts";
 import type { Item } from "./packer.ts";
 import { quote } from "./quote.ts";
 

@@ -1,4 +1,4 @@
-import { plainText } from "../text/safe.ts";
+import { plainText } from "../base/text/safe.ts";
 
 /** Stored text, whole, after something of ours on the same line. Later lines are barred, so none can pose as ours. */
 export const quote = (text: string): string => plainText(text).trim().replaceAll("\n", "\n  | ");

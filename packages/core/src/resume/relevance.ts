@@ -1,6 +1,6 @@
-import type { Context } from "../context.ts";
-import { pathMatcher } from "../passport/scope.ts";
-import type { Match } from "../search/find.ts";
+import type { Context } from "../ledger/context.ts";
+import { pathMatcher } from "../model/scope.ts";
+import type { Match } from "../work/search/find.ts";
 import type { Situation } from "./situation.ts";
 
 /** What makes one record matter more than another, besides being new. */
@@ -24,7 +24,7 @@ export const STRONG = 0.35;
 /** This task's ledgers are searched apart, so that a long past cannot crowd out its own matches. */
 async function matchesFor(ctx: Context, { ledgers, tasks }: Situation, query: string | undefined): Promise<Match[]> {
   if (!query?.trim()) return [];
-  const { rankRecords } = await import("../search/find.ts");
+  const { rankRecords } = await import("../work/search/find.ts");
   const own = await rankRecords(ctx, query, {
     ledgers: ledgers.map(({ id }) => id),
     types: OWN_TYPES,

@@ -1,10 +1,10 @@
-import type { Context } from "../context.ts";
-import { AgentpackError } from "../error.ts";
-import type { Input } from "../inputs.ts";
+import { AgentpackError } from "../base/error.ts";
+import type { Context } from "../ledger/context.ts";
+import type { Input } from "../model/inputs/all.ts";
+import { PRESETS } from "../model/inputs/resume.ts";
 import { agesOf } from "./ageing.ts";
 import { type Essential, essentialsOf, fitEssentials } from "./essentials.ts";
 import { type Accounts, footer } from "./footer.ts";
-import { PRESETS } from "./inputs.ts";
 import { type PackedSection, packSections, type Section } from "./packer.ts";
 import { sectionsOf } from "./sections.ts";
 import { type StoryLayout, storyLayout } from "./story/section.ts";

@@ -1,7 +1,7 @@
-import type { Context } from "../context.ts";
-import { smallChange } from "../sources/changes.ts";
-import { isStale, type SourceStatus } from "../sources/status.ts";
-import { oneLine } from "../text/safe.ts";
+import { oneLine } from "../base/text/safe.ts";
+import type { Context } from "../ledger/context.ts";
+import { smallChange } from "../work/sources/changes.ts";
+import { isStale, type SourceStatus } from "../work/sources/status.ts";
 import { SHORT } from "./items.ts";
 import type { Item, Section } from "./packer.ts";
 import { quote } from "./quote.ts";

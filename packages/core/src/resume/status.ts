@@ -1,14 +1,14 @@
-import type { JudgedClaim } from "../claims/verdict.ts";
-import type { Context } from "../context.ts";
-import type { Finding } from "../error.ts";
-import type { Evidence } from "../evidence/records.ts";
-import type { RepositoryState } from "../passport/repository-state.ts";
-import type { Passport } from "../passport/schema.ts";
-import { isOpen } from "../passport/select.ts";
-import { proofOf } from "../passport/verification.ts";
-import type { GitState } from "../ports/workspace.ts";
-import { isStale, type SourceStatus } from "../sources/status.ts";
+import type { Finding } from "../base/error.ts";
+import type { Context } from "../ledger/context.ts";
+import type { RepositoryState } from "../ledger/views/repository.ts";
+import type { Passport } from "../model/passport.ts";
+import type { GitState } from "../model/ports/workspace.ts";
 import { isHere, readIndex } from "../work/chats/ledger/read.ts";
+import type { JudgedClaim } from "../work/claims/verdict.ts";
+import type { Evidence } from "../work/evidence/records.ts";
+import { proofOf } from "../work/evidence/verification.ts";
+import { isStale, type SourceStatus } from "../work/sources/status.ts";
+import { isOpen } from "../work/tasks/select.ts";
 import { readSituation } from "./situation.ts";
 
 /** One screen's worth: the task, its checks, what went stale, and findings. */

@@ -1,9 +1,9 @@
-import type { Context } from "../context.ts";
-import { mailboxes } from "../passport/mailbox.ts";
-import { type Passport, ROLES } from "../passport/schema.ts";
-import { isClosed } from "../passport/transitions.ts";
-import { plural } from "../text/list.ts";
-import { oneLine } from "../text/safe.ts";
+import { plural } from "../base/text/list.ts";
+import { oneLine } from "../base/text/safe.ts";
+import type { Context } from "../ledger/context.ts";
+import { type Passport, ROLES } from "../model/passport.ts";
+import { isClosed } from "../model/transitions.ts";
+import { mailboxes } from "../work/tasks/mailbox.ts";
 import { type Written, writtenItem } from "./items.ts";
 import type { Item } from "./packer.ts";
 import { quote } from "./quote.ts";

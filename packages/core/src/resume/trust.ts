@@ -1,5 +1,5 @@
-import type { Evidence } from "../evidence/records.ts";
-import { listSome } from "../text/list.ts";
+import { listSome } from "../base/text/list.ts";
+import type { Evidence } from "../work/evidence/records.ts";
 import type { Status } from "./status.ts";
 
 /** Whether to believe that the work is right, in one line. */

@@ -1,11 +1,11 @@
-import type { Context } from "../context.ts";
-import { pathsOf, taskChanges } from "../passport/changes.ts";
-import { currentTask, selectTask } from "../passport/select.ts";
-import type { LedgerId } from "../ports/store.ts";
+import type { Context } from "../ledger/context.ts";
+import type { LedgerId } from "../model/ports/store.ts";
 import { callingChats } from "../work/chats/activity.ts";
 import { isHere, readChats } from "../work/chats/ledger/read.ts";
+import { latestWork } from "../work/lifecycle/latest.ts";
+import { pathsOf, taskChanges } from "../work/tasks/changes.ts";
 import { taskOfChat } from "../work/tasks/choose.ts";
-import { latestWork } from "../work/tasks/latest.ts";
+import { currentTask, selectTask } from "../work/tasks/select.ts";
 import { readSituation, type Situation } from "./situation.ts";
 import { findChat, readStory, type Story } from "./story/read.ts";
 

@@ -1,7 +1,7 @@
-import type { Context } from "../context.ts";
-import type { LedgerEvent } from "../ledger/events.ts";
+import type { Context } from "../ledger/context.ts";
 import { readHistory, standing } from "../ledger/history.ts";
-import { slugOfId } from "../passport/task-id.ts";
+import type { LedgerEvent } from "../model/events/all.ts";
+import { slugOfId } from "../model/task-id.ts";
 import { ageOfRecord } from "./ageing.ts";
 import { type Written, writtenItem } from "./items.ts";
 import type { Item, Section } from "./packer.ts";

@@ -1,4 +1,4 @@
-import { clip, oneLine, plainText } from "../../text/safe.ts";
+import { clip, oneLine, plainText } from "../../base/text/safe.ts";
 
 // A long text is cut by whole sentences. There is no model to ask which matter, so they are told by their words.
 

@@ -1,5 +1,5 @@
+import { oneLine } from "../../base/text/safe.ts";
 import { EDIT_OUTSIDE } from "../../model/happenings.ts";
-import { oneLine } from "../../text/safe.ts";
 import { isLook } from "../../work/chats/entries.ts";
 import { andMore, ofType, type Piece, type Present, sized } from "./pieces.ts";
 import type { Told } from "./read.ts";

@@ -1,6 +1,6 @@
+import { oneLine } from "../../base/text/safe.ts";
 import type { EntryOf } from "../../model/chat-entries.ts";
 import { EDIT_OUTSIDE } from "../../model/happenings.ts";
-import { oneLine } from "../../text/safe.ts";
 import { isShortAnswer, onlyGoesOn } from "../../work/chats/going-on.ts";
 import { ofAgent, ofUser, rulesIn } from "./excerpt.ts";
 import type { Told } from "./read.ts";

@@ -1,15 +1,15 @@
-import type { Context } from "../../context.ts";
-import { AgentpackError } from "../../error.ts";
+import { AgentpackError } from "../../base/error.ts";
+import { oneLine } from "../../base/text/safe.ts";
+import type { Context } from "../../ledger/context.ts";
 import type { Entry } from "../../model/chat-entries.ts";
-import type { Task } from "../../passport/fold.ts";
-import { loadTask } from "../../passport/select.ts";
-import { oneLine } from "../../text/safe.ts";
+import type { Task } from "../../model/folds/task.ts";
 import { chatsAtWork } from "../../work/chats/activity.ts";
-import { catchUp } from "../../work/chats/catch-up.ts";
 import { readMemory } from "../../work/chats/ledger/memory.ts";
 import { ageOf, chatId, isExpired, isHere, readChats, readEntries } from "../../work/chats/ledger/read.ts";
 import type { ChatSummary } from "../../work/chats/ledger/summary.ts";
-import { RECENT_MS } from "../../work/tasks/before.ts";
+import { RECENT_MS } from "../../work/lifecycle/before.ts";
+import { catchUp } from "../../work/runs/catch-up.ts";
+import { loadTask } from "../../work/tasks/select.ts";
 
 /** An entry with the chat that it is from. It is `aside` where that chat was then on another task. */
 export type Told = Entry & { chat: ChatSummary; aside?: boolean };

@@ -1,10 +1,10 @@
-import { checkKey } from "../../evidence/checks.ts";
-import type { EventOf } from "../../ledger/events.ts";
+import { listSome } from "../../base/text/list.ts";
+import { oneLine } from "../../base/text/safe.ts";
+import { minuteOf } from "../../base/text/time.ts";
 import type { Entry } from "../../model/chat-entries.ts";
-import type { Scan } from "../../ports/workspace.ts";
-import { listSome } from "../../text/list.ts";
-import { oneLine } from "../../text/safe.ts";
-import { minuteOf } from "../../text/time.ts";
+import { checkKey } from "../../model/checks.ts";
+import type { EventOf } from "../../model/events/all.ts";
+import type { Scan } from "../../model/ports/workspace.ts";
 import { onlyGoesOn } from "../../work/chats/going-on.ts";
 
 type Run = EventOf<"evidence">;

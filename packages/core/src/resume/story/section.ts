@@ -1,7 +1,7 @@
-import type { Context } from "../../context.ts";
-import type { Task } from "../../passport/fold.ts";
-import { oneLine } from "../../text/safe.ts";
-import { ago } from "../../text/time.ts";
+import { oneLine } from "../../base/text/safe.ts";
+import { ago } from "../../base/text/time.ts";
+import type { Context } from "../../ledger/context.ts";
+import type { Task } from "../../model/folds/task.ts";
 import { ageOf, ownChatId } from "../../work/chats/ledger/read.ts";
 import type { ChatSummary } from "../../work/chats/ledger/summary.ts";
 import type { PackedSection } from "../packer.ts";

@@ -1,4 +1,4 @@
-import type { Context } from "../../context.ts";
+import type { Context } from "../../ledger/context.ts";
 import { ageOf, chatId } from "./ledger/read.ts";
 import { type ChatSummary, lastSeen } from "./ledger/summary.ts";
 

@@ -1,7 +1,7 @@
-import type { Context } from "../../context.ts";
+import { clipMiddle } from "../../base/text/safe.ts";
+import type { Context } from "../../ledger/context.ts";
 import type { EntryDraft } from "../../model/chat-entries.ts";
 import { EDIT_OUTSIDE, type Happening } from "../../model/happenings.ts";
-import { clipMiddle } from "../../text/safe.ts";
 import { effectsOfCommand, effectsOfTool, gitRefusal } from "./effects.ts";
 import { brief, cleaned } from "./ledger/write.ts";
 

@@ -1,10 +1,10 @@
-import type { Context } from "../../context.ts";
-import { AgentpackError } from "../../error.ts";
-import type { Task } from "../../passport/fold.ts";
-import { currentTask, isOpen, loadTask } from "../../passport/select.ts";
-import { isInProgress } from "../../passport/transitions.ts";
+import { AgentpackError } from "../../base/error.ts";
+import type { Context } from "../../ledger/context.ts";
+import type { Task } from "../../model/folds/task.ts";
+import { isInProgress } from "../../model/transitions.ts";
 import { callingChats, chatsAtWork } from "../chats/activity.ts";
 import type { ChatSummary } from "../chats/ledger/summary.ts";
+import { currentTask, isOpen, loadTask } from "./select.ts";
 import { isAway, whereabouts } from "./whereabouts.ts";
 
 /** Older chats' automatic tasks are found by name. */

@@ -1,6 +1,6 @@
-import type { Context } from "../../context.ts";
+import type { Context } from "../../ledger/context.ts";
 import { write } from "../../ledger/write.ts";
-import type { Task } from "../../passport/fold.ts";
+import type { Task } from "../../model/folds/task.ts";
 import { ageOf } from "../chats/ledger/read.ts";
 
 /** A file that is edited again within this time is not noted again. */

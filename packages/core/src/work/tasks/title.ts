@@ -1,7 +1,7 @@
-import type { Context } from "../../context.ts";
-import type { Task } from "../../passport/fold.ts";
-import type { Passport } from "../../passport/schema.ts";
-import { passportOf } from "../../passport/task-view.ts";
+import type { Context } from "../../ledger/context.ts";
+import { passportOf } from "../../ledger/views/task.ts";
+import type { Task } from "../../model/folds/task.ts";
+import type { Passport } from "../../model/passport.ts";
 import { readChats } from "../chats/ledger/read.ts";
 import { whereabouts } from "./whereabouts.ts";
 

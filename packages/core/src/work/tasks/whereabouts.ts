@@ -1,7 +1,7 @@
-import type { Context } from "../../context.ts";
+import type { Context } from "../../ledger/context.ts";
 import { write } from "../../ledger/write.ts";
-import type { Task } from "../../passport/fold.ts";
-import type { BranchFate, GitHead } from "../../ports/workspace.ts";
+import type { Task } from "../../model/folds/task.ts";
+import type { BranchFate, GitHead } from "../../model/ports/workspace.ts";
 
 /** How the worktree stands to a task's branch. */
 export type Whereabouts = "here" | BranchFate;

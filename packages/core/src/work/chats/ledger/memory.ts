@@ -1,4 +1,4 @@
-import type { Context } from "../../../context.ts";
+import type { Context } from "../../../ledger/context.ts";
 import { readSealed } from "../../../ledger/stamp.ts";
 import { chatStore } from "./read.ts";
 

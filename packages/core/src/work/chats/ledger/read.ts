@@ -1,9 +1,9 @@
-import type { Context } from "../../../context.ts";
+import { memoryChats } from "../../../ledger/chats-in-memory.ts";
+import type { Context } from "../../../ledger/context.ts";
 import { checksum, readSealed } from "../../../ledger/stamp.ts";
-import { memoryChats } from "../../../memory/chats.ts";
 import { byTime, type Entry, isEntry } from "../../../model/chat-entries.ts";
-import type { ChatStore } from "../../../ports/chats.ts";
-import type { Store } from "../../../ports/store.ts";
+import type { ChatStore } from "../../../model/ports/chats.ts";
+import type { Store } from "../../../model/ports/store.ts";
 import { type ChatSummary, rankedAt, summaryOf } from "./summary.ts";
 
 export const CHAT_INDEX = "index.json";

@@ -1,6 +1,6 @@
+import { oneLine } from "../../../base/text/safe.ts";
 import type { Entry } from "../../../model/chat-entries.ts";
 import type { TurnEnding } from "../../../model/happenings.ts";
-import { oneLine } from "../../../text/safe.ts";
 import { isShortAnswer, onlyGoesOn } from "../going-on.ts";
 
 /** What other chats and commands need to know of a chat without reading its ledger. */

@@ -1,7 +1,7 @@
 import * as v from "valibot";
-import type { LedgerEvent } from "../../../ledger/events.ts";
 import { checksum } from "../../../ledger/stamp.ts";
 import type { EntryDraft } from "../../../model/chat-entries.ts";
+import type { LedgerEvent } from "../../../model/events/all.ts";
 import { chatId } from "./read.ts";
 
 const dated = v.array(v.object({ text: v.string(), at: v.string() }));

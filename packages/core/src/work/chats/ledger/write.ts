@@ -1,10 +1,10 @@
-import type { Context } from "../../../context.ts";
+import { redactFields } from "../../../base/redaction/fields.ts";
+import { withoutPrivate } from "../../../base/text/private.ts";
+import { clipMiddle, oneLine, wellFormed } from "../../../base/text/safe.ts";
+import type { Context } from "../../../ledger/context.ts";
 import { randomId } from "../../../ledger/ids.ts";
 import { checksum, seal } from "../../../ledger/stamp.ts";
 import type { Entry, EntryDraft } from "../../../model/chat-entries.ts";
-import { redactFields } from "../../../redaction/fields.ts";
-import { withoutPrivate } from "../../../text/private.ts";
-import { clipMiddle, oneLine, wellFormed } from "../../../text/safe.ts";
 import { type ChatMemory, MEMORY_KIND, memoryPath, readMemory } from "./memory.ts";
 import { ageOf, CHAT_INDEX, chatStore, DAY_MS, INDEX_KIND, readIndex } from "./read.ts";
 import { applyActivity, applyEntry, type ChatSummary, emptySummary, lastSeen } from "./summary.ts";

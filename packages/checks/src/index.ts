@@ -1,0 +1,1 @@
+export { FAMILIES, type Family } from "./families.ts";

@@ -1,0 +1,2 @@
+export { readCommand } from "./read.ts";
+export type { Check } from "./reading.ts";

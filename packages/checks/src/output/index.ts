@@ -1,0 +1,2 @@
+export { readOutput } from "./read.ts";
+export type { OutputReading, RunnerReport } from "./report.ts";

@@ -1,0 +1,1 @@
+export { claimsInText } from "./read.ts";

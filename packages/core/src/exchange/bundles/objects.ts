@@ -1,0 +1,54 @@
+import { sha1 } from "@noble/hashes/legacy.js";
+import { bytesToHex } from "@noble/hashes/utils.js";
+import type { FileVersion } from "../../model/ports/transfer.ts";
+import { damaged } from "./schema.ts";
+
+export const LINK = "120000";
+
+export const modeOf = (version: string): string => version.slice(0, 6);
+export const blobOf = (version: string): string => version.slice(7);
+export const latest = (versions: FileVersion[]): FileVersion => versions.at(-1) ?? null;
+
+/** One character for each byte. */
+export function byteText(bytes: Uint8Array): string {
+  const pieces: string[] = [];
+  for (let at = 0; at < bytes.length; at += 8192) {
+    pieces.push(String.fromCharCode.apply(null, bytes.subarray(at, at + 8192) as unknown as number[]));
+  }
+  return pieces.join("");
+}
+
+export const toBase64 = (bytes: Uint8Array): string => btoa(byteText(bytes));
+
+export function fromBase64(encoded: string): Uint8Array {
+  let text: string;
+  try {
+    text = atob(encoded);
+  } catch {
+    throw damaged("one of its git objects cannot be decoded");
+  }
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes;
+}
+
+export const objectId = (type: "blob" | "tree", bytes: Uint8Array): string =>
+  bytesToHex(
+    sha1
+      .create()
+      .update(new TextEncoder().encode(`${type} ${bytes.length}\0`))
+      .update(bytes)
+      .digest(),
+  );
+
+/** How many entries a git tree has, and the ids of its folders. */
+export function readTree(bytes: Uint8Array): { entries: number; folders: string[] } {
+  const tree = { entries: 0, folders: [] as string[] };
+  for (let at = 0; at < bytes.length; tree.entries++) {
+    const id = bytes.indexOf(0, at) + 1;
+    if (id === 0 || id + 20 > bytes.length) throw damaged("one of its manifests is no git tree");
+    if (byteText(bytes.subarray(at, at + 6)) === "40000 ") tree.folders.push(bytesToHex(bytes.subarray(id, id + 20)));
+    at = id + 20;
+  }
+  return tree;
+}

@@ -1,0 +1,54 @@
+import { inOrder } from "../../ledger/history.ts";
+import type { LedgerEvent } from "../../model/events/all.ts";
+import { applyToTask, emptyTask, type Task } from "../../model/folds/task.ts";
+import type { Passport } from "../../model/passport.ts";
+import type { FileChange } from "../../model/ports/workspace.ts";
+import { type BundleFile, decodeBundle } from "./file.ts";
+import { latest } from "./objects.ts";
+import { BUNDLE_FORMAT } from "./schema.ts";
+
+/** What a bundle holds. */
+export interface BundleSummary {
+  format: number;
+  digest: string;
+  /** In bytes. */
+  size: number;
+  taskId: string;
+  /** As it would arrive. Its `worktree` is empty. */
+  passport: Passport;
+  /** How many events of each type. */
+  events: Record<string, number>;
+  /** The files that its source conclusions are about. */
+  sources: string[];
+  /** The ids of the chats that it carries. */
+  chats: string[];
+  /** Null for a bundle without changes. `commit` is null before a repository's first. */
+  changes: { commit: string | null; files: FileChange[] } | null;
+}
+
+export const foldTask = (id: string, events: LedgerEvent[]): Task => inOrder(events).reduce(applyToTask, emptyTask(id));
+
+export function summarise({ bundle, digest, bytes }: BundleFile): BundleSummary {
+  const { task, events, sources, changes, records = [], chats = [] } = bundle;
+  const counts = new Map<string, number>();
+  for (const { type } of [...events, ...records]) counts.set(type, (counts.get(type) ?? 0) + 1);
+  return {
+    format: BUNDLE_FORMAT,
+    digest,
+    size: bytes.length,
+    taskId: task,
+    passport: foldTask(task, events).passport,
+    events: Object.fromEntries(counts),
+    sources: [...new Set(sources.map(({ path }) => String(path)))].sort(),
+    chats: [...new Set(chats.map(({ chat }) => chat))],
+    changes: changes && {
+      commit: changes.commit,
+      files: changes.files.map(({ path, base, versions }) => ({
+        path,
+        change: !latest(versions) ? "removed" : base ? "changed" : "added",
+      })),
+    },
+  };
+}
+
+export const inspect = (bytes: Uint8Array): BundleSummary => summarise(decodeBundle(bytes));

@@ -1,0 +1,72 @@
+import { oneLine } from "../../base/text/safe.ts";
+import { describeClaim } from "../../work/claims/verdict.ts";
+import type { Evidence } from "../../work/evidence/records.ts";
+import { describeCheck } from "../../work/evidence/wording.ts";
+import type { Report } from "./report.ts";
+
+const MAX_ITEMS = 50;
+
+/** Text that stays text in a pull request: no markup, link, image or mention. Whole code spans are already inert. */
+function inert(text: string): string {
+  return oneLine(text, 2000)
+    .replace(/(?<!`)`[^`]+`(?!`)|(?<!\w)@[\w/-]+|[\\`*<>[\]|~]|\b_|_\b/g, (found) => {
+      if (found.length === 1) return `\\${found}`;
+      return found.startsWith("@") ? `\`${found}\`` : found;
+    })
+    .replace(/^(?:[#+-]|\d+(?=[.)] ))/, (start) => (/\d/.test(start) ? `${start}\\` : `\\${start}`));
+}
+
+/** The newest items, and a count of the rest. Nothing where there are none and `empty` is not given. */
+function section(heading: string, items: string[], empty?: string): string[] {
+  const more = items.length > MAX_ITEMS ? [`and ${items.length - MAX_ITEMS} more`] : [];
+  const body =
+    items.length > 0 ? [...items.slice(-MAX_ITEMS), ...more].map((item) => `- ${inert(item)}`).join("\n") : empty;
+  return body ? [`### ${heading}\n\n${body}`] : [];
+}
+
+const checkLine = (check: Evidence): string =>
+  `${check.family}: ${describeCheck(check)}${check.summary ? ` — ${check.summary}` : ""}`;
+
+const usedLine = ({ type, id, cited, status, text }: Report["usedRecords"][number]): string =>
+  `${type} ${id} (${cited ? "cited" : "used"}, ${status})${text ? `: ${text}` : ""}`;
+
+export function reportMarkdown(report: Omit<Report, "markdown">): string {
+  const { task, objective, changedFiles, failedEvidence, deadEnds, context, usedRecords } = report;
+  const verification = task && [task.verification.status, task.verification.summary].filter(Boolean).join(": ");
+  const failure = (run: Report["failedEvidence"][number]) =>
+    `\`${oneLine(run.command ?? run.family, 120)}\` ${run.standing ? "still stands failed" : "failed, and has passed since"}${run.summary ? ` — ${run.summary}` : ""}`;
+  const blocks = [
+    `## ${inert(task?.title ?? "Work outside any task")}`,
+    ...(objective ? [`**Objective:** ${inert(objective)}`] : []),
+    ...(task ? [`**Status:** ${task.status}, verification ${inert(verification ?? "")}`] : []),
+    ...section("Requests", report.requests),
+    ...section("Constraints", task?.constraints ?? []),
+    ...section(
+      "Changed files",
+      changedFiles?.map((path) => `\`${path}\``) ?? [],
+      changedFiles ? "None." : "Not known.",
+    ),
+    ...section("Checks", report.checks.map(checkLine), "None were run."),
+    ...section("Earlier failures", [
+      ...new Set(failedEvidence.filter(({ id }) => !report.checks.some((check) => check.id === id)).map(failure)),
+    ]),
+    ...section("Claims", report.claims.map(describeClaim)),
+    ...section(
+      "Decisions",
+      report.decisions.map(({ text }) => text),
+    ),
+    ...section(
+      "Dead ends",
+      deadEnds.map(({ text, reason }) => (reason ? `${text} — why: ${reason}` : text)),
+    ),
+    ...section("Context used", [
+      ...context
+        .filter(({ id }) => !usedRecords.some((record) => record.id === id))
+        .map(({ path, status, summary }) => `\`${path}\` (${status}): ${summary}`),
+      ...usedRecords.map(usedLine),
+    ]),
+    ...section("Known gaps", report.gaps, "None found."),
+    ...section("Next actions", report.nextActions),
+  ];
+  return `${blocks.join("\n\n")}\n`;
+}

@@ -1,0 +1,154 @@
+import { plural } from "../../base/text/list.ts";
+import { oneLine } from "../../base/text/safe.ts";
+import type { Context } from "../../ledger/context.ts";
+import { readHistory, standing } from "../../ledger/history.ts";
+import { byTime, type Entry } from "../../model/chat-entries.ts";
+import { checkKey, standingFailures } from "../../model/checks.ts";
+import { isEvent } from "../../model/events/all.ts";
+import type { Input } from "../../model/inputs/all.ts";
+import type { Passport } from "../../model/passport.ts";
+import { readSituation, type Situation } from "../../resume/situation.ts";
+import { onlyGoesOn } from "../../work/chats/going-on.ts";
+import { readChats, readEntries } from "../../work/chats/ledger/read.ts";
+import { holds, type JudgedClaim } from "../../work/claims/verdict.ts";
+import { type Evidence, evidenceIn, judgeEvidence } from "../../work/evidence/records.ts";
+import { describeCheck } from "../../work/evidence/wording.ts";
+import { beganAutomatic, recordsDuring } from "../../work/records/during.ts";
+import type { SourceStatus } from "../../work/sources/status.ts";
+import { lastClosedHere, loadTasks } from "../../work/tasks/all-tasks.ts";
+import { workChanges } from "../../work/tasks/changes.ts";
+import { selectLedger } from "../../work/tasks/select.ts";
+import { type UsedRecord, usedRecords } from "../briefings/audit.ts";
+import { reportMarkdown } from "./markdown.ts";
+
+/** The final handoff. */
+export interface Report {
+  /** All of the below, fit to paste into a pull request. */
+  markdown: string;
+  task: Pick<Passport, "id" | "title" | "status" | "constraints" | "verification"> | null;
+  objective: string | null;
+  /** The user's words in the task's chats, oldest first. Empty unless `withChats` is set. */
+  requests: string[];
+  /** Null when they cannot be known. */
+  changedFiles: string[] | null;
+  checks: Evidence[];
+  /** The latest failed run of each check. `standing` until a later pass answers it. */
+  failedEvidence: (Evidence & { standing: boolean })[];
+  claims: JudgedClaim[];
+  decisions: { id: string; text: string }[];
+  deadEnds: { id: string; text: string; reason: string | null }[];
+  /** The source conclusions that were recorded during the task, or are about files that it changed. */
+  context: SourceStatus[];
+  /** The records from briefings that the task consumed or cited. */
+  usedRecords: UsedRecord[];
+  gaps: string[];
+  nextActions: string[];
+}
+
+const MAX_FAILURES = 10;
+// These are said by the checks and claims, or concern this machine and not the work.
+const NOT_GAPS = [
+  "stale-evidence",
+  "stale-source",
+  "unproven-claim",
+  "no-next-action",
+  "worktree-drift",
+  "branch-drift",
+  "merged",
+  "head-drift",
+  "damaged-line",
+  "invalid-edit",
+  "closed-current",
+];
+
+function gapsOf({ checks, claims, findings, plan, ledgers }: Situation, changedFiles: string[] | null): string[] {
+  const real = checks.filter(({ family }) => family !== "other");
+  const weak = real.filter(
+    (check) =>
+      check.outcome !== "passed" || check.freshness !== "fresh" || check.filtered || check.origin === "imported",
+  );
+  const damaged = ledgers.reduce((sum, { damaged }) => sum + damaged.length, 0);
+  return [
+    ...(real.some(({ family }) => family === "test") ? [] : ["No test was run."]),
+    ...weak.map((check) => `${check.family}: ${describeCheck(check)}.`),
+    ...claims
+      .filter((claim) => claim.outcome && !holds(claim))
+      .map(({ family, verdict }) => `The ${family} claim is ${verdict}.`),
+    ...(plan?.items.length ? [`${plural(plan.items.length, "plan step")} still open.`] : []),
+    ...findings.filter(({ code }) => !NOT_GAPS.includes(code)).map(({ message }) => message),
+    ...(damaged > 0 ? [`${plural(damaged, "ledger line")} could not be read.`] : []),
+    ...(changedFiles ? [] : ["Which files the task changed is not known."]),
+  ];
+}
+
+const citationGap = ({ type, id, status, text }: UsedRecord): string =>
+  `The cited ${type} ${id} no longer holds (${status})${text ? `: ${oneLine(text, 120)}` : "."}`;
+
+/** People close the task and then want its report, unless they have gone on to work outside any task. */
+async function ledgerToReport(ctx: Context): Promise<string | null> {
+  const ledger = await selectLedger(ctx);
+  const closed = ledger ? undefined : lastClosedHere(ctx, await loadTasks(ctx))?.passport;
+  if (!closed) return ledger;
+  const latest = (await readHistory(ctx, null)).events.findLast(({ type }) => type !== "source");
+  return latest && latest.ts > (closed.closedAt ?? "") ? null : closed.id;
+}
+
+/** What the user asked for in the task's chats, apart from words that only say to go on. */
+async function requestsOf(ctx: Context, task: string): Promise<string[]> {
+  const entries: Entry[] = [];
+  for (const { id, tells, tasks } of await readChats(ctx)) {
+    if (tells && Object.hasOwn(tasks, task)) entries.push(...(await readEntries(ctx, id)));
+  }
+  const typed = entries.sort(byTime).flatMap((entry) => (entry.type === "request" && !entry.agent ? entry.text : []));
+  // A fork repeats its parent's requests.
+  return [...new Set(typed)].filter((text) => !onlyGoesOn(text));
+}
+
+export async function report(caller: Context, { withChats }: Input<"report">): Promise<Report> {
+  const ctx = { ...caller, withoutChats: caller.withoutChats || !withChats };
+  const ledger = await ledgerToReport(ctx);
+  const situation = await readSituation({ ...ctx, task: ledger ?? undefined });
+  const { passport, state, checks, claims, sources, scan } = situation;
+  const events = standing((await readHistory(ctx, ledger)).events);
+  const repository = ledger && beganAutomatic(events) ? standing((await readHistory(ctx, null)).events) : [];
+  const typed = [...recordsDuring(repository, ledger ?? ""), ...events];
+  const changedFiles = await workChanges(ctx, ledger, events, scan, Promise.resolve(situation.git));
+  const evidence = evidenceIn(events);
+  const open = new Set(standingFailures(evidence).map(checkKey));
+  const failed = evidence.filter(({ outcome, family }) => outcome === "failed" && family !== "other");
+  const failures = [...new Map(failed.map((run) => [checkKey(run), run])).values()];
+  const shown = failures.filter((run, i) => open.has(checkKey(run)) || i >= failures.length - MAX_FAILURES);
+  const used = await usedRecords(ctx, events, scan);
+  const during = ({ recordedAt }: SourceStatus) =>
+    recordedAt >= (passport?.createdAt ?? "") && recordedAt <= (passport?.closedAt ?? "9");
+
+  const content = {
+    task: passport && {
+      id: passport.id,
+      title: passport.title,
+      status: passport.status,
+      constraints: passport.constraints,
+      verification: passport.verification,
+    },
+    objective: passport?.objective ?? state.goal,
+    requests: ledger ? await requestsOf(ctx, ledger) : [],
+    changedFiles,
+    checks: checks.filter(({ family }) => family !== "other"),
+    failedEvidence: (await judgeEvidence(ctx, shown, scan)).map((run, i) => ({
+      ...run,
+      standing: open.has(checkKey(shown[i] ?? {})),
+    })),
+    claims,
+    decisions: typed.filter((event) => isEvent(event, "decision")).map(({ id, text }) => ({ id, text })),
+    deadEnds: typed
+      .filter((event) => isEvent(event, "dead-end"))
+      .map(({ id, text, reason }) => ({ id, text, reason: reason ?? null })),
+    context: sources.filter((source) => during(source) || changedFiles?.includes(source.path)),
+    usedRecords: used,
+    gaps: [...gapsOf(situation, changedFiles), ...used.filter(({ cited, stale }) => cited && stale).map(citationGap)],
+    nextActions: (passport ?? state).nextActions,
+  };
+  // Commands and their output often spell out where the project lies.
+  const markdown = ctx.redact(reportMarkdown(content)).replaceAll(ctx.workspace.root, ".");
+  return { markdown, ...content };
+}

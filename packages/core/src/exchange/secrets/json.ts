@@ -1,0 +1,90 @@
+import type { Detector, SecretKind } from "../../base/redaction/redactor.ts";
+import { MARKER } from "../../base/redaction/span.ts";
+
+/** Today's rules with the pack's settings, and the built-in ones alone. */
+export interface Rules {
+  all: Detector;
+  builtIn: Detector;
+}
+
+export type Path = (string | number)[];
+
+export interface Cleaned {
+  text: string;
+  kinds: SecretKind[];
+}
+
+export interface JsonOptions {
+  rules: Rules;
+  /** Cleans one string value. */
+  value(text: string, path: Path): Cleaned;
+  /** Hears of each change, with its offset in the old text. */
+  found(at: number, path: Path, kind: SecretKind): void;
+}
+
+// A string's closing quote is optional, so that a torn one is passed once and not from each quote in it.
+const TOKEN = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|-?\d[\d.eE+-]*|[{}[\],]/g;
+const TELLING = /pass|pwd|secret|token|.key|credential|auth|_pat|cookie/i;
+const FLAG = /^--[\w-]+$/;
+
+export function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export function cleanWith({ redact, locate }: Detector, text: string): Cleaned {
+  const clean = redact(text);
+  return { text: clean, kinds: clean === text ? [] : [...new Set(locate(text).map(({ kind }) => kind))] };
+}
+
+/** What a value is for standing after its name or flag, as in `"password": "…"`, though it tells nothing alone. */
+function kindInPlace({ builtIn }: Rules, lead: string, token: string): SecretKind | undefined {
+  const span = builtIn.locate(lead + token).find(({ start }) => start >= lead.length);
+  return span && builtIn.locate(token).length === 0 ? span.kind : undefined;
+}
+
+/** Redacts the names and values of a JSON text, also a damaged one. Layout, numbers and other escapes stay as written. */
+export function cleanJson(json: string, { rules, value, found }: JsonOptions): string {
+  const path: Path = [];
+  let expectsName = false;
+  let lead = "";
+
+  function cleanToken(token: string, text: string, at: number): string {
+    const isText = token.startsWith('"');
+    let clean: Cleaned = { text, kinds: [] };
+    if (expectsName) {
+      // A user's pattern that fits a field's name must not change the shape of records.
+      clean = cleanWith(rules.builtIn, text);
+      path[path.length - 1] = clean.text;
+    } else {
+      if (isText) clean = value(text, path);
+      const kind = lead && kindInPlace(rules, lead, isText ? JSON.stringify(clean.text) : token);
+      if (kind) clean = { text: MARKER, kinds: [...new Set([...clean.kinds, kind])] };
+    }
+    if (expectsName) lead = TELLING.test(text) ? `${token}: ` : "";
+    else lead = typeof path.at(-1) === "number" && FLAG.test(text) ? `${token}, ` : "";
+    expectsName = false;
+    for (const kind of clean.kinds) found(at, path, kind);
+    return clean.text === text ? token : JSON.stringify(clean.text);
+  }
+
+  return json.replace(TOKEN, (token, at: number) => {
+    const last = path.at(-1);
+    if (token === ",") {
+      if (typeof last === "number") path[path.length - 1] = last + 1;
+      expectsName = typeof last === "string";
+    } else if ("{}[]".includes(token)) {
+      if (token === "{" || token === "[") path.push(token === "{" ? "" : 0);
+      else path.pop();
+      expectsName = token === "{";
+      lead = "";
+    } else {
+      const text = token.startsWith('"') ? parsed(token) : token;
+      if (typeof text === "string") return cleanToken(token, text, at);
+    }
+    return token;
+  });
+}

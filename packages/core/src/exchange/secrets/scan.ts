@@ -1,0 +1,107 @@
+import { AgentpackError } from "../../base/error.ts";
+import { createDetector, type SecretKind } from "../../base/redaction/redactor.ts";
+import { MARKER } from "../../base/redaction/span.ts";
+import { PAGE } from "../../ledger/batches.ts";
+import type { Context } from "../../ledger/context.ts";
+import { isEvent, type LedgerEvent } from "../../model/events/all.ts";
+import type { LedgerId, LedgerPage, StoredTexts } from "../../model/ports/store.ts";
+import { slugOf, slugOfId } from "../../model/task-id.ts";
+import { cleanStored } from "./clean.ts";
+import type { Rules } from "./json.ts";
+import { type SecretSnapshot, searchSnapshots } from "./snapshots.ts";
+
+export interface SecretFinding {
+  /** Relative to the pack, or absolute in a spool. A part that may hold a secret is masked. */
+  file: string;
+  line: number | null;
+  event: string | null;
+  /** The path to the value in its JSON, such as `nextActions.0`. */
+  field: string | null;
+  /** `unreadable` for a file that could not be looked into. */
+  kind: SecretKind | "unreadable";
+}
+
+export interface SecretScan {
+  /** Whether the records are clean. Snapshots and task ids, which are never rewritten, do not count. */
+  ok: boolean;
+  findings: SecretFinding[];
+  snapshots: SecretSnapshot[];
+  /** The tasks whose id may hold a secret from their title, with that part masked. */
+  tasks: string[];
+}
+
+export interface Search {
+  texts: StoredTexts;
+  rules: Rules;
+  /** Of the events, only those that make a task or a checkpoint. */
+  events: LedgerEvent[];
+  tasks: string[];
+  /** Makes a path or a message fit to print. */
+  mask(text: string): string;
+}
+
+/** An id is made from the title, in a spelling that the rules may no longer recognise. */
+function idMayTell(ctx: Context, id: string, events: LedgerEvent[]): boolean {
+  const slug = slugOfId(id);
+  const title = ctx.redact(events.find((event) => isEvent(event, "task-created"))?.title ?? "");
+  return title.includes(MARKER) ? slug !== slugOf(title) : ctx.redact(slug) !== slug;
+}
+
+/** The few events that a search needs as such. It meets the rest as text. */
+async function titleAndCheckpoints({ store }: Context, ledger: LedgerId): Promise<LedgerEvent[]> {
+  let kept: LedgerEvent[] = [];
+  let page: LedgerPage | undefined;
+  do {
+    page = await store.read(ledger, page?.cursor, PAGE);
+    if (page.fromStart) kept = [];
+    for (const event of page.events) if (event.type === "task-created" || event.type === "checkpoint") kept.push(event);
+  } while (page.more);
+  return kept;
+}
+
+export async function beginSearch(ctx: Context): Promise<Search> {
+  const { texts } = ctx.store;
+  if (!texts) throw new AgentpackError("unsupported", "This store cannot list what it holds.", "Use `fsStore`.");
+  const environment = ctx.workspace.runner.environment();
+  const rules = {
+    all: createDetector({ environment, names: ctx.config.redactions, patterns: ctx.config.redactPatterns }),
+    builtIn: createDetector({ environment: {}, names: [], patterns: [] }),
+  };
+  const ledgers: LedgerEvent[][] = [];
+  const masked = new Map<string, string>();
+  for (const ledger of [null, ...(await ctx.store.tasks()).sort()]) {
+    // A ledger that cannot be read is reported with the other files.
+    const events = await titleAndCheckpoints(ctx, ledger).catch(() => null);
+    ledgers.push(events ?? []);
+    if (!ledger || (events && !idMayTell(ctx, ledger, events))) continue;
+    const [, date = "", random = ""] = /^task_(\d{8}_).+(_[^_]+)$/.exec(ledger) ?? [];
+    masked.set(ledger, `task_${date}${MARKER}${random}`);
+  }
+  const mask = (text: string) =>
+    ctx.redact([...masked].reduce((rest, [id, shown]) => rest.replaceAll(id, shown), text));
+  return { texts, rules, events: ledgers.flat(), tasks: [...masked.values()], mask };
+}
+
+export async function findInRecords({ texts, rules, mask }: Search): Promise<SecretFinding[]> {
+  const findings: SecretFinding[] = [];
+  for await (const stored of texts.list()) {
+    if (!("text" in stored)) {
+      findings.push({ file: mask(stored.path), line: null, event: null, field: null, kind: "unreadable" });
+      continue;
+    }
+    for (const { line, field, kind } of cleanStored(rules, stored).hits) {
+      const id = stored.eventAt?.(line);
+      const event = id ? rules.builtIn.redact(id) : null;
+      findings.push({ file: mask(stored.path), line, event, field: field && mask(field), kind });
+    }
+  }
+  return findings;
+}
+
+export async function report(ctx: Context, search: Search): Promise<SecretScan> {
+  const findings = await findInRecords(search);
+  const snapshots = await searchSnapshots(ctx, search.rules.all, search.events);
+  return { ok: findings.length === 0, findings, snapshots, tasks: search.tasks };
+}
+
+export const scanSecrets = async (ctx: Context): Promise<SecretScan> => report(ctx, await beginSearch(ctx));

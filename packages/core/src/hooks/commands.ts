@@ -1,0 +1,99 @@
+import { checksum } from "../ledger/stamp.ts";
+import type { EntryDraft } from "../model/chat-entries.ts";
+import type { HappeningOf } from "../model/happenings.ts";
+import { entriesOf } from "../work/chats/entries.ts";
+import type { ChatMemory } from "../work/chats/ledger/memory.ts";
+import { brief } from "../work/chats/ledger/write.ts";
+import { evidenceIn } from "../work/evidence/records.ts";
+import { captureCall, describeResult, isCheck } from "../work/runs/capture.ts";
+import { binding, type Observation, observeAfter, observeBefore } from "../work/runs/observe.ts";
+import { currentTask } from "../work/tasks/select.ts";
+import type { Advice } from "./advice.ts";
+import { type Chat, lines } from "./chat.ts";
+import { lookAtTree, takeLook } from "./tree.ts";
+
+/** After a command that is no check, the tree is walked only where that has been this quick. */
+const CHEAP_WALK_MS = 150;
+const BEGUN_KEPT = 16;
+
+/** Git's hooks call Agentpack too. */
+const CALLS_US = /(?<![\w.-])agentpack(?![\w/])|\bgit\b[^|;&]*\bcommit\b/;
+const MOVES_TASK = /\bagentpack\b[^|;&]*\btask +(start|switch|park|unblock)\b/g;
+const RESUMES = /\bagentpack\b(?: +--[\w=-]+(?: +[\w./-]+)??)* +resume\b(?![^|;&]*--task)/;
+const PUTS_ASIDE = /\bgit\b[^|;&]*\bstash\b/;
+
+export async function beforeCommand(chat: Chat, { call, command }: HappeningOf<"before-command">): Promise<Advice> {
+  const { ctx } = chat;
+  if (!chat.ledger && !chat.delegated && !chat.agent && RESUMES.test(command))
+    await (await import("./start.ts")).onResume(chat, command);
+  const at = ctx.now().toISOString();
+  const about = ctx.config.chats.record ? brief(ctx, command, 300) : "";
+  await chat.update(({ summary, memory }) => {
+    summary.running = { about, at, calls: CALLS_US.test(command) };
+    memory.turnAt ??= at;
+    // Work that is put aside for a moment has not been given up.
+    if (PUTS_ASIDE.test(command)) memory.trial = undefined;
+  });
+  if (!isCheck(ctx, command)) return {};
+  const what = `the fingerprint before ${brief(ctx, command, 60)}`;
+  const before = await chat.inTime(observeBefore(chat.ctx, chat.ledger, command), what);
+  const begun = { call, hash: checksum(command), at, fingerprint: before?.scan.fingerprint };
+  await chat.update(({ memory }) => {
+    const saved = { checkpoint: before?.checkpoint, snapshot: before?.snapshot };
+    memory.begun = [...memory.begun, { ...begun, ...saved }].slice(-BEGUN_KEPT);
+  });
+  if (before) await chat.inTime(takeLook(chat, before, {}));
+  return {};
+}
+
+/** All that is left of a scan in another process is its id. */
+function recalled({ fingerprint, checkpoint, snapshot }: ChatMemory["begun"][number]): Observation | null {
+  if (!fingerprint) return null;
+  const scan = { fingerprint, changedSince: async () => null, save: async () => true, files: () => [] };
+  return { scan, checkpoint, snapshot };
+}
+
+/** A chat that has itself changed which task is current goes along. */
+async function followOwnMove(chat: Chat, { command, exitCode }: HappeningOf<"after-command">): Promise<void> {
+  const move = [...command.matchAll(MOVES_TASK)].at(-1)?.[1];
+  if (!move) return;
+  const { running } = chat.summary;
+  const current = await currentTask(chat.ctx);
+  // A start that was refused leaves another chat's task current, and this one must not land on that.
+  const moved = running ? (current?.boundAt ?? "") >= running.at : !exitCode;
+  if (current && moved) await chat.join(current);
+  else if (move === "park" && chat.task?.passport.status === "parked") await chat.join(null);
+}
+
+async function afterCheck(chat: Chat, ended: HappeningOf<"after-command">, drafts: EntryDraft[]): Promise<Advice> {
+  const { command } = ended;
+  const hash = checksum(command);
+  const begun = chat.memory.begun.findLast((one) => one.hash === hash && one.call === ended.call);
+  const before = begun && !ended.background ? recalled(begun) : null;
+  const what = `the fingerprint after ${brief(chat.ctx, command, 60)}`;
+  const after = before && (await chat.inTime(observeAfter(chat.ctx, chat.ledger, command, before), what));
+  if (after && after !== before) await chat.inTime(takeLook(chat, after, { command, check: true }));
+  const { ctx, ledger } = chat;
+  const call = ended.call ?? `${chat.summary.id}:${begun?.at ?? ctx.now().toISOString()}:${hash}`;
+  const runs = await captureCall(ctx, ledger, { ...ended, call }, "hook", await binding(before, after));
+  if (!runs) return {};
+  const result = describeResult(ctx, evidenceIn(runs));
+  await chat.record(
+    drafts.map((draft) => (draft.type === "step" ? { ...draft, result: draft.result ?? result } : draft)),
+  );
+  if (!after) return {};
+  return { context: (await chat.inTime((await import("./trial.ts")).noteResults(chat, runs, after))) ?? "" };
+}
+
+export async function afterCommand(chat: Chat, ended: HappeningOf<"after-command">): Promise<Advice> {
+  const { command } = ended;
+  await followOwnMove(chat, ended);
+  const drafts = entriesOf(chat.ctx, ended);
+  const check = isCheck(chat.ctx, command);
+  await chat.record(check ? [] : drafts, ({ summary }) => Object.assign(summary, { running: undefined }));
+  if (check) return afterCheck(chat, ended, drafts);
+  // One slow walk on a busy machine must not hide the edit that gives a chat its task.
+  if ((chat.memory.walkMs ?? 0) > (chat.ledger ? 1 : 5) * CHEAP_WALK_MS) return {};
+  const paths = await lookAtTree(chat, { summary: "After a command", command });
+  return { context: lines(paths.length > 0 ? await (await import("./edit.ts")).repeatsIn(chat, paths) : "") };
+}

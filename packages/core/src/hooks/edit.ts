@@ -1,0 +1,75 @@
+import { listSome } from "../base/text/list.ts";
+import { oneLine } from "../base/text/safe.ts";
+import { readOutline } from "../ledger/outline.ts";
+import type { EntryDraft } from "../model/chat-entries.ts";
+import { EDIT_OUTSIDE, type HappeningOf } from "../model/happenings.ts";
+import { entriesOf } from "../work/chats/entries.ts";
+import { noteSnapshot } from "../work/chats/ledger/memory.ts";
+import { automaticCheckpoint } from "../work/checkpoints/automatic.ts";
+import { snapshotOptions } from "../work/checkpoints/capture.ts";
+import { checkpointsHere } from "../work/checkpoints/records.ts";
+import { holdCap, roomForAutomatic } from "../work/checkpoints/retention/cap.ts";
+import { recordCheckpoint } from "../work/checkpoints/take.ts";
+import { repeatedDeadEnds } from "../work/dead-ends/repeated.ts";
+import { noteEdited } from "../work/tasks/edited.ts";
+import { loadTask } from "../work/tasks/select.ts";
+import type { Advice } from "./advice.ts";
+import { type Chat, lines, pathsInside } from "./chat.ts";
+
+/** The latest checkpoint with just these paths brought up to date. Only a first one has to walk the tree. */
+async function saveEdit({ ctx, ledger }: Chat, paths: string[]): Promise<{ parent?: string; snapshot?: string }> {
+  if (!ctx.config.checkpoint.auto || !(await roomForAutomatic(ctx))) return {};
+  const [tool, summary] = [`${ctx.client} hook`, `After editing ${listSome(paths, 3)}`];
+  const parent = (await checkpointsHere(ctx, ledger)).findLast(({ snapshot }) => snapshot)?.snapshot ?? undefined;
+  const amended = parent && (await ctx.workspace.snapshots.amend?.(parent, paths, await snapshotOptions(ctx)));
+  if (!amended) return { parent, snapshot: (await automaticCheckpoint(ctx, ledger, tool, summary))?.snapshot };
+  if (amended.id === parent) await ctx.workspace.storage?.recorded(parent);
+  else {
+    await recordCheckpoint(ctx, ledger, { ...amended, fingerprint: null }, { kind: "auto", tool, summary });
+    await holdCap(ctx, ledger);
+  }
+  return { parent, snapshot: amended.id };
+}
+
+/** A chat's first edit gives it a task: the one that left the file uncommitted, or its own. */
+async function findTask(chat: Chat, paths: string[]): Promise<void> {
+  const { beginAutomatic, taskThatLeft } = await import("../work/lifecycle/automatic.ts");
+  const { ctx, others, summary, memory } = chat;
+  const left = await taskThatLeft(ctx, others, paths);
+  await chat.join(left ?? (await loadTask(ctx, await beginAutomatic(ctx, summary, memory.seen, paths))), true);
+}
+
+/** Takes in an edit by a tool or by the shell. Gives the snapshot that holds it. */
+export async function takeEdit(chat: Chat, paths: string[], drafts: EntryDraft[]): Promise<string | undefined> {
+  if (!chat.ledger && !chat.delegated) await findTask(chat, paths);
+  if (chat.task && chat.ledger) await noteEdited(chat.ctx, chat.task, paths);
+  const saved = await chat.inTime(saveEdit(chat, paths), "a checkpoint after an edit");
+  await chat.record(
+    drafts.map((draft) => (draft.type === "edit" ? { ...saved, ...draft } : draft)),
+    ({ memory }) => noteSnapshot(memory, saved?.parent, saved?.snapshot),
+  );
+  return saved?.snapshot;
+}
+
+/** Says which dead ends these files hold again. */
+export async function repeatsIn({ ctx, ledger }: Chat, paths: string[]): Promise<string> {
+  const attempts = [];
+  for (const id of new Set([null, ledger])) attempts.push(...(await readOutline(ctx, id)).attempts);
+  const repeats = await repeatedDeadEnds(
+    ctx,
+    attempts.filter(({ added }) => added?.some(({ path }) => paths.includes(path))),
+  );
+  return lines(...repeats.map(({ message, hint }) => oneLine(`Agentpack: ${message} ${hint}`)));
+}
+
+export async function afterEdit(chat: Chat, edit: HappeningOf<"after-edit">): Promise<Advice> {
+  const paths = await pathsInside(chat.ctx, edit.paths);
+  if (paths.length === 0) {
+    const outside = { type: "tool" as const, name: EDIT_OUTSIDE, about: edit.paths.join(", "), output: "" };
+    if (edit.paths.length > 0) await chat.record(entriesOf(chat.ctx, outside));
+    return {};
+  }
+  const snapshot = await takeEdit(chat, paths, entriesOf(chat.ctx, { ...edit, paths }));
+  if (snapshot && chat.memory.trial) await chat.inTime((await import("./trial.ts")).noteUndone(chat, snapshot));
+  return { context: await repeatsIn(chat, paths) };
+}

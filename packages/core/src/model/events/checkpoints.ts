@@ -1,0 +1,26 @@
+import * as v from "valibot";
+import { maybeText, maybeTexts, textOrNull } from "./fields.ts";
+import { settles } from "./tasks.ts";
+
+/** The `tool` of the checkpoint that holds the files as a task found them. */
+export const BASELINE = "task start";
+
+export const checkpointEvents = {
+  checkpoint: v.object({
+    summary: v.string(),
+    /** Missing means named. */
+    kind: v.optional(v.picklist(["named", "auto", "safety"])),
+    /** The command or client tool that caused it. */
+    tool: maybeText,
+    status: textOrNull,
+    nextActions: maybeTexts,
+    parent: textOrNull,
+    snapshot: textOrNull,
+    fingerprint: textOrNull,
+    branch: textOrNull,
+    head: textOrNull,
+    settles,
+    /** The name of its folder, where that is not the event's id. */
+    checkpointId: maybeText,
+  }),
+};

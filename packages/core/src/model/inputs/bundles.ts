@@ -1,0 +1,20 @@
+import * as v from "valibot";
+import { flag, maybeText, text, writeInput } from "../../base/input/fields.ts";
+
+/** The most that a bundle may hold. Check a file against it before reading it. */
+export const MAX_BUNDLE_BYTES: number = 64 << 20;
+
+export const bundleInputs = {
+  /** Only `withChats` puts anything that was said in a chat into it. */
+  exportBundle: v.strictObject({ withChanges: flag, withChats: flag }),
+  /** Previews, unless `write` is set. */
+  importBundle: writeInput({
+    bytes: v.custom<Uint8Array>((value) => ArrayBuffer.isView(value), "must be a Uint8Array"),
+    asNew: flag,
+    withChanges: flag,
+    write: flag,
+  }),
+  pushBundle: v.strictObject({ remote: text, withChanges: flag, withChats: flag }),
+  /** Previews, unless `write` is set. Without `id` it takes every task that the remote holds. */
+  pullBundle: v.strictObject({ remote: text, id: maybeText, withChanges: flag, write: flag }),
+};

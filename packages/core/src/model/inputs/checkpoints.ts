@@ -1,0 +1,9 @@
+import * as v from "valibot";
+import { flag, maybeText, maybeTexts, text, writeInput } from "../../base/input/fields.ts";
+
+export const checkpointInputs = {
+  checkpoint: writeInput({ summary: text, status: maybeText, nextActions: maybeTexts, includeIgnored: flag }),
+  listCheckpoints: v.strictObject({ all: flag }),
+  /** By default, the latest named checkpoint against the worktree. */
+  diff: v.strictObject({ from: maybeText, to: maybeText, patch: flag }),
+};

@@ -1,0 +1,20 @@
+import { FAMILIES } from "@agentpack/checks";
+import * as v from "valibot";
+import { anyText, flag, maybeText, text, writeInput } from "../../base/input/fields.ts";
+
+const family = v.optional(v.picklist(FAMILIES));
+
+export const evidenceInputs = {
+  /** Takes `content` or the `path` of a file. */
+  addEvidence: writeInput({
+    kind: maybeText,
+    content: v.optional(v.string()),
+    path: maybeText,
+    command: maybeText,
+    exitCode: v.optional(v.pipe(v.number(), v.integer("must be a whole number"))),
+    family,
+  }),
+  listEvidence: v.strictObject({ brief: flag }),
+  /** `command` is a program with its arguments, or a line for the shell. */
+  run: writeInput({ command: v.union([text, v.pipe(v.array(anyText), v.minLength(1, "is empty"))]), family }),
+};

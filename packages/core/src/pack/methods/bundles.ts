@@ -1,0 +1,25 @@
+import type { BundleImport } from "../../exchange/bundles/import.ts";
+import type { BundleSummary } from "../../exchange/bundles/summary.ts";
+import type { Input } from "../../model/inputs/all.ts";
+import type { UseCases } from "../use-case.ts";
+
+export interface BundleMethods {
+  /** The task as one file. The same state gives the same bytes. */
+  exportBundle(input?: Input<"exportBundle">): Promise<{ bytes: Uint8Array; bundle: BundleSummary }>;
+  /** Merges a bundle into the pack: all of it, or nothing. */
+  importBundle(input: Input<"importBundle">): Promise<BundleImport>;
+  /** Merges the task into the bundle that a git remote holds. `pushed` is false if it had all of it. */
+  pushBundle(input: Input<"pushBundle">): Promise<{ taskId: string; ref: string; pushed: boolean }>;
+  pullBundle(input: Input<"pullBundle">): Promise<{ written: boolean; imports: BundleImport[] }>;
+}
+
+export const bundleUseCases: UseCases<BundleMethods> = {
+  exportBundle: async () => (await import("../../exchange/bundles/export.ts")).exportBundle,
+  importBundle: async () => (await import("../../exchange/bundles/import.ts")).importBundle,
+  pushBundle: async () => (await import("../../exchange/bundles/push.ts")).pushBundle,
+  pullBundle: async () => (await import("../../exchange/bundles/pull.ts")).pullBundle,
+};
+
+/** Checks a bundle as an import would, and says what it holds. It needs no pack. */
+export const inspectBundle = async (bytes: Uint8Array): Promise<BundleSummary> =>
+  (await import("../../exchange/bundles/summary.ts")).inspect(bytes);

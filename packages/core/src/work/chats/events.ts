@@ -1,6 +1,0 @@
-import * as v from "valibot";
-import { maybeText } from "../../ledger/fields.ts";
-
-export const chatEvents = {
-  commit: v.object({ head: v.string(), subject: maybeText }),
-};

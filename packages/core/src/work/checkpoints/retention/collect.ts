@@ -1,0 +1,36 @@
+import type { Context } from "../../../ledger/context.ts";
+import type { Input } from "../../../model/inputs/all.ts";
+import type { Inventory } from "../../../model/ports/storage.ts";
+import { needsReader } from "./needs.ts";
+import { type CollectionPlan, planCollection } from "./plan.ts";
+import { storageOf, storeFull } from "./store.ts";
+
+export interface Collection extends CollectionPlan {
+  written: boolean;
+}
+
+const WAIT_MS = 30_000;
+
+function planner(ctx: Context, needsOf = needsReader(ctx)) {
+  return async (inventory: Inventory) => {
+    const needs = await needsOf(new Set(inventory.snapshots.map(({ id }) => id)));
+    return planCollection(inventory, needs, ctx.config.checkpoint.maxStoreBytes);
+  };
+}
+
+/** The plan that is applied is made while the store stands still, never carried over from a preview. */
+export async function collectNow(ctx: Context, waitMs: number): Promise<CollectionPlan> {
+  const storage = storageOf(ctx);
+  const needsOf = needsReader(ctx);
+  // Worktrees are scanned ahead, so that checkpoints do not wait for that.
+  await needsOf(new Set(await storage.held()));
+  return storage.collect({ waitMs, onProgress: ctx.onProgress }, planner(ctx, needsOf));
+}
+
+export async function collectStorage(ctx: Context, { write = false }: Input<"collectStorage">): Promise<Collection> {
+  const plan = write
+    ? await collectNow(ctx, WAIT_MS)
+    : (await planner(ctx)(await storageOf(ctx).inventory(ctx.onProgress))).plan;
+  if (plan.full) ctx.warn(storeFull(ctx));
+  return { written: write, ...plan };
+}

@@ -1,0 +1,55 @@
+import type { Context } from "../../ledger/context.ts";
+import type { EventOf } from "../../model/events/all.ts";
+import type { Scan } from "../../model/ports/workspace.ts";
+import { pathMatcher } from "../../model/scope.ts";
+
+export interface Freshness {
+  freshness: "fresh" | "stale" | "unknown";
+  /** The files that differ from those that the command saw. Empty for stale evidence whose manifest is not here. */
+  changedSince: string[];
+  /** Stale, but only documentation differs. That never blocks anything. */
+  docsOnly?: true;
+  /** Those of `changedSince` that changed while the command ran. */
+  changedDuring?: string[];
+}
+
+// `.txt` is left out: requirements.txt and CMakeLists.txt are not documentation.
+const DOCUMENTATION = /\.(?:md|markdown|rst|adoc)$|(?:^|\/)(?:README|LICEN[CS]E|CHANGELOG|NOTICE|AUTHORS)(?:\.txt)?$/i;
+
+export const isDocumentation = (path: string): boolean => DOCUMENTATION.test(path);
+
+/** Compares evidence with the worktree, which is scanned once and only if needed. In doubt it says stale or unknown. */
+export async function freshnessJudge(
+  ctx: Context,
+  taken?: Promise<Scan>,
+): Promise<(event: EventOf<"evidence">) => Promise<Freshness>> {
+  const exempt = await pathMatcher(ctx.config.evidence.ignore);
+  const differences = new Map<string, string[] | null>();
+  let scanning = taken;
+
+  async function changedSince(fingerprint: string): Promise<string[] | null> {
+    scanning ??= ctx.workspace.files.scan();
+    const scan = await scanning;
+    if (scan.fingerprint === fingerprint) return [];
+    if (!differences.has(fingerprint)) {
+      const changes = await scan.changedSince(fingerprint);
+      differences.set(fingerprint, changes?.length ? changes.map(({ path }) => path) : null);
+    }
+    return differences.get(fingerprint) ?? null;
+  }
+
+  return async ({ fingerprint, fingerprintBefore, changedDuring = [] }) => {
+    if (!fingerprint || !fingerprintBefore) return { freshness: "unknown", changedSince: [] };
+    const since = await changedSince(fingerprint);
+    const during = changedDuring.filter((path) => !exempt(path));
+    const paths = [...new Set([...during, ...(since ?? []).filter((path) => !exempt(path))])].sort();
+    if (since && paths.length === 0) return { freshness: "fresh", changedSince: [] };
+    const docsOnly = since !== null && paths.every(isDocumentation);
+    return {
+      freshness: "stale",
+      changedSince: paths,
+      ...(docsOnly && { docsOnly }),
+      ...(during.length > 0 && { changedDuring: during }),
+    };
+  };
+}

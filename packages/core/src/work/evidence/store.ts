@@ -1,0 +1,22 @@
+import { ledgerPath } from "../../ledger/history.ts";
+import type { Writer } from "../../ledger/write.ts";
+import type { LedgerEvent, Payload } from "../../model/events/all.ts";
+import type { LedgerId } from "../../model/ports/store.ts";
+
+/** Adds one event for each check of a line. They share its output, which gets a file of its own. The first is the main event. */
+export async function addChecks(
+  writer: Writer,
+  ledger: LedgerId,
+  output: string,
+  checks: Payload<"evidence">[],
+): Promise<LedgerEvent[]> {
+  const path = output === "" ? undefined : ledgerPath(ledger, `evidence/${writer.id}.txt`);
+  if (path) writer.file(path, output);
+  const events: LedgerEvent[] = [];
+  for (const fields of checks) {
+    events.push(
+      await writer.add(ledger, { type: "evidence", ...fields, path }, events.length === 0 ? writer.id : undefined),
+    );
+  }
+  return events;
+}

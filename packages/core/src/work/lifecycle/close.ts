@@ -1,0 +1,60 @@
+import { AgentpackError } from "../../base/error.ts";
+import type { Context } from "../../ledger/context.ts";
+import type { Input } from "../../model/inputs/all.ts";
+import type { Verification } from "../../model/passport.ts";
+import { type Proof, readProof } from "../evidence/verification.ts";
+import { unprovenVerdict } from "../findings/verification.ts";
+import { resolveEvidence } from "../records/write.ts";
+import { refuseElsewhere } from "./binding.ts";
+import { move, taskToMove } from "./lifecycle.ts";
+import type { PassportResult } from "./result.ts";
+
+function refuseUnproven(ctx: Context, { gap, docsOnly }: Proof, verb: string): void {
+  if (!gap || docsOnly || ctx.config.gateMode !== "block") return;
+  const hint = "Run the check with `agentpack run -- <command>`, or close with `agentpack task close --accept <note>`.";
+  throw new AgentpackError("unverified", `The task cannot be ${verb}: ${gap}.`, hint);
+}
+
+export async function closeTask(ctx: Context, { accept, key }: Input<"closeTask">): Promise<PassportResult> {
+  const selected = await taskToMove(ctx, "close", key);
+  const { rejection, ...read } = await readProof(ctx, selected.passport.id);
+  const proof = rejection ? { ...read, gap: rejection, docsOnly: false } : read;
+  const { evidence, gap } = proof;
+  return move(ctx, selected, {
+    action: "close",
+    key,
+    async particulars(task): Promise<{ verification: Verification }> {
+      if (accept) return { verification: { status: "accepted", evidence, summary: accept } };
+      // This worktree's files prove nothing about another's.
+      await refuseElsewhere(ctx, task);
+      refuseUnproven(ctx, proof, "closed");
+      if (gap) return { verification: { status: "unknown", evidence: [], summary: gap } };
+      const { status, summary } = task.passport.verification;
+      return { verification: { status: "passed", evidence, summary: status === "passed" ? summary : "" } };
+    },
+  });
+}
+
+/** Opens verification, or gives its verdict. A verdict is someone's word: closing goes by the evidence alone. */
+export async function verifyTask(
+  ctx: Context,
+  { status, summary = "", key, ...input }: Input<"verifyTask">,
+): Promise<PassportResult> {
+  const action = status === "failed" ? "fail" : "verify";
+  const selected = await taskToMove(ctx, action, key);
+  const cited = await resolveEvidence(ctx, input.evidence);
+  const proof = status === "passed" ? await readProof(ctx, selected.passport.id) : null;
+  const result = await move(ctx, selected, {
+    action,
+    key,
+    through: ({ passport }) => (proof && passport.status === "verifying" ? ["verifying"] : undefined),
+    async particulars(task) {
+      if (proof) {
+        await refuseElsewhere(ctx, task);
+        refuseUnproven(ctx, proof, "marked as passed");
+      }
+      return { verification: { status: status ?? "pending", evidence: cited ?? proof?.evidence ?? [], summary } };
+    },
+  });
+  return { ...result, findings: [...result.findings, ...(proof ? unprovenVerdict(result.passport, proof) : [])] };
+}

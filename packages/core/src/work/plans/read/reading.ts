@@ -1,0 +1,44 @@
+import type { PlanContent, PlanStep } from "../../../model/plan.ts";
+
+export type Part = keyof PlanContent;
+
+/** A line of markdown, or the path of a JSON field. */
+export type Position = number | (string | number)[];
+
+export interface Entry {
+  text: string;
+  at: Position;
+}
+
+/** A plan as it was found, before its paths and sizes are checked. */
+export interface Reading extends Record<Exclude<Part, "steps">, Entry[]> {
+  steps: (Entry & PlanStep)[];
+  /** The lines or fields that went to `notes` for want of a better place. */
+  unplaced: string[];
+  /** Starts a sentence about a position, naming its file, line and field as far as it has them. */
+  subject(at: Position, part: Part): Promise<string>;
+}
+
+export function emptyReading(subject: Reading["subject"]): Reading {
+  const parts = { goal: [], assumptions: [], files: [], steps: [], risks: [], validation: [], notes: [] };
+  return { ...parts, unplaced: [], subject };
+}
+
+const NAMES: [Part, RegExp][] = [
+  ["goal", /^(?:goals?|objectives?|aim)$/],
+  ["assumptions", /^(?:key)?assumptions?$/],
+  [
+    "files",
+    /^(?:affected|changed|relevant|key|critical|new|modified|target)?(?:files?|paths)(?:to(?:change|modify|edit|touch|create)(?:(?:or|and)?(?:create|modify))?|affected|changed|touched|involved)?$/,
+  ],
+  ["steps", /^(?:(?:implementation|next|action)?(?:steps|plan|tasks)|implementation|todos?|checklist)$/],
+  ["risks", /^(?:known)?risks?(?:(?:and)?mitigations?)?$/],
+  ["validation", /^(?:(?:validation|verification|test(?:s|ing)?)(?:plan|steps|strategy)?|checks|acceptancecriteria)$/],
+  ["notes", /^notes?$/],
+];
+
+/** The part of a plan that a heading or a field's name means, whatever its case, numbering or decoration. */
+export function partNamed(name: string): Part | undefined {
+  const letters = name.toLowerCase().replace(/\P{L}/gu, "");
+  return NAMES.find(([, pattern]) => pattern.test(letters))?.[0];
+}

@@ -1,0 +1,83 @@
+import { readCommand } from "@agentpack/checks/lines";
+import type { Context } from "../../ledger/context.ts";
+import { firstAttempt, write } from "../../ledger/write.ts";
+import type { LedgerEvent, Payload } from "../../model/events/all.ts";
+import type { HappeningOf } from "../../model/happenings.ts";
+import type { LedgerId } from "../../model/ports/store.ts";
+import { brief } from "../chats/ledger/write.ts";
+import { assess } from "../evidence/assess.ts";
+import { keepOutput } from "../evidence/output.ts";
+import { addChecks } from "../evidence/store.ts";
+
+export type EndedCommand = Omit<HappeningOf<"after-command">, "type">;
+
+const OUR_RUN =
+  /\bagentpack(?:-cli)?(?:@\S+)?(?: +--[\w=-]+(?: +[\w./-]+)??){0,4} +run\b(?:'[^']*'|"[^"]*"|\d*>&\d|[^|;&\n'"])*/g;
+
+/** `agentpack run` records its command itself, so that part of a line is left as a step that checks nothing. */
+const withoutOurRuns = (command: string): string => command.replace(OUR_RUN, "agentpack");
+
+export function isCheck({ workspace: { dir, root }, config }: Context, command: string): boolean {
+  const { checks } = readCommand(withoutOurRuns(command), { dir, root, families: config.evidence.families });
+  return checks.some(({ family }) => family !== "other");
+}
+
+function assessCall(ctx: Context, ended: EndedCommand) {
+  const kept = keepOutput(ctx.redact);
+  kept.write(new TextEncoder().encode(ended.output), "stdout");
+  const output = kept.finish().text;
+  const { exitCode, interrupted, background } = ended;
+  const command = ctx.redact(ended.command.trim()).slice(0, 16_000);
+  const assessed = assess(ctx, { command: withoutOurRuns(command), output, exitCode, interrupted, background });
+  return { ...assessed, command, output };
+}
+
+/** What a line's checks showed, in brief. */
+export function describeResult(ctx: Context, checks: Payload<"evidence">[]): string {
+  const outcomes = [...new Set(checks.map(({ family, outcome }) => `${family} ${outcome}`))].join(", ");
+  const { summary } = checks.find(({ outcome }) => outcome === "failed") ?? checks.at(-1) ?? {};
+  return brief(ctx, summary ? `${outcomes}: ${summary}` : outcomes, 300);
+}
+
+/** The same for a command that began in `dir`. Undefined if it is no check. */
+export function resultOf(base: Context, ended: EndedCommand, dir: string): string | undefined {
+  const ctx = { ...base, workspace: { ...base.workspace, dir } };
+  return isCheck(ctx, ended.command) ? describeResult(ctx, assessCall(ctx, ended).checks) : undefined;
+}
+
+/**
+ * One tool call is one piece of evidence, whichever hook or import comes with it first. Null for a repeat, also of
+ * one in the `earlier` ledgers.
+ */
+export async function captureCall(
+  ctx: Context,
+  ledger: LedgerId,
+  ended: EndedCommand & { call: string },
+  origin: "hook" | "transcript",
+  bound: Payload<"evidence"> = {},
+  earlier: LedgerId[] = [],
+): Promise<LedgerEvent[] | null> {
+  const operation = { name: "call", ledger, key: `call:${ended.call}` };
+  for (const ledger of earlier) if (await firstAttempt(ctx, { ...operation, ledger })) return null;
+  const { checks, bindable, formatter, command, output } = assessCall(ctx, ended);
+  const { exitCode } = ended;
+  const shared = {
+    kind: "command",
+    command,
+    exitCode,
+    origin,
+    ...(bindable && bound),
+    formatter: (bound.changedDuring && formatter) || undefined,
+  };
+  let events: LedgerEvent[] | null = null;
+  await write(ctx, operation, async (writer) => {
+    events = await addChecks(
+      writer,
+      ledger,
+      output,
+      checks.map((check) => ({ ...shared, ...check })),
+    );
+    return events[0] ?? null;
+  });
+  return events;
+}

@@ -1,0 +1,69 @@
+import * as v from "valibot";
+import type { Finding } from "../../base/error.ts";
+import { describeFileIssue } from "../../base/input/file-issue.ts";
+import { parseJson } from "../../base/text/json.ts";
+import { configSchema } from "../../model/config.ts";
+import type { Store } from "../../model/ports/store.ts";
+import { choicesOf, findKey, type Key, keysUnder } from "./keys.ts";
+import { withoutValue, withValue } from "./rewrite.ts";
+import { typedValue } from "./typed-value.ts";
+
+const FILE = "config.json";
+
+export interface Setting {
+  key: string;
+  /** What is in force, or what stands in the file if that is not valid. Null when there is neither value nor default. */
+  value: unknown;
+  isDefault: boolean;
+}
+
+export interface Settings {
+  settings: Setting[];
+  /** The values in the file that are not valid. */
+  findings: Finding[];
+}
+
+const member = (parent: unknown, name: string): unknown =>
+  typeof parent === "object" && parent !== null && Object.hasOwn(parent, name) ? Reflect.get(parent, name) : undefined;
+
+async function describe(store: Store, text: string, key?: Key): Promise<Settings> {
+  const file = `${store.location}/${FILE}`;
+  const stored = await parseJson(text, file);
+  const settings = (key && key.kind !== "object" ? [key] : keysUnder(key)).map(({ name, path, schema }) => {
+    const own = path.reduce(member, stored);
+    const parsed = v.safeParse(schema, own);
+    return { key: name, value: (parsed.success ? parsed.output : own) ?? null, isDefault: own === undefined };
+  });
+  const findings = (v.safeParse(configSchema, stored).issues ?? []).map(async (issue) => ({
+    code: "invalid-config",
+    message: await describeFileIssue(file, text, issue),
+    hint: "Correct that setting, or reset it with `agentpack config set <key>`.",
+  }));
+  return { settings, findings: await Promise.all(findings) };
+}
+
+export const names = (): { name: string; choices: string[] }[] =>
+  keysUnder().map((key) => ({ name: key.name, choices: choicesOf(key) }));
+
+export async function get(store: Store, name?: string): Promise<Settings> {
+  const key = name === undefined ? undefined : findKey(name);
+  await store.config();
+  return describe(store, (await store.readFile(FILE)) ?? "{}", key);
+}
+
+export async function set(store: Store, name: string, words: string[]): Promise<Settings> {
+  const key = findKey(name);
+  const value = words.length > 0 ? typedValue(key, words) : undefined;
+  await store.config();
+  return store.transact(async (transaction) => {
+    const before = (await store.readFile(FILE)) ?? "{}";
+    // The editor takes the text to be well formed, and it may have changed before the lock was ours.
+    await parseJson(before, `${store.location}/${FILE}`);
+    const text = value === undefined ? withoutValue(before, key.path) : withValue(before, key.path, value);
+    // Read back first: settings that cannot be parsed would stop every command.
+    const result = await describe(store, text, key);
+    // Not redacted: the rules of redaction that it holds would match themselves.
+    if (text !== before) await transaction.commit({ files: [{ path: FILE, text }] });
+    return result;
+  });
+}

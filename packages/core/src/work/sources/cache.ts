@@ -1,0 +1,44 @@
+import type { Context } from "../../ledger/context.ts";
+import { readSealed, seal } from "../../ledger/stamp.ts";
+
+/** Answers that took reading files. A key names all the content that its answer depends on. */
+export interface Answers {
+  /** `work` gives undefined for an answer that must not be kept. */
+  get<Value>(key: string, work: () => Promise<Value | undefined>): Promise<Value | undefined>;
+  save(): Promise<void>;
+}
+
+const FILE = "cache/sources.json";
+const KIND = "sources 1";
+const MAX_UNUSED = 200;
+
+const opened = new WeakMap<Context, Promise<Answers>>();
+
+async function open(ctx: Context): Promise<Answers> {
+  const text = await ctx.store.readFile(FILE).catch(() => null);
+  const earlier = new Map((readSealed(text ?? "", KIND) ?? []) as [string, unknown][]);
+  const used = new Map<string, unknown>();
+  let grown = false;
+  return {
+    async get<Value>(key: string, work: () => Promise<Value | undefined>) {
+      const known = (used.has(key) ? used.get(key) : earlier.get(key)) as Value | undefined;
+      const value = known === undefined ? await work() : known;
+      if (value === undefined) return undefined;
+      grown ||= known === undefined;
+      earlier.delete(key);
+      used.set(key, value);
+      return value;
+    },
+    async save() {
+      if (!grown) return;
+      grown = false;
+      await ctx.store.writeView(FILE, seal([...[...earlier].slice(-MAX_UNUSED), ...used], KIND));
+    },
+  };
+}
+
+export function answersOf(ctx: Context): Promise<Answers> {
+  const answers = opened.get(ctx) ?? open(ctx);
+  opened.set(ctx, answers);
+  return answers;
+}
