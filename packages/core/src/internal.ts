@@ -6,6 +6,7 @@ export { sniffUtf16 } from "./base/text/decode.ts";
 export { parseJson } from "./base/text/json.ts";
 export { listSome } from "./base/text/list.ts";
 export { nearest } from "./base/text/nearest.ts";
+export { within } from "./base/within.ts";
 export { EDIT_OUTSIDE } from "./model/happenings.ts";
 export { MAX_BUNDLE_BYTES } from "./model/inputs/bundles.ts";
 export { PLAN_FILE } from "./model/plan.ts";

@@ -31,6 +31,7 @@ function transactionIn(home: string, confirmLock: () => void): ChatTransaction {
         rmSync(join(home, "exports"), { recursive: true, force: true });
         replaceFile(home, file, events.map((event) => `${JSON.stringify(event)}\n`).join(""), true);
       }),
+    keep: (path, text) => writing(path, (file) => replaceFile(home, file, text, true)),
     writeView: (path, text) => writing(path, (file) => replaceFile(home, file, text, false)),
   };
 }

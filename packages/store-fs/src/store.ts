@@ -11,7 +11,7 @@ import { currentTask, foldersIn, readText } from "./disk/pack-files.ts";
 import { taskRevisions } from "./disk/revisions.ts";
 import { replaceFile } from "./disk/temp.ts";
 import { readConfig } from "./format.ts";
-import { isName, isTaskId, ledgerFile, packPath, writablePath } from "./layout.ts";
+import { CONFIG, isName, isTaskId, ledgerFile, packPath, writablePath } from "./layout.ts";
 import { findInLedger } from "./ledger/find.ts";
 import { notAmong, readLedger } from "./ledger/read.ts";
 import { LOCK_TIMEOUT_MS } from "./lock/lock.ts";
@@ -61,6 +61,10 @@ export function fsStore(
   // Pending changes are looked at before the files: one that is gone by then has reached them.
   const reading = async <T>(look: (changes: Change[]) => T) => explained("read", packDir, () => look(pending()));
   const target = { place, spools, lockTimeoutMs, current: () => currentTask(packDir, worktree, pending()) };
+  // Each use case begins with the settings. Its writes need only know that the pack has not been removed since.
+  let checked: Promise<object> | undefined;
+  const ours = () =>
+    checked && existsSync(join(packDir, CONFIG)) ? checked.catch(() => readConfig(packDir)) : readConfig(packDir);
 
   return {
     location: packDir,
@@ -78,7 +82,8 @@ export function fsStore(
     },
     config() {
       spools.refresh();
-      return readConfig(packDir);
+      checked = readConfig(packDir);
+      return checked;
     },
     tasks: () =>
       reading((changes) => [...new Set([...foldersIn(packDir, "tasks"), ...pendingTasks(changes)])].filter(isTaskId)),
@@ -103,12 +108,12 @@ export function fsStore(
     readFile: (path) => reading((changes) => pendingFile(changes, path) ?? readText(packDir, path)),
 
     writeView: (path, text) =>
-      readConfig(packDir)
+      ours()
         .then(() => writeView(packDir, path, text))
         .catch(() => {}),
 
     async transact(work) {
-      await readConfig(packDir);
+      await ours();
       return transact(target, work);
     },
   };

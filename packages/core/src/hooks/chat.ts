@@ -1,4 +1,5 @@
 import { AgentpackError } from "../base/error.ts";
+import { within } from "../base/within.ts";
 import type { Context } from "../ledger/context.ts";
 import type { EntryDraft } from "../model/chat-entries.ts";
 import type { Task } from "../model/folds/task.ts";
@@ -108,13 +109,8 @@ export async function openChat(base: Context, input: Input<"observe">): Promise<
     },
 
     async inTime(work, what) {
-      if (!Number.isFinite(deadline)) return work;
-      let timer: ReturnType<typeof setTimeout> | undefined;
-      const late = new Promise<"late">((resolve) => {
-        timer = setTimeout(resolve, Math.max(0, deadline - base.now().getTime()), "late");
-      });
-      const first = await Promise.race([work.then((value) => ({ value })), late]).finally(() => clearTimeout(timer));
-      if (first !== "late") return first.value;
+      const done = await within(deadline - base.now().getTime(), work);
+      if (done) return done.value;
       if (what) await chat.update(({ memory }) => noteSkipped(memory, what));
       return null;
     },

@@ -1,4 +1,5 @@
 import type { Context } from "../ledger/context.ts";
+import { readingOnce } from "../ledger/read-once.ts";
 import { write } from "../ledger/write.ts";
 import type { Happening } from "../model/happenings.ts";
 import type { Input } from "../model/inputs/all.ts";
@@ -58,7 +59,7 @@ export async function observe(ctx: Context, input: Input<"observe">): Promise<Ad
   const { happening, carries, collects } = input;
   if (happening.type === "commit") return recordCommit(ctx).then(() => ({}));
   if ("command" in happening && ONLY_LOOKS.test(happening.command) && !collects) return {};
-  const chat = await openChat(ctx, input);
+  const chat = await openChat({ ...ctx, store: readingOnce(ctx.store) }, input);
   const advice = await respond(chat, happening);
   const listens = HEARS_OF_OTHERS.has(happening.type) && !advice.deny && (carries?.includes("context") ?? true);
   return deliverable(

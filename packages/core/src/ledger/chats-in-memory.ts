@@ -15,6 +15,7 @@ export function memoryChats(): ChatStore {
     },
     replace: async (chat, events) =>
       void ledgers.set(chat, { version: ledgerOf(chat).version + 1, lines: toLines(events) }),
+    keep: async (path, text) => void views.set(path, text),
     writeView: async (path, text) => void views.set(path, text),
   };
   return {

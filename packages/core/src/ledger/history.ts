@@ -1,6 +1,7 @@
 import type { Finding } from "../base/error.ts";
 import { compareEvents, known, type LedgerEvent } from "../model/events/all.ts";
 import type { DamagedLine, LedgerId, LedgerPage } from "../model/ports/store.ts";
+import { type Cache, cacheAt } from "./cache.ts";
 import type { Context } from "./context.ts";
 
 /** A whole ledger, in order, each event once. */
@@ -16,7 +17,9 @@ export const ledgerPath = (ledger: LedgerId, name: string): string => (ledger ? 
 /** Fewer new events than this are quicker to read again than to cache. */
 export const WORTH_SAVING = 200;
 
-export const outlinePath = (ledger: LedgerId): string => `cache/outlines/${ledger ?? "repository"}.json`;
+/** Raise its number whenever the outline's `groupOf` changes. */
+export const savedOutline = <Saved>(ledger: LedgerId): Cache<Saved> =>
+  cacheAt(`cache/outlines/${ledger ?? "repository"}.json`, "outline 10");
 
 export function inOrder(events: LedgerEvent[]): LedgerEvent[] {
   const seen = new Set<string>();

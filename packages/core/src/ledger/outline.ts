@@ -4,7 +4,7 @@ import { BASELINE } from "../model/events/checkpoints.ts";
 import type { DamagedLine, LedgerId } from "../model/ports/store.ts";
 import { readBatches, SHORT } from "./batches.ts";
 import type { Context } from "./context.ts";
-import { inOrder, outlinePath, WORTH_SAVING, withdrawals } from "./history.ts";
+import { inOrder, savedOutline, WORTH_SAVING, withdrawals } from "./history.ts";
 
 /** A ledger's standing events without the bulk that a resume rarely reaches, so that its cost does not grow with age. */
 export interface Outline {
@@ -18,13 +18,10 @@ export interface Outline {
 }
 
 interface Saved extends Omit<Outline, "damaged"> {
-  version: number;
   cursor: string;
   last: { seq: number; id: string };
 }
 
-/** Raise it whenever `groupOf` changes. */
-const VERSION = 9;
 const RECORDS_KEPT = 120;
 /** For this many files, the latest few decisions and dead ends about them stay, however old. */
 const FILES_KEPT = 600;
@@ -93,21 +90,12 @@ function thin(before: Omit<Outline, "damaged">, added: LedgerEvent[]): Omit<Outl
   return { events: kept.reverse(), older, attempts: before.attempts.concat(attempts).slice(-ATTEMPTS_KEPT) };
 }
 
-async function readSaved(ctx: Context, ledger: LedgerId): Promise<Saved | null> {
-  try {
-    const saved: Saved = JSON.parse((await ctx.store.readFile(outlinePath(ledger))) ?? "");
-    return saved.version === VERSION ? saved : null;
-  } catch {
-    return null;
-  }
-}
-
 /** Outlines as this use case last had them. Its settings are read anew for each, and so stand for it. */
 const inUse = new WeakMap<Context["config"], Map<LedgerId, Saved>>();
 
 async function keep(ctx: Context, ledger: LedgerId, saved: Saved, newEvents: number): Promise<void> {
   inUse.set(ctx.config, (inUse.get(ctx.config) ?? new Map<LedgerId, Saved>()).set(ledger, saved));
-  if (newEvents >= WORTH_SAVING) await ctx.store.writeView(outlinePath(ledger), JSON.stringify(saved));
+  if (newEvents >= WORTH_SAVING) await savedOutline<Saved>(ledger).save(ctx, saved);
 }
 
 const positionOf = ({ seq, id }: Saved["last"]): Saved["last"] => ({ seq, id });
@@ -120,12 +108,12 @@ async function extend(ctx: Context, ledger: LedgerId, saved: Saved): Promise<Out
   if (added[0] && compareEvents(added[0], saved.last) <= 0) return null;
   const { events, older, attempts } = added.length > 0 ? thin(saved, added) : saved;
   const last = positionOf(added.at(-1) ?? saved.last);
-  await keep(ctx, ledger, { version: VERSION, cursor: page.cursor, last, events, older, attempts }, added.length);
+  await keep(ctx, ledger, { cursor: page.cursor, last, events, older, attempts }, added.length);
   return { events, older, attempts, damaged: [] };
 }
 
 export async function readOutline(ctx: Context, ledger: LedgerId): Promise<Outline> {
-  const saved = inUse.get(ctx.config)?.get(ledger) ?? (await readSaved(ctx, ledger));
+  const saved = inUse.get(ctx.config)?.get(ledger) ?? (await savedOutline<Saved>(ledger).read(ctx));
   const extended = saved && (await extend(ctx, ledger, saved));
   if (extended) return extended;
   const { batches, withdrawn, cursor, damaged } = await readBatches(ctx, ledger);
@@ -141,7 +129,6 @@ export async function readOutline(ctx: Context, ledger: LedgerId): Promise<Outli
     count += events.length;
   }
   // Damage is reported for as long as it lasts, which takes a full read each time.
-  if (last && damaged.length === 0)
-    await keep(ctx, ledger, { version: VERSION, cursor, last: positionOf(last), ...outline }, count);
+  if (last && damaged.length === 0) await keep(ctx, ledger, { cursor, last: positionOf(last), ...outline }, count);
   return { ...outline, damaged };
 }

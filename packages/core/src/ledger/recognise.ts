@@ -1,3 +1,4 @@
+import { cacheAt } from "./cache.ts";
 import type { Context } from "./context.ts";
 import { readStamped, type Stamped, splitStamped } from "./stamp.ts";
 
@@ -23,10 +24,10 @@ function quickSum(text: string): string {
 /** Like `readStamped`. A large text that passed once is known again by a quicker sum, which the cache keeps. */
 export async function recogniseView(ctx: Context, file: string, text: string): Promise<Stamped | null> {
   if (text.length < LARGE) return readStamped(text);
-  const memo = `cache/views/${file.replaceAll("/", "-")}`;
+  const memo = cacheAt<string>(`cache/views/${file.replaceAll("/", "-")}`, "view 1");
   const sum = quickSum(text);
-  if ((await ctx.store.readFile(memo).catch(() => null)) === sum) return splitStamped(text);
+  if ((await memo.read(ctx)) === sum) return splitStamped(text);
   const ours = readStamped(text);
-  if (ours) await ctx.store.writeView(memo, sum);
+  if (ours) await memo.save(ctx, sum);
   return ours;
 }

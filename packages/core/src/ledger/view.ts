@@ -3,7 +3,7 @@ import type { Finding } from "../base/error.ts";
 import { compareEvents, type Draft, type LedgerEvent } from "../model/events/all.ts";
 import type { LedgerId } from "../model/ports/store.ts";
 import type { Context } from "./context.ts";
-import { damageFindings, type History, inOrder, outlinePath, readHistory, WORTH_SAVING } from "./history.ts";
+import { damageFindings, type History, inOrder, readHistory, savedOutline, WORTH_SAVING } from "./history.ts";
 import { recogniseView } from "./recognise.ts";
 import { type Stamp, stampView } from "./stamp.ts";
 
@@ -90,8 +90,7 @@ export async function loadView<State>(ctx: Context, projection: Projection<State
     if (farBehind && (await ctx.store.readFile(projection.file)) === text) await saveView(ctx, projection, current);
     if (current) return current;
     // The ledger was edited. After the next append, a cursor that has not seen this may no longer be able to tell.
-    const outline = outlinePath(projection.ledger);
-    if (await ctx.store.readFile(outline)) await ctx.store.writeView(outline, "");
+    await savedOutline(projection.ledger).drop(ctx);
   }
   const history = await readHistory(ctx, projection.ledger);
   const loaded = replayView(projection, history);

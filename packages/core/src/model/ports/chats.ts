@@ -8,6 +8,8 @@ export interface ChatTransaction {
   append(chat: string, events: LedgerEvent[]): Promise<void>;
   /** Durably puts these events in the place of all that the chat's ledger holds. No earlier cursor fits afterwards. */
   replace(chat: string, events: LedgerEvent[]): Promise<void>;
+  /** Durably replaces a file that no ledger can give back. `readView` reads it. */
+  keep(path: string, text: string): Promise<void>;
   /** Replaces a file that can be rebuilt from the ledgers. */
   writeView(path: string, text: string): Promise<void>;
 }

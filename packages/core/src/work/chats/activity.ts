@@ -8,7 +8,7 @@ const QUIET_MS = 10 * 60_000;
 /** Those that are in mid-turn right now. */
 export async function chatsAtWork(ctx: Context, chats: ChatSummary[]): Promise<ChatSummary[]> {
   const busy = chats.filter((chat) => chat.state === "working" && chat.hookAt && ageOf(ctx, lastSeen(chat)) < QUIET_MS);
-  const alive = await Promise.all(busy.map(({ process }) => (process ? ctx.clients?.isRunning(process) : null)));
+  const alive = await Promise.all(busy.map((chat) => (chat.process ? ctx.clients?.isRunning(chat.process) : null)));
   return busy.filter((_, at) => alive[at] !== false);
 }
 

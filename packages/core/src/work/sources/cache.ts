@@ -1,5 +1,5 @@
+import { cacheAt } from "../../ledger/cache.ts";
 import type { Context } from "../../ledger/context.ts";
-import { readSealed, seal } from "../../ledger/stamp.ts";
 
 /** Answers that took reading files. A key names all the content that its answer depends on. */
 export interface Answers {
@@ -8,15 +8,13 @@ export interface Answers {
   save(): Promise<void>;
 }
 
-const FILE = "cache/sources.json";
-const KIND = "sources 1";
+const saved = cacheAt<[string, unknown][]>("cache/sources.json", "sources 1");
 const MAX_UNUSED = 200;
 
 const opened = new WeakMap<Context, Promise<Answers>>();
 
 async function open(ctx: Context): Promise<Answers> {
-  const text = await ctx.store.readFile(FILE).catch(() => null);
-  const earlier = new Map((readSealed(text ?? "", KIND) ?? []) as [string, unknown][]);
+  const earlier = new Map(await saved.read(ctx));
   const used = new Map<string, unknown>();
   let grown = false;
   return {
@@ -32,7 +30,7 @@ async function open(ctx: Context): Promise<Answers> {
     async save() {
       if (!grown) return;
       grown = false;
-      await ctx.store.writeView(FILE, seal([...[...earlier].slice(-MAX_UNUSED), ...used], KIND));
+      await saved.save(ctx, [...[...earlier].slice(-MAX_UNUSED), ...used]);
     },
   };
 }

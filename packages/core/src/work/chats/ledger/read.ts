@@ -3,7 +3,6 @@ import type { Context } from "../../../ledger/context.ts";
 import { checksum, readSealed } from "../../../ledger/stamp.ts";
 import { byTime, type Entry, isEntry } from "../../../model/chat-entries.ts";
 import type { ChatStore } from "../../../model/ports/chats.ts";
-import type { Store } from "../../../model/ports/store.ts";
 import { type ChatSummary, rankedAt, summaryOf } from "./summary.ts";
 
 export const CHAT_INDEX = "index.json";
@@ -11,12 +10,13 @@ export const CHAT_INDEX = "index.json";
 export const INDEX_KIND = "chats 1";
 export const DAY_MS = 24 * 3_600_000;
 
-const standIns = new WeakMap<Store, ChatStore>();
+/** For a store that keeps no chats. Its pack's `histories` live as long as the pack does, and so stand for it. */
+const standIns = new WeakMap<Context["histories"], ChatStore>();
 
-export function chatStore({ store }: Context): ChatStore {
+export function chatStore({ store, histories }: Context): ChatStore {
   if (store.chats) return store.chats;
-  const chats = standIns.get(store) ?? memoryChats();
-  standIns.set(store, chats);
+  const chats = standIns.get(histories) ?? memoryChats();
+  standIns.set(histories, chats);
   return chats;
 }
 

@@ -108,8 +108,9 @@ export function writeChat<Result>(
     if (JSON.stringify(summary) !== before.summary)
       await transaction.writeView(CHAT_INDEX, indexText(ctx, [...all.filter((chat) => chat !== summary), summary]));
     if (entries.length > 0) await transaction.append(id, entries);
-    if (JSON.stringify(memory) !== before.memory)
-      await transaction.writeView(memoryPath(id), seal(memory, MEMORY_KIND));
+    // Advice that waits to be delivered is in no ledger.
+    const save = memory.held?.length ? "keep" : "writeView";
+    if (JSON.stringify(memory) !== before.memory) await transaction[save](memoryPath(id), seal(memory, MEMORY_KIND));
     return result;
   });
 }

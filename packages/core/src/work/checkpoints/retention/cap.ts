@@ -1,7 +1,7 @@
 import { AgentpackError } from "../../../base/error.ts";
+import { cacheAt } from "../../../ledger/cache.ts";
 import type { Context } from "../../../ledger/context.ts";
 import { readHistory } from "../../../ledger/history.ts";
-import { readSealed, seal } from "../../../ledger/stamp.ts";
 import type { SnapshotStorage } from "../../../model/ports/storage.ts";
 import type { LedgerId } from "../../../model/ports/store.ts";
 import { checkpointsIn } from "../records.ts";
@@ -15,20 +15,14 @@ interface Tally {
   full: { cap: number; at: number } | null;
 }
 
-const TALLY = "cache/retention.json";
-const KIND = "retention 1";
+const saved = cacheAt<Tally>("cache/retention.json", "retention 1");
 const WAIT_MS = 1000;
 /** Kept data shrinks as evidence goes stale and safety checkpoints age, so a full store is looked at again. */
 const RETRY_MS = 10 * 60_000;
 /** How far past `keepAuto` a task may get before a collection, which then serves many checkpoints. */
 const SLACK = 0.2;
 
-async function readTally(ctx: Context): Promise<Tally> {
-  const text = await ctx.store.readFile(TALLY).catch(() => null);
-  return (readSealed(text ?? "", KIND) as Tally | null) ?? { unchecked: {}, full: null };
-}
-
-const saveTally = (ctx: Context, tally: Tally) => ctx.store.writeView(TALLY, seal(tally, KIND));
+const readTally = async (ctx: Context): Promise<Tally> => (await saved.read(ctx)) ?? { unchecked: {}, full: null };
 
 async function collect(ctx: Context, tally: Tally): Promise<boolean> {
   const plan = await (await import("./collect.ts")).collectNow(ctx, WAIT_MS);
@@ -36,7 +30,7 @@ async function collect(ctx: Context, tally: Tally): Promise<boolean> {
   // A pending snapshot is kept for a moment only, so it does not show that the store stays full.
   const lasting = plan.full && !plan.kept.pending;
   tally.full = lasting ? { cap: ctx.config.checkpoint.maxStoreBytes, at: ctx.now().getTime() } : null;
-  await saveTally(ctx, tally);
+  await saved.save(ctx, tally);
   return !plan.full;
 }
 
@@ -45,7 +39,7 @@ async function makeRoom(ctx: Context, storage: SnapshotStorage): Promise<boolean
   const cap = ctx.config.checkpoint.maxStoreBytes;
   const tally = await readTally(ctx);
   if (totalOf(await storage.storeBytes()) <= cap) {
-    if (tally.full) await saveTally(ctx, { ...tally, full: null });
+    if (tally.full) await saved.save(ctx, { ...tally, full: null });
     return true;
   }
   const knownFull = tally.full?.cap === cap && Math.abs(ctx.now().getTime() - tally.full.at) <= RETRY_MS;
@@ -67,7 +61,7 @@ async function holdKeepAuto(ctx: Context, ledger: LedgerId): Promise<void> {
     ({ kind, worktree = "." }) => kind === "auto" && worktree === ctx.store.worktree,
   );
   if (automatic.length > keepAuto) await collect(ctx, tally);
-  else await saveTally(ctx, tally);
+  else await saved.save(ctx, tally);
 }
 
 /** A store that is busy or read-only is left to a later call. */
