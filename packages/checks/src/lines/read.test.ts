@@ -106,6 +106,33 @@ test.each(
 });
 
 test.each(
+  lines(`pytest --ignore tests/slow ¦ pytest --ignore=a.py ¦ pytest --splits=2 --group=1 ¦ pytest @some.txt ¦
+    npm test -- --ignore=a ¦ npm test -- --testPathIgnorePatterns=a ¦ pnpm test --exclude=a ¦ vitest --exclude a ¦
+    jest --testMatch=a ¦ jest --testRegex=a ¦ jest --ignoreProjects=a ¦ jest --modulePathIgnorePatterns=a ¦
+    mocha --ignore=a ¦ mocha --exclude=a ¦ deno test --ignore=a ¦ bun test --path-ignore-patterns=a ¦
+    node --test --test-rerun-failures=a ¦ vitest --typecheck.only ¦ ng test --include=a ¦ phpunit --testsuite=unit ¦
+    phpunit --exclude-group=slow ¦ mix test --stale ¦ mix test --failed ¦ rspec --exclude-pattern=a ¦
+    dart test --exclude-tags=a ¦ python manage.py test --exclude-tag=a ¦ cargo test --workspace --exclude a ¦
+    mvn test -Dsurefire.excludes=A ¦ gradle check -x integrationTest ¦ nx run-many -t test --exclude a ¦
+    yarn workspaces foreach --exclude a run test ¦ eslint . --ignore-pattern=a ¦ ruff check --exclude=a ¦
+    mypy . --exclude=a ¦ TEST=a_test.rb rake test ¦ GTEST_FILTER=A.* ctest ¦ export SKIP_SLOW=1; npm test`),
+)("%j leaves tests out", (line) => expect(first(line)?.filtered).toBe(true));
+
+test.each(
+  lines(`node --test a.test.js ¦ npm test a.test.js ¦ bun test a ¦ jest -c jest.e2e.config.js ¦ go test ./a/... ¦
+    npm test -- --config=e2e/vitest.config.ts ¦ pytest -o testpaths=a ¦ make -f other.mk test ¦ pre-commit run ¦
+    cargo test --examples ¦ python -m unittest a.B ¦ mvn -N test ¦ sbt "test a" ¦ jest $(git diff --name-only)`),
+)("%j may cover less than its folder", (line) => expect(first(line)?.narrowed).toBe(true));
+
+test.each(
+  lines(`jest --config jest.config.js ¦ vitest run --coverage.exclude=a --allowOnly=false ¦ mocha --forbid-only ¦
+    npm test --ignore-scripts ¦ npm test -ws --include-workspace-root ¦ tsc --noEmit --skipLibCheck ¦
+    cargo test -- --include-ignored ¦ eslint . --ignore-path=.gitignore ¦ mypy --ignore-missing-imports ¦
+    nx run-many -t test --skip-nx-cache ¦ CI=1 TEST=true NODE_ENV=test npm test ¦ pre-commit run -a ¦
+    gradle test -x javadoc ¦ go test -tags=e2e ./... ¦ docker build --tag a . ¦ npm publish --tag next`),
+)("%j covers its whole folder", (line) => expect(first(line)).toMatchObject({ filtered: false, narrowed: false }));
+
+test.each(
   cases({
     ".": `(cd a); jest ¦ cd a && cd .. && jest ¦ pushd a; popd; jest ¦ cd "$(git rev-parse --show-toplevel)" && jest`,
     "a/b": `cd a && cd b && jest ¦ cd /repo/a/b; jest ¦ npm test --prefix a/b ¦ pnpm -C a/b exec jest ¦

@@ -4,6 +4,7 @@ import { insideRoot, moveTo, normalPath } from "./paths.ts";
 import type { Check, Reading, ReadingOptions } from "./reading.ts";
 import { recognise } from "./recognise.ts";
 import type { Run } from "./run.ts";
+import { variableSelects } from "./selection.ts";
 import { outputOf } from "./shell/output.ts";
 import { Unreadable } from "./shell/syntax.ts";
 import { type Step, stepsOf } from "./shell/walk.ts";
@@ -17,7 +18,7 @@ interface Ran {
 }
 
 function checkOf({ step, runs }: Ran, run: Run, root: string): Check {
-  const { family, runner, args, filtered, dry } = run;
+  const { family, runner, args, dry } = run;
   const dir = run.dirs.reduce((from, to) => moveTo(from, to, root), step.dir);
   const variables = new Map(step.env.map((entry) => [entry.slice(0, entry.indexOf("=")), entry]));
   const alone = runs.every((other) => other === run || / clean$/.test(other.runner));
@@ -27,7 +28,7 @@ function checkOf({ step, runs }: Ran, run: Run, root: string): Check {
     args,
     env: [...variables.values()],
     dir: insideRoot(dir, root),
-    filtered,
+    filtered: !dry && (run.filtered || (family === "test" && [...variables.values()].some(variableSelects))),
     narrowed: run.narrowed || step.narrowed,
     dry,
     exit: { provesPass: step.place.pass && !run.lenient, provesFailure: step.place.failure && alone },

@@ -11,9 +11,9 @@ export interface Check {
   env: string[];
   /** Where it runs, relative to the worktree, after any `cd` or flag such as `--prefix`. Null if outside, or not known. */
   dir: string | null;
-  /** It picks tests by name, or otherwise runs only some of those that it finds: a shard, the changed, the failed. */
+  /** It picks tests by name, or otherwise runs only some of those that it finds: a shard, the changed, all but the ignored. */
   filtered: boolean;
-  /** It names files, folders, packages or targets, so it may cover less than its folder. */
+  /** It names files, folders, packages, targets or another suite's settings, so it may cover less than its folder. */
   narrowed: boolean;
   /** It only lists, explains or prepares: `--help`, `--collect-only`, `--no-run`. */
   dry: boolean;

@@ -1,5 +1,6 @@
 import type { Family } from "../families.ts";
-import { type Flag, hasFlag, union } from "./flags.ts";
+import { among, type Flag, hasFlag, union, valuesOf } from "./flags.ts";
+import { flagSelects, namesOtherSettings } from "./selection.ts";
 import { COMMON } from "./tools/all.ts";
 import type { Flags } from "./tools/tool.ts";
 
@@ -21,22 +22,21 @@ export interface Run extends Traits {
   dirs: string[];
 }
 
-const SWITCHES = new Set(["--lib", "--bins", "--doc"]);
+const SWITCHES = new Set(["--lib", "--bins", "--doc", "--examples", "--benches", "-N", "--non-recursive"]);
 
-export function valuedFlags({ values, dirs, narrows, filters }: Flags): string {
-  return union(values, dirs, narrows, filters)
+export function valuedFlags({ values, dirs, narrows, filters, settings }: Flags): string {
+  return union(values, dirs, narrows, filters, settings)
     .split(" ")
     .filter((name) => !SWITCHES.has(name))
     .join(" ");
 }
 
 export function traitsOf(flags: Flag[], meaning: Flags): Traits {
+  const listed = union(meaning.values, meaning.narrows, meaning.skips);
+  const named = flags.filter(({ value }) => value !== "." && value !== "tsconfig.json");
   return {
-    filtered: hasFlag(flags, meaning.filters),
-    narrowed: hasFlag(
-      flags.filter(({ value }) => value !== "." && value !== "tsconfig.json"),
-      meaning.narrows,
-    ),
+    filtered: hasFlag(flags, meaning.filters) || flags.some((flag) => !among(listed, flag.name) && flagSelects(flag)),
+    narrowed: hasFlag(named, meaning.narrows) || valuesOf(flags, meaning.settings).some(namesOtherSettings),
     dry: hasFlag(flags, union(COMMON.dry, meaning.dry)),
     lenient: hasFlag(flags, union(COMMON.lenient, meaning.lenient)),
     formats: hasFlag(flags, union(COMMON.fixes, meaning.fixes)),
@@ -58,6 +58,6 @@ export function anyOf(...all: Partial<Traits>[]): Traits {
 export function operandTraits(operands: string[]): Partial<Traits> {
   return {
     narrowed: operands.some((operand) => ![".", "./", "./..."].includes(operand)),
-    filtered: operands.some((operand) => /::|\.\w{1,4}:\d|^\$\{?[\w@*]+\}?$/.test(operand)),
+    filtered: operands.some((operand) => /::|\.\w{1,4}[:[]\d|^@|^\$\{?[\w@*]+\}?$/.test(operand)),
   };
 }

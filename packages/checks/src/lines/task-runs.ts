@@ -69,6 +69,8 @@ function readCall(program: string, runner: TaskRunner, typed: string[]): Call | 
   };
 }
 
+const isTest = (name: string): boolean => readScriptName(name).family === "test";
+
 function runOf(program: string, runner: TaskRunner, call: Call, typed: string): Run {
   const target = entryOf(runner.aliases ?? {}, typed) ?? typed;
   const [head = ""] = target.split(" ");
@@ -81,8 +83,8 @@ function runOf(program: string, runner: TaskRunner, call: Call, typed: string): 
   const spelled = runner.spelled === undefined || (target === "test" && (runner.name ?? program) === "npm");
   return {
     ...anyOf(call.traits, {
-      narrowed: cut >= 0,
-      filtered: /^test(?:Only|Quick)$/.test(name),
+      narrowed: cut >= 0 || head !== target,
+      filtered: /^test(?:Only|Quick)$/.test(name) || (family === "test" && skipped.some(isTest)),
       dry: skipped.includes(name) || (family === "test" && skipsTests),
       lenient: script.watches || name.startsWith("~"),
       formats: script.formats,
@@ -97,7 +99,13 @@ function runOf(program: string, runner: TaskRunner, call: Call, typed: string): 
 /** One run for each script that a task runner is asked for. */
 export function taskRuns(program: string, typed: string[], inherited: string[]): Run[] {
   const runner = entryOf(TASK_RUNNERS, program);
-  const call = runner && readCall(program, runner, typed);
+  const call =
+    runner &&
+    readCall(
+      program,
+      runner,
+      typed.map((word) => (word === "-ws" ? "--workspaces" : word)),
+    );
   if (!runner || !call || call.targets.length > MAX_TARGETS) return [];
   const { flags } = readArguments(inherited, "");
   call.traits = anyOf(call.traits, traitsOf(unbundled(flags), runner), scriptTraits(inherited));

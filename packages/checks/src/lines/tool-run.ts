@@ -1,4 +1,4 @@
-import { entryOf, hasFlag, readArguments, valuesOf } from "./flags.ts";
+import { among, entryOf, hasFlag, readArguments, valuesOf } from "./flags.ts";
 import { anyOf, operandTraits, type Run, traitsOf, valuedFlags } from "./run.ts";
 import { TOOLS } from "./tools/all.ts";
 
@@ -34,7 +34,7 @@ export function toolRun(program: string, typed: string[], inherited: string[]): 
   const cleans = key === "cmake --build" && valuesOf(flags, tool.narrows).some((t) => t === "clean" || t === "help");
   const traits = anyOf(traitsOf(flags, tool), operandTraits(operands), {
     filtered: tool.operands === "filter" && operands.length > 0,
-    narrowed: tool.everything !== undefined && !operands.includes(tool.everything),
+    narrowed: tool.everything !== undefined && !all.some((arg) => among(tool.everything, arg)),
     dry: cleans,
     lenient: tool.neverPasses,
     formats: tool.formats && !chosen && !hasFlag(flags, "--diff"),

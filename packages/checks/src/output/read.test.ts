@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { readOutput } from "./read.ts";
 
-const folder = new URL("../../../core/src/reports/fixtures/", import.meta.url);
+const folder = new URL("./fixtures/", import.meta.url);
 const fixture = (name: string) => readFileSync(new URL(`${name}.txt`, folder), "utf8");
 const names = readdirSync(folder).flatMap((file) => (file.endsWith(".txt") ? [file.slice(0, -4)] : []));
 const expected = JSON.parse(readFileSync(new URL("expected.json", folder), "utf8"));

@@ -13,7 +13,8 @@ const GENERAL: Tools = {
   ...each(["shellcheck", "hadolint", "actionlint", "yamllint"], { family: "lint" }),
   ...each(["bats", "phpunit", "swift test", "flutter test", "dart test", "mix test"], {
     family: "test",
-    filters: "--filter -f --name --only",
+    filters: "--filter -f --name --plain-name --only -t -x",
+    settings: "-c --configuration",
   }),
   ...each(["docker build", "swift build"], { family: "build", values: "-t --tag -f -c" }),
   "gh release create": { family: "release" },
@@ -30,10 +31,12 @@ export const COMMON: Flags = {
 
 /** A script may hand its arguments to any runner. */
 export const SCRIPT: Flags = {
-  values: "--reporter --config --maxWorkers --timeout --max-warnings",
-  narrows: "--project --testPathPattern --testPathPatterns --spec --filter",
+  values: "--reporter --maxWorkers --timeout --testTimeout --max-warnings --workers --retries",
+  settings: "--config -c",
+  narrows:
+    "--project --testPathPattern --testPathPatterns --spec --filter --dir --root --rootDir --roots --projects --package",
   filters: `-t -k -g -m -run --testNamePattern --grep --test-name-pattern --test-only --tests --shard --changed
-    --onlyChanged --onlyFailures --findRelatedTests --lf --last-failed`.replace(/\s+/g, " "),
+    --onlyChanged --onlyFailures --findRelatedTests --lf --last-failed -short`.replace(/\s+/g, " "),
   dry: "--listTests --showConfig --collect-only --co --no-run",
   lenient: "-w --ui -u --update --updateSnapshot",
   fixes: "--write",

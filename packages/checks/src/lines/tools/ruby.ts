@@ -4,7 +4,7 @@ export const RUBY: Tools = {
   rspec: {
     family: "test",
     values: "-f --format --require -r --seed --order",
-    filters: "-e --example -E -t --tag --only-failures -n --next-failure",
+    filters: "-P -e --example -E -t --tag --only-failures -n --next-failure",
     dry: "-v --init",
     lenient: "--failure-exit-code",
   },

@@ -3,13 +3,13 @@ import { each, formatter, type Tool, type Tools } from "./tool.ts";
 const cargo = {
   values: "--features -F --target --target-dir --profile -j --jobs --color --message-format --test-threads -D -W -A -Z",
   dirs: "-C",
-  narrows: "-p --package --test --bin --example --exclude --manifest-path --lib --bins --doc",
+  narrows: "-p --package --test --bin --example --bench --manifest-path --lib --bins --doc --examples --benches",
 };
 const test: Tool = {
   ...cargo,
   family: "test",
   operands: "filter",
-  filters: "--skip --ignored -E --filterset --partition",
+  filters: "--exclude --skip --ignored -E --filterset --partition",
   dry: "--no-run",
 };
 

@@ -22,8 +22,7 @@ export interface TaskRunner extends Flags {
   buildsByDefault?: true;
   /** Flags whose values are the scripts. */
   targetFlags?: Names;
-  /** Flags that leave out the script that they name, and flags that leave out the tests. */
-  skips?: Names;
+  /** Flags that leave out the tests. */
   skipsTests?: Names;
   /** What stands between a project's name and the script's. */
   projectSeparator?: string;

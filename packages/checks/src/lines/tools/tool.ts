@@ -9,8 +9,12 @@ export interface Flags {
   dirs?: Names;
   /** Name files, packages or projects. */
   narrows?: Names;
-  /** Pick some of the tests. */
+  /** Pick some of the tests, or leave some out. A flag whose name says so, as `--ignore` does, need not be listed. */
   filters?: Names;
+  /** Name the settings file that says which tests there are. */
+  settings?: Names;
+  /** Leave out the script that they name. */
+  skips?: Names;
   dry?: Names;
   /** With these, exit code 0 is no pass: it watches, forgives failures or may run nothing. */
   lenient?: Names;
@@ -24,8 +28,8 @@ export interface Tool extends Flags {
   runner?: string;
   /** What its operands do. By default they narrow. */
   operands?: "filter" | "ignore";
-  /** It covers its folder only when given this operand. */
-  everything?: string;
+  /** It covers its folder only when given one of these operands or flags. */
+  everything?: Names;
   /** Flags that give it another family. */
   familyBy?: [Names, Family][];
   /** It rewrites files unless a flag of `familyBy` makes it a check. */
