@@ -62,8 +62,11 @@ test("getting started runs as it is written, and prints the README's resume", ()
 test("the README's first commands succeed in a project", () => {
   const repo = tempRepo({ "package.json": '{"scripts":{"test":"node -e 0"}}', "CLAUDE.md": "# Rules\n" });
   const script = blocksOf("README.md", "sh").find((block) => block.startsWith("agentpack "));
-  const { status, stdout } = shell(`set -e\n${script}`, repo.root);
-  expect([status, stdout]).toEqual([0, expect.stringMatching(/Keep the public API.*passed, fresh/s)]);
+  const hook = (fields) => `echo '${JSON.stringify({ cwd: repo.root, ...fields })}' | agentpack hook claude`;
+  const ask = (session_id, prompt) => hook({ session_id, hook_event_name: "UserPromptSubmit", prompt });
+  const lines = ["set -e", script, ask("one", "Keep the public API"), ask("two", "continue")];
+  const { status, stdout } = shell(lines.join("\n"), repo.root);
+  expect([status, stdout]).toEqual([0, expect.stringMatching(/for claude.*User .*Keep the public API/s)]);
 });
 
 // An example may name a file or a remote that is not there, and `ui` never ends.

@@ -1,14 +1,14 @@
 import { resolve } from "node:path";
 import { type Advice, AgentpackError, type Happening } from "@agentpack/core";
+import { within } from "@agentpack/core/internal";
 import type { Environment, HookReply } from "./dialect.ts";
 import { type Heard, readEvent } from "./event.ts";
 import { type Listener, listenerFor, type Open } from "./listener.ts";
 
-// All counted from the start of the process, which is how long the agent has waited.
-const SLOW_WORK_MS = 1500;
-const GIVE_UP_MS = 2000;
-/** For noting what was skipped, which may itself wait for a lock. */
-const GRACE_MS = 300;
+/** Slow work is left out after this long, counted from the start of the process, which is how long the agent has waited. */
+const DEADLINE_MS = 1500;
+/** For writing down what is known by then, which may have to wait for a lock. */
+const GRACE_MS = 400;
 
 /** What a hook needs of the program that runs it. */
 export interface HookHost {
@@ -44,15 +44,7 @@ const SKIPPED: Record<Happening["type"], string> = {
 
 const isOff = ({ env }: HookHost): boolean => env.AGENTPACK_OFF === "1";
 
-const LATE = Symbol("late");
-const elapsedMs = () => process.uptime() * 1000;
-
-function within<T>(ms: number, work: Promise<T>): Promise<T | typeof LATE> {
-  return new Promise((done, fail) => {
-    const timer = setTimeout(done, Math.max(ms, GRACE_MS), LATE);
-    work.then(done, fail).finally(() => clearTimeout(timer));
-  });
-}
+const timeLeft = (): number => Math.max(0, Math.round(DEADLINE_MS - process.uptime() * 1000));
 
 /** Leaves a failure in the pack's log, where there is a pack. Never fails itself. */
 export async function reportHookError(client: string, error: unknown, host: HookHost): Promise<void> {
@@ -72,13 +64,13 @@ async function observe(event: Heard, happening: Happening, listener: Listener, {
   const begins = happening.type === "start" || happening.type === "request";
   const process = begins && event.fromParent ? await (await import("../processes.ts")).clientProcess() : undefined;
   const caller = { agent, delegated: env.AGENTPACK_DELEGATED === "1" };
-  const timeLimitMs = Math.max(0, Math.round(SLOW_WORK_MS - elapsedMs()));
+  const timeLimitMs = timeLeft();
   const observing = pack.observe({ happening, timeLimitMs, transcript, process, carries, collects, ...caller });
-  const advice = await within(GIVE_UP_MS - elapsedMs(), observing);
-  if (advice !== LATE) return advice;
+  const advice = await within(timeLeft() + GRACE_MS, observing);
+  if (advice) return advice.value;
   const what = SKIPPED[happening.type];
   const noting = pack.observe({ happening: { type: "skipped", what }, carries: [], ...caller });
-  if ((await within(GRACE_MS, noting)) !== LATE) return {};
+  if (await within(GRACE_MS, noting)) return {};
   throw new AgentpackError("locked", `Out of time, the hook skipped ${what}.`, "Run: agentpack doctor");
 }
 
@@ -88,7 +80,7 @@ async function takeInSpool(happening: Happening, { store }: Listener): Promise<v
   if (!due || store.worktree === ".") return;
   // A later write does the same, so a failure must not cost the agent its advice.
   await within(
-    GIVE_UP_MS - elapsedMs(),
+    timeLeft() + GRACE_MS,
     store.transact(async () => {}),
   ).catch(() => {});
 }

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { BranchFate, Place } from "@agentpack/core";
 import { contentOf, readHead } from "./head.ts";
@@ -20,13 +21,28 @@ async function reflog(root: string, ref: string): Promise<Entry[]> {
   return entries.map(([, id = "", seconds, message = ""]) => ({ id, seconds: Number(seconds), message })).reverse();
 }
 
-/** The names that a branch had since `seconds`, and the branch that it was made from in that time. */
-async function originOf(root: string, branch: string, seconds: number, moves: Entry[]) {
+type Since = ReturnType<typeof sinceOf>;
+
+/** The log counts whole seconds. Within one, the age of its file tells whether a branch was there before. */
+function sinceOf(commonDir: string, ts: string) {
+  const seconds = Math.floor(Date.parse(ts) / 1000);
+  function covers(made: Entry, branch: string): boolean {
+    if (made.seconds !== seconds) return made.seconds > seconds;
+    const born = statSync(join(commonDir, "logs", "refs", "heads", branch), { throwIfNoEntry: false })?.birthtimeMs;
+    // Files are stamped by a clock that lags by a few milliseconds.
+    return !born || born + 5 >= Date.parse(ts);
+  }
+  return { seconds, covers };
+}
+
+/** The names that a branch had `since`, and the branch that it was made from in that time. */
+async function originOf(root: string, branch: string, since: Since, moves: Entry[]) {
+  const { seconds } = since;
   const log = await reflog(root, `refs/heads/${branch}`);
   const recent = log.filter((entry) => entry.seconds >= seconds);
   const renamed = recent.flatMap(({ message }) => /^Branch: renamed refs\/heads\/(\S+) to /i.exec(message)?.[1] ?? []);
   const [first] = log;
-  const source = first && first.seconds >= seconds && /^branch: Created from (\S+)/.exec(first.message)?.[1];
+  const source = first && since.covers(first, branch) && /^branch: Created from (\S+)/.exec(first.message)?.[1];
   if (!source) return { renamed };
   if (source !== "HEAD") return { renamed, source: source.replace(/^refs\/heads\//, "") };
   const move = moves.find(
@@ -35,10 +51,10 @@ async function originOf(root: string, branch: string, seconds: number, moves: En
   return { renamed, source: /^checkout: moving from (\S+)/.exec(move?.message ?? "")?.[1] };
 }
 
-async function descends(root: string, from: string, branch: string, seconds: number, moves: Entry[]) {
+async function descends(root: string, from: string, branch: string, since: Since, moves: Entry[]) {
   let at: string | undefined = branch;
   for (let hops = 0; at && hops < MAX_HOPS; hops++) {
-    const { renamed, source } = await originOf(root, at, seconds, moves);
+    const { renamed, source } = await originOf(root, at, since, moves);
     if (source === from || renamed.includes(from)) return true;
     at = source;
   }
@@ -74,8 +90,7 @@ export async function branchFate(
   const rebased = ["rebase-merge", "rebase-apply"].map((name) => contentOf(join(folders.dir, name, "head-name")));
   if (rebased.includes(`refs/heads/${start.branch}`)) return "rebasing";
   const [{ branch }, moves] = await Promise.all([readHead(place), reflog(root, "HEAD")]);
-  const seconds = Math.floor(Date.parse(start.ts) / 1000);
-  if (branch && (await descends(root, start.branch, branch, seconds, moves))) return "continued";
+  if (branch && (await descends(root, start.branch, branch, sinceOf(folders.commonDir, start.ts), moves))) return "continued";
   // A merged branch is often deleted, and then only HEAD's log knows where it stood.
   const leaving = moves.findLastIndex(({ message }) => message.startsWith(`checkout: moving from ${start.branch} to `));
   const ref = await git(root, ["rev-parse", "--quiet", "--verify", `refs/heads/${start.branch}`]);

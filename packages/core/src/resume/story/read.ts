@@ -41,7 +41,7 @@ export function findChat(chats: ChatSummary[], typed: string): ChatSummary {
     .map(({ id }) => id);
   const hint = latest.length > 0 ? `The latest are ${latest.reverse().join(", ")}.` : "No chat is kept here.";
   throw new AgentpackError(
-    "invalid-input",
+    chat ? "ambiguous-id" : "unknown-id",
     `"${oneLine(typed, 80)}" fits ${chat ? "several chats" : "no chat"}.`,
     hint,
   );
