@@ -112,6 +112,15 @@ test("a task follows a new branch, a rename and a rebase, and then reads as merg
   expect((await pack.report()).markdown).not.toContain("web/cart.js");
 });
 
+test("a task does not follow onto a branch that was there a moment before it", async () => {
+  const { repo, pack, resume } = await project();
+  repo.git("branch", "other");
+  await new Promise((done) => setTimeout(done, 20));
+  await pack.startTask({ title: "Billing" });
+  repo.git("checkout", "-q", "other");
+  expect(await resume()).toContain("branch-drift");
+});
+
 test("committed work leaves the list once it is idle, and what was typed during it reaches later tasks", async () => {
   const { repo, pack, begun, wait, tasks, resume } = await project();
   const one = await begun("one", "Charge once");

@@ -17,6 +17,8 @@ export function gitWorkspace(place: Place): Workspace {
       historySince: async (start) => (await import("./observe.ts")).historySince(place, start),
       branchFate: async (start) => (await import("./repository/branch-fate.ts")).branchFate(place, start),
       pathsBeside: async (path, head) => (await import("./repository/beside.ts")).pathsBeside(place, path, head),
+      livingElsewhere: async (paths) => (await import("./repository/elsewhere.ts")).livingElsewhere(place, paths),
+      wasRenamed: async (...request) => (await import("./repository/elsewhere.ts")).wasRenamed(place, ...request),
       staged: async () => (await import("./repository/staged.ts")).stagedPaths(place),
       addWorktree: (name) => leased(async () => (await import("./repository/worktree.ts")).addWorktree(place, name)),
     },
@@ -25,6 +27,7 @@ export function gitWorkspace(place: Place): Workspace {
       read: async (path) => (await import("./files/read.ts")).readFile(place, path),
       digest: async (paths) => (await import("./observe.ts")).digestFiles(place, paths),
       touchedSince: async (paths, ts) => (await import("./files/touched.ts")).touchedSince(place, paths, ts),
+      installed: async (dir) => (await import("./files/installed.ts")).installedFor(place, dir),
       async scan() {
         const scan = await (await import("./observe.ts")).scan(place);
         return { ...scan, save: () => leased(scan.save).catch(() => false) };

@@ -9,9 +9,10 @@ const FILE_FLAG = {
 
 const decision = command({
   description: "Record what was decided, and why",
-  examples: ['record decision "Retry in the queue: it has the order id" --file src/pay.ts'],
+  examples: ['record decision "Retry in the queue" --reason "It has the order id" --file src/pay.ts'],
   args: { text: { description: "The decision", type: "text" } },
   flags: {
+    reason: { description: "Why it was chosen", type: "text" },
     ...FILE_FLAG,
     evidence: { description: "Evidence that supports it", placeholder: "id", repeats: true },
     supersedes: { description: "The decision that it replaces", placeholder: "id" },

@@ -9,7 +9,11 @@ import { role } from "./task-role.ts";
 const BRIEF_FLAGS = {
   objective: { description: "What done looks like", type: "text" },
   constraint: { description: "A rule that the work must keep", type: "text", repeats: true },
-  writeScope: { description: "A file, folder or glob that may be edited", placeholder: "path", repeats: true },
+  writeScope: {
+    description: "A file, folder or glob that may be edited, or !<path> to protect one",
+    placeholder: "path",
+    repeats: true,
+  },
   next: { description: "A next action; replaces the earlier ones", type: "text", repeats: true },
   risk: { description: "How risky the work is", values: inputs.startTask.entries.risk.wrapped.options },
   tag: { description: "A label", repeats: true },

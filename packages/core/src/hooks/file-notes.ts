@@ -23,7 +23,7 @@ async function lineOf(ctx: Context, raw: LedgerEvent): Promise<string> {
         : `conclusion${source?.lines ? ` on lines ${source.lines.join("-")}` : ""}`;
     return `${start} ${state}: ${oneLine(event.summary, 240)}`;
   }
-  const why = event.type === "dead-end" && event.reason ? ` — why: ${oneLine(event.reason, 160)}` : "";
+  const why = typeof raw.reason === "string" ? ` — why: ${oneLine(raw.reason, 160)}` : "";
   return `${start} ${event.type === "dead-end" ? "dead end" : "decision"}: ${oneLine(String(raw.text), 200)}${why}`;
 }
 

@@ -27,7 +27,9 @@ export async function briefSubagent({ ctx, task, ledger, summary }: Chat): Promi
   const { constraints = [], writeScope = [] } = own?.passport ?? {};
   const wanted = [
     ...constraints.map((text) => `- Constraint: ${oneLine(text, 600)}`),
-    ...(writeScope.length > 0 ? [`- Write only in: ${oneLine(writeScope.join(", "), 400)}`] : []),
+    ...(writeScope.length > 0
+      ? [`- Write scope (never edit a path marked !): ${oneLine(writeScope.join(", "), 400)}`]
+      : []),
     ...said.slice(0, 5),
     ...deadEnds.slice(0, 5),
     ...said.slice(5),

@@ -26,6 +26,19 @@ export async function pathMatcher(patterns: string[]): Promise<(path: string) =>
   return (path) => literal(path) || matches(path);
 }
 
+/** The entries of a write scope that allow edits. One that begins with `!` protects its paths. */
+export const allowedBy = (scope: string[]): string[] => scope.filter((entry) => !entry.startsWith("!"));
+
+export const protectedBy = (scope: string[]): string[] =>
+  scope.flatMap((entry) => (entry[0] === "!" ? entry.slice(1) : []));
+
+/** A test for the paths that may be edited. A scope that allows nothing by name allows all that it does not protect. */
+export async function scopeMatcher(scope: string[]): Promise<(path: string) => boolean> {
+  const allowed = allowedBy(scope);
+  const [allows, protects] = await Promise.all([pathMatcher(allowed), pathMatcher(protectedBy(scope))]);
+  return (path) => (allowed.length === 0 || allows(path)) && !protects(path);
+}
+
 /** The folder beneath which all of a pattern's matches lie. */
 function baseOf(pattern: string): string {
   const parts = pattern.split("/");
@@ -38,7 +51,8 @@ const namesOneFile = (pattern: string): boolean => !/[*?{]/.test(pattern) && /[^
 /** Whether some path could lie both in a scope and in another's entry. Between globs it errs towards yes. */
 export async function mayOverlap(scope: string[], entry: string): Promise<boolean> {
   const theirs = tidyPattern(entry);
-  for (const ours of scope.map(tidyPattern)) {
+  if (protectedBy(scope).some((path) => isWithin(theirs, path))) return false;
+  for (const ours of allowedBy(scope).map(tidyPattern)) {
     if (!isWithin(baseOf(ours), baseOf(theirs)) && !isWithin(baseOf(theirs), baseOf(ours))) continue;
     const [file, other] = namesOneFile(ours) ? [ours, theirs] : [theirs, ours];
     if (!namesOneFile(file) || isWithin(other, file) || (await pathMatcher([other]))(file)) return true;

@@ -1,5 +1,6 @@
 import { oneLine } from "../base/text/safe.ts";
 import type { Context } from "../ledger/context.ts";
+import { allowedBy } from "../model/scope.ts";
 import { smallChange } from "../work/sources/changes.ts";
 import { isStale, type SourceStatus } from "../work/sources/status.ts";
 import { SHORT } from "./items.ts";
@@ -37,7 +38,8 @@ export function sourceItems(
   const strength = ({ id }: SourceStatus) => relevance.strength(id);
   const nearness = ({ path, movedTo }: SourceStatus) => relevance.nearness([movedTo ?? path]);
   const bears = (source: SourceStatus) =>
-    !passport?.writeScope.length ||
+    !passport ||
+    allowedBy(passport.writeScope).length === 0 ||
     nearness(source) > 0 ||
     source.recordedAt >= passport.createdAt ||
     strength(source) > 0;

@@ -90,7 +90,8 @@ export async function branchFate(
   const rebased = ["rebase-merge", "rebase-apply"].map((name) => contentOf(join(folders.dir, name, "head-name")));
   if (rebased.includes(`refs/heads/${start.branch}`)) return "rebasing";
   const [{ branch }, moves] = await Promise.all([readHead(place), reflog(root, "HEAD")]);
-  if (branch && (await descends(root, start.branch, branch, sinceOf(folders.commonDir, start.ts), moves))) return "continued";
+  if (branch && (await descends(root, start.branch, branch, sinceOf(folders.commonDir, start.ts), moves)))
+    return "continued";
   // A merged branch is often deleted, and then only HEAD's log knows where it stood.
   const leaving = moves.findLastIndex(({ message }) => message.startsWith(`checkout: moving from ${start.branch} to `));
   const ref = await git(root, ["rev-parse", "--quiet", "--verify", `refs/heads/${start.branch}`]);

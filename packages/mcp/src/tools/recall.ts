@@ -31,7 +31,7 @@ function inFull({ event, evidence, output, patch, source, checkpoint }: ShownRec
     "No longer stands, withdrawn by": event.withdrawnBy,
     Status: source ? `${source.status}${isStale(source) ? ", stale" : ""}` : checkpoint?.status,
     Text: evidence ? evidence.summary : event.text,
-    Reason: event.type === "dead-end" && event.reason,
+    Reason: (event.type === "dead-end" || event.type === "decision") && event.reason,
     "Objective at the start": event.objective,
     Steps: steps,
     Result: evidence && describeCheck(evidence, 20),

@@ -5,9 +5,13 @@ import { rows } from "../wording.ts";
 
 export const recordDecision: Tool = {
   description: "Record a choice and why. evidence and supersedes take record ids.",
-  operation: operation(inputs.recordDecision, ["text", "files", "evidence", "supersedes"], async (pack, input) => {
-    return `Recorded decision ${(await pack.recordDecision(input)).event.id}.`;
-  }),
+  operation: operation(
+    inputs.recordDecision,
+    ["text", "reason", "files", "evidence", "supersedes"],
+    async (pack, input) => {
+      return `Recorded decision ${(await pack.recordDecision(input)).event.id}.`;
+    },
+  ),
 };
 
 // No tool changes the user's files, so `revert` is for the command alone.

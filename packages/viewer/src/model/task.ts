@@ -8,7 +8,13 @@ const LATEST_RECORDS = 30;
 const POINT_TEXT = 90;
 
 export function rowOf({ id, ts, type, text = "", reason, role }: ReplayedEvent): Row {
-  return { id, ts, type, role, text: type === "dead-end" && reason ? `${text}\nWhy: ${reason}` : text };
+  return {
+    id,
+    ts,
+    type,
+    role,
+    text: (type === "dead-end" || type === "decision") && reason ? `${text}\nWhy: ${reason}` : text,
+  };
 }
 
 function kindOf({ type, kind = "named", outcome }: ReplayedEvent): PointKind | null {

@@ -7,6 +7,8 @@ export const OURS: ReadonlySet<string> = new Set([
   "task",
   "during",
   "failed",
+  "beside",
+  "installed",
   "target",
   "targets",
   "supersedes",

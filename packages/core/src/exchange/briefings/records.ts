@@ -41,7 +41,9 @@ function textOf(event: LedgerEvent, source: SourceStatus | undefined): string {
   const text = describeEvent(event) ?? "";
   if (isEvent(event, "claim")) return `claimed, not checked here: ${text}`;
   if (isEvent(event, "evidence") && event.command && event.summary) return `${text}: ${event.summary}`;
-  return isEvent(event, "dead-end") && event.reason ? `${text} — why: ${event.reason}` : text;
+  return (isEvent(event, "dead-end") || isEvent(event, "decision")) && event.reason
+    ? `${text} — why: ${event.reason}`
+    : text;
 }
 
 /** A decision in another ledger supersedes a record by retracting it in its own. */

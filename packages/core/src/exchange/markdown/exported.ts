@@ -31,7 +31,10 @@ function sourceNote(line: string): Said {
 }
 
 function recordIn(section: string, item: string): Said | null {
-  const [, id, line] = /^\[([\w-]{6,64})\] (?:\(repository\) )?(\S[\s\S]*)$/.exec(item) ?? [];
+  const [, id, line] =
+    /^\[([\w-]{6,64})\] (?:\((?:repository|written \d+ edits? ago|[^()\n]{1,200} missing)(?:; [^()\n]+)?\) )?(\S[\s\S]*)$/.exec(
+      item,
+    ) ?? [];
   if (!id || !line) return null;
   const name = section.replace(/^Notes for the \w+$/, "Notes");
   const printed = { id, line };
@@ -79,7 +82,8 @@ export function takeExported(handoff: Handoff, markdown: string): string {
       rest.push(ours ? `## ${section === "Plan" ? section : "Notes"}` : line);
     } else if (line.startsWith("# No current task")) exported.taskless = true;
     else if (name && value && !seen.has(name) && seen.add(name)) readHead(handoff, name, value, aside);
-    else if (!section && (line === "Constraints:" || line === "Next actions:")) list = line;
+    else if (!section && /^(?:Constraints|Next actions(?: \(written .*\))?):$/.test(line))
+      list = line.replace(/ \(.*\)/, "");
     else if (list && item) {
       const text = item.replace(/^\\(?=[#>[<`~+*\d-])/, "");
       if (/^\[[ x]\] /i.test(item)) rest.push(list, line, "");

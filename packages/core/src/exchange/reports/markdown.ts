@@ -30,6 +30,9 @@ const checkLine = (check: Evidence): string =>
 const usedLine = ({ type, id, cited, status, text }: Report["usedRecords"][number]): string =>
   `${type} ${id} (${cited ? "cited" : "used"}, ${status})${text ? `: ${text}` : ""}`;
 
+const withReason = ({ text, reason }: { text: string; reason?: string | null }): string =>
+  reason ? `${text} — why: ${reason}` : text;
+
 export function reportMarkdown(report: Omit<Report, "markdown">): string {
   const { task, objective, changedFiles, failedEvidence, deadEnds, context, usedRecords } = report;
   const verification = task && [task.verification.status, task.verification.summary].filter(Boolean).join(": ");
@@ -51,14 +54,8 @@ export function reportMarkdown(report: Omit<Report, "markdown">): string {
       ...new Set(failedEvidence.filter(({ id }) => !report.checks.some((check) => check.id === id)).map(failure)),
     ]),
     ...section("Claims", report.claims.map(describeClaim)),
-    ...section(
-      "Decisions",
-      report.decisions.map(({ text }) => text),
-    ),
-    ...section(
-      "Dead ends",
-      deadEnds.map(({ text, reason }) => (reason ? `${text} — why: ${reason}` : text)),
-    ),
+    ...section("Decisions", report.decisions.map(withReason)),
+    ...section("Dead ends", deadEnds.map(withReason)),
     ...section("Context used", [
       ...context
         .filter(({ id }) => !usedRecords.some((record) => record.id === id))

@@ -35,7 +35,7 @@ export interface Report {
   /** The latest failed run of each check. `standing` until a later pass answers it. */
   failedEvidence: (Evidence & { standing: boolean })[];
   claims: JudgedClaim[];
-  decisions: { id: string; text: string }[];
+  decisions: { id: string; text: string; reason?: string }[];
   deadEnds: { id: string; text: string; reason: string | null }[];
   /** The source conclusions that were recorded during the task, or are about files that it changed. */
   context: SourceStatus[];
@@ -139,7 +139,9 @@ export async function report(caller: Context, { withChats }: Input<"report">): P
       standing: open.has(checkKey(shown[i] ?? {})),
     })),
     claims,
-    decisions: typed.filter((event) => isEvent(event, "decision")).map(({ id, text }) => ({ id, text })),
+    decisions: typed
+      .filter((event) => isEvent(event, "decision"))
+      .map(({ id, text, reason }) => ({ id, text, reason })),
     deadEnds: typed
       .filter((event) => isEvent(event, "dead-end"))
       .map(({ id, text, reason }) => ({ id, text, reason: reason ?? null })),

@@ -20,8 +20,8 @@ export const conclusionOf = (event: EventOf<"source">): Conclusion => ({
 });
 
 /** A later conclusion with the same subject replaces the earlier one. In other content, the same numbers are other lines. */
-export const subjectOf = ({ path, lines, anchor, hash, textHash }: Fields): string =>
-  `${path}\0${lines ?? ""}\0${anchor ? (textHash ?? hash) : ""}`;
+export const subjectOf = ({ path, lines, anchor, hash, textHash, beside }: Fields): string =>
+  `${path}\0${lines ?? ""}\0${anchor ? (textHash ?? hash) : ""}${beside ? `\0${beside}` : ""}`;
 
 const bySubject = <Entry extends Fields>(entries: Entry[]) =>
   new Map(entries.map((entry) => [subjectOf(entry), entry]));

@@ -35,6 +35,8 @@ export const evidenceEvents = {
     fingerprintBefore: textOrNull,
     /** Taken after the command. Missing when the evidence cannot be bound to content. */
     fingerprint: textOrNull,
+    /** The installed packages and lock files after it, as `Files.installed` gives them. */
+    installed: v.optional(v.record(v.string(), v.string())),
     /** The checkpoint that holds the content after the command. */
     checkpoint: maybeText,
     /** Files that were there before, and changed while the command ran. */

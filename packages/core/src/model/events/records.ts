@@ -5,7 +5,14 @@ import { maybeText, maybeTexts } from "./fields.ts";
 const during = maybeText;
 
 export const recordEvents = {
-  decision: v.object({ text: v.string(), files: maybeTexts, evidence: maybeTexts, supersedes: maybeText, during }),
+  decision: v.object({
+    text: v.string(),
+    reason: maybeText,
+    files: maybeTexts,
+    evidence: maybeTexts,
+    supersedes: maybeText,
+    during,
+  }),
   "dead-end": v.object({
     text: v.string(),
     reason: v.nullish(v.string()),

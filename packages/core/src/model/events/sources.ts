@@ -36,6 +36,8 @@ export const sourceFields = {
   twins: v.optional(v.array(v.string())),
   fingerprint: maybeText,
   head: maybeText,
+  /** Set where it stands beside another conclusion about the same lines, to tell the two apart. */
+  beside: maybeText,
 };
 
 export const sourceEvents = {

@@ -3,7 +3,13 @@ import { count, flag, maybeText, maybeTexts, text, writeInput } from "../../base
 import { ROLES } from "../passport.ts";
 
 export const recordInputs = {
-  recordDecision: writeInput({ text, files: maybeTexts, evidence: maybeTexts, supersedes: maybeText }),
+  recordDecision: writeInput({
+    text,
+    reason: maybeText,
+    files: maybeTexts,
+    evidence: maybeTexts,
+    supersedes: maybeText,
+  }),
   /** Keeps the diff since the last named checkpoint, or `since`. `revert` also takes it back. */
   recordDeadEnd: writeInput({ text, reason: maybeText, files: maybeTexts, since: maybeText, revert: flag }),
   /** `to` puts it in that role's resume, until it is retracted or the lane is done. */

@@ -93,6 +93,10 @@ export interface Repository {
    * known.
    */
   pathsBeside(path: string, head?: string): Promise<string[] | null>;
+  /** Those of the paths that another local branch or worktree holds. */
+  livingElsewhere?(paths: string[]): Promise<string[]>;
+  /** Whether `to` is the very file that was at `from` at the time `ts`, and not a new one with its content. */
+  wasRenamed?(from: string, to: string, ts: string): Promise<boolean>;
   /** Makes a sibling worktree at HEAD, on a new branch `agentpack/<name>`. A name that is taken gets a number. */
   addWorktree(name: string): Promise<AddedWorktree>;
 }
@@ -137,6 +141,11 @@ export interface Files {
   digest(paths: string[]): Promise<(FileDigest | null)[]>;
   /** Those of the paths that may have been written, moved or removed since the time `ts`. Weaker than a scan. */
   touchedSince(paths: string[], ts: string): Promise<string[]>;
+  /**
+   * A short digest for each folder of installed packages (its path ends in `/`) and each lock file, in `dir` and the
+   * folders above it. It must be cheap.
+   */
+  installed?(dir: string): Promise<Record<string, string>>;
   /** Needs no write access. */
   scan(): Promise<Scan>;
 }

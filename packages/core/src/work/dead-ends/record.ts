@@ -5,7 +5,7 @@ import { ledgerPath } from "../../ledger/history.ts";
 import { firstAttempt } from "../../ledger/write.ts";
 import type { Input } from "../../model/inputs/all.ts";
 import type { LedgerId } from "../../model/ports/store.ts";
-import { pathMatcher } from "../../model/scope.ts";
+import { scopeMatcher } from "../../model/scope.ts";
 import { resolveCheckpoint } from "../checkpoints/last-green.ts";
 import type { Checkpoint } from "../checkpoints/records.ts";
 import { type Recorded, resolvePaths } from "../records/write.ts";
@@ -63,7 +63,7 @@ async function readAttempt(
 
 /** Without named files, edits outside the write scope may be someone else's. */
 async function takeBack(ctx: Context, base: Checkpoint, paths: string[], scope: string[]) {
-  const inScope = scope.length > 0 ? await pathMatcher(scope) : () => true;
+  const inScope = await scopeMatcher(scope);
   const [ours, outside] = [new Set(paths.filter(inScope)), paths.filter((path) => !inScope(path))];
   const { restoreFiles } = await import("../restore/files.ts");
   const options = { write: true, ignoredToo: true, tool: "record dead-end" };

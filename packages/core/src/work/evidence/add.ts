@@ -39,7 +39,7 @@ export async function addEvidence(ctx: Context, input: Input<"addEvidence">): Pr
   });
   const reported = checks.map((check) => ({ kind, command, exitCode, origin: "reported" as const, ...check }));
   const event = await write(ctx, { name: "evidence", ledger, key }, async (writer) => {
-    return (await addChecks(writer, ledger, output, reported))[0] as LedgerEvent;
+    return (await addChecks(ctx, writer, ledger, output, reported))[0] as LedgerEvent;
   });
   return { event };
 }

@@ -5,7 +5,8 @@ import { pathMatcher } from "../../model/scope.ts";
 
 export interface Freshness {
   freshness: "fresh" | "stale" | "unknown";
-  /** The files that differ from those that the command saw. Empty for stale evidence whose manifest is not here. */
+  /** The files that differ from those that the command saw. A path that ends in `/` holds installed packages.
+   * Empty for stale evidence whose manifest is not here. */
   changedSince: string[];
   /** Stale, but only documentation differs. That never blocks anything. */
   docsOnly?: true;
@@ -38,11 +39,25 @@ export async function freshnessJudge(
     return differences.get(fingerprint) ?? null;
   }
 
-  return async ({ fingerprint, fingerprintBefore, changedDuring = [] }) => {
+  const stamps = new Map<string, Record<string, string> | undefined>();
+  /** Another machine or worktree has its own installed packages, so there only the lock files can be compared. */
+  async function reinstalled({ installed, dir = ".", origin, worktree }: EventOf<"evidence">): Promise<string[]> {
+    if (installed && !stamps.has(dir)) stamps.set(dir, await ctx.workspace.files.installed?.(dir));
+    const now = stamps.get(dir);
+    if (!installed || !now) return [];
+    const here = origin !== "imported" && worktree === ctx.store.worktree;
+    const comparable = (path: string) => here || (!path.endsWith("/") && path in now && path in installed);
+    return Object.keys({ ...installed, ...now }).filter((path) => comparable(path) && installed[path] !== now[path]);
+  }
+
+  return async (event) => {
+    const { fingerprint, fingerprintBefore, changedDuring = [] } = event;
     if (!fingerprint || !fingerprintBefore) return { freshness: "unknown", changedSince: [] };
     const since = await changedSince(fingerprint);
     const during = changedDuring.filter((path) => !exempt(path));
-    const paths = [...new Set([...during, ...(since ?? []).filter((path) => !exempt(path))])].sort();
+    const paths = [
+      ...new Set([...during, ...[...(since ?? []), ...(await reinstalled(event))].filter((path) => !exempt(path))]),
+    ].sort();
     if (since && paths.length === 0) return { freshness: "fresh", changedSince: [] };
     const docsOnly = since !== null && paths.every(isDocumentation);
     return {

@@ -1,3 +1,4 @@
+import type { Context } from "../../ledger/context.ts";
 import { ledgerPath } from "../../ledger/history.ts";
 import type { Writer } from "../../ledger/write.ts";
 import type { LedgerEvent, Payload } from "../../model/events/all.ts";
@@ -5,6 +6,7 @@ import type { LedgerId } from "../../model/ports/store.ts";
 
 /** Adds one event for each check of a line. They share its output, which gets a file of its own. The first is the main event. */
 export async function addChecks(
+  { workspace }: Context,
   writer: Writer,
   ledger: LedgerId,
   output: string,
@@ -13,7 +15,11 @@ export async function addChecks(
   const path = output === "" ? undefined : ledgerPath(ledger, `evidence/${writer.id}.txt`);
   if (path) writer.file(path, output);
   const events: LedgerEvent[] = [];
-  for (const fields of checks) {
+  for (const check of checks) {
+    const fields = {
+      ...check,
+      installed: check.fingerprint ? await workspace.files.installed?.(check.dir ?? ".") : undefined,
+    };
     events.push(
       await writer.add(ledger, { type: "evidence", ...fields, path }, events.length === 0 ? writer.id : undefined),
     );

@@ -2,6 +2,8 @@ import { listSome } from "../../base/text/list.ts";
 import { oneLine } from "../../base/text/safe.ts";
 import type { Evidence } from "./records.ts";
 
+const named = (path: string): string => (path.endsWith("/") ? `the packages installed in ${path}` : path);
+
 /** Whether evidence still holds, and if not, why. */
 function describeFreshness(
   { freshness, changedSince, changedDuring, docsOnly, origin, addedDuring, formatter }: Evidence,
@@ -13,7 +15,7 @@ function describeFreshness(
   if (changedSince.length === 0) return "stale: it ran on other content";
   const when = changedDuring?.length === changedSince.length ? "while it ran" : "since";
   const apart = formatter ? ` (by ${oneLine(formatter, 40)} in the same line: run them apart)` : "";
-  return `stale: ${listSome(changedSince, names)} changed ${when}${docsOnly ? " (only documentation)" : ""}${apart}`;
+  return `stale: ${listSome(changedSince.map(named), names)} changed ${when}${docsOnly ? " (only documentation)" : ""}${apart}`;
 }
 
 /** One safe line: the command, its folder, its outcome and whether that still holds. The top folder goes without saying. */

@@ -3,7 +3,7 @@ import { listSome, plural } from "../../base/text/list.ts";
 import { oneLine } from "../../base/text/safe.ts";
 import type { Task } from "../../model/folds/task.ts";
 import type { Passport } from "../../model/passport.ts";
-import { mayOverlap } from "../../model/scope.ts";
+import { allowedBy, isWithin, mayOverlap, protectedBy } from "../../model/scope.ts";
 import { isOpen } from "../tasks/select.ts";
 
 const MAX_NAMED = 3;
@@ -16,7 +16,13 @@ export async function overlapFindings(passport: Passport, tasks: Task[]): Promis
     const { id, status, writeScope } = task.passport;
     if (id === passport.id || !isOpen(task)) continue;
     const shared: string[] = [];
-    for (const theirs of writeScope) if (await mayOverlap(passport.writeScope, theirs)) shared.push(theirs);
+    for (const theirs of allowedBy(writeScope)) {
+      const ours = allowedBy(passport.writeScope).filter(
+        (entry) => !protectedBy(writeScope).some((path) => isWithin(entry, path)),
+      );
+      const scope = [...ours, ...passport.writeScope.filter((entry) => entry.startsWith("!"))];
+      if (await mayOverlap(scope, theirs)) shared.push(theirs);
+    }
     if (shared.length === 0) continue;
     const where =
       task.held && task.holder ? ` in ${task.holder === "." ? "the main worktree" : oneLine(task.holder, 80)}` : "";

@@ -1,7 +1,7 @@
 import type { Context } from "../../ledger/context.ts";
 import type { Input } from "../../model/inputs/all.ts";
 import type { Passport } from "../../model/passport.ts";
-import { isWithin, pathMatcher } from "../../model/scope.ts";
+import { allowedBy, isWithin, scopeMatcher } from "../../model/scope.ts";
 import { isClosed } from "../../model/transitions.ts";
 import { loadTasks } from "../tasks/all-tasks.ts";
 import { withTitles } from "../tasks/title.ts";
@@ -21,7 +21,10 @@ function mentions({ id, title, objective, tags }: Passport, query: string): bool
 }
 
 async function claims({ writeScope }: Passport, path: string): Promise<boolean> {
-  return writeScope.some((entry) => isWithin(entry, path)) || (await pathMatcher(writeScope))(path);
+  const allowed = allowedBy(writeScope);
+  return (
+    allowed.some((entry) => isWithin(entry, path)) || (allowed.length > 0 && (await scopeMatcher(writeScope))(path))
+  );
 }
 
 /** Oldest first. */

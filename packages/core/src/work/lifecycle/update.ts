@@ -6,7 +6,6 @@ import { write } from "../../ledger/write.ts";
 import type { ListField } from "../../model/events/tasks.ts";
 import { type Brief, difference } from "../../model/folds/difference.ts";
 import type { Input } from "../../model/inputs/all.ts";
-import { resolvePaths } from "../records/write.ts";
 import { refuseClosed, requireTask } from "../tasks/select.ts";
 import { type PassportResult, passportResult } from "./result.ts";
 
@@ -19,14 +18,13 @@ const LISTS: [RegExp, ListField][] = [
 ];
 
 export async function resolveScope(ctx: Context, typed: string[] | undefined): Promise<string[] | undefined> {
-  const negated = typed?.find((entry) => entry.startsWith("!"));
-  if (negated === undefined) return resolvePaths(ctx, typed);
-  const hint = "List what may be edited instead. For a name that begins with `!`, put `./` before it.";
-  throw new AgentpackError(
-    "invalid-input",
-    `A write scope cannot leave paths out, as "${oneLine(negated, 80)}" would.`,
-    hint,
-  );
+  async function resolve(entry: string): Promise<string> {
+    // Some shells leave the backslash that kept them from expanding the `!`.
+    const [, guarded] = /^\\?!(.+)/s.exec(entry) ?? [];
+    const path = await ctx.workspace.files.resolve(guarded ?? entry);
+    return guarded ? `!${path}` : path.replace(/^!/, "./!");
+  }
+  return typed && [...new Set(await Promise.all(typed.map(resolve)))];
 }
 
 async function without(ctx: Context, brief: Brief, removal: string): Promise<Brief> {
@@ -37,7 +35,7 @@ async function without(ctx: Context, brief: Brief, removal: string): Promise<Bri
     throw new AgentpackError("invalid-input", `"${oneLine(removal, 80)}" does not say what to remove.`, hint);
   }
   const isPath = field === "writeScope" && !brief.writeScope.includes(typed);
-  const value = isPath ? await ctx.workspace.files.resolve(typed) : typed;
+  const value = isPath ? ((await resolveScope(ctx, [typed]))?.[0] ?? typed) : typed;
   if (brief[field].includes(value)) return { ...brief, [field]: brief[field].filter((item) => item !== value) };
   const present = brief[field].map((item) => `"${oneLine(item, 80)}"`).join(", ") || "nothing";
   throw new AgentpackError("invalid-input", `"${oneLine(value, 80)}" is not in ${field}.`, `It holds ${present}.`);

@@ -42,7 +42,15 @@ export async function recordDecision(ctx: Context, input: Input<"recordDecision"
     if (old && old.ledger !== ledger) {
       await writer.add(old.ledger, { type: "retract", target: old.event.id, reason: `Superseded by ${writer.id}` });
     }
-    return { type: "decision", text: input.text, files, evidence, supersedes: old?.event.id, during };
+    return {
+      type: "decision",
+      text: input.text,
+      reason: input.reason,
+      files,
+      evidence,
+      supersedes: old?.event.id,
+      during,
+    };
   });
   return { event };
 }

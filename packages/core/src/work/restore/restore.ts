@@ -4,7 +4,7 @@ import type { Context } from "../../ledger/context.ts";
 import { derivedId } from "../../ledger/ids.ts";
 import { write } from "../../ledger/write.ts";
 import type { Input } from "../../model/inputs/all.ts";
-import { pathMatcher } from "../../model/scope.ts";
+import { pathMatcher, scopeMatcher } from "../../model/scope.ts";
 import { resolveCheckpoint } from "../checkpoints/last-green.ts";
 import { holdCap } from "../checkpoints/retention/cap.ts";
 import { resolvePaths } from "../records/write.ts";
@@ -31,7 +31,7 @@ async function restoreOnce(ctx: Context, input: Input<"restore">): Promise<Resto
     throw new AgentpackError("no-checkpoint", `Checkpoint ${checkpoint.id} was not taken before a restore.`, hint);
   }
   const picked = await matcher(await resolvePaths(ctx, input.paths));
-  const inScope = await matcher(all || undo ? [] : (await selectTask(ctx))?.passport.writeScope);
+  const inScope = await scopeMatcher(all || undo ? [] : ((await selectTask(ctx))?.passport.writeScope ?? []));
   const only = (path: string) => picked(path) && inScope(path);
   const result = await carryOut(ctx, checkpoint, {
     files: mode === "task" ? null : { only, ignoredToo: all || undo },

@@ -72,6 +72,7 @@ export async function captureCall(
   let events: LedgerEvent[] | null = null;
   await write(ctx, operation, async (writer) => {
     events = await addChecks(
+      ctx,
       writer,
       ledger,
       output,

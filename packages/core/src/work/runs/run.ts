@@ -98,7 +98,7 @@ export async function run(ctx: Context, input: Input<"run">, options: RunOptions
     let events: LedgerEvent[] = [];
     const record = (key: string | undefined) =>
       write(ctx, { ...operation, key }, async (writer) => {
-        events = await addChecks(writer, operation.ledger, text, drafts);
+        events = await addChecks(ctx, writer, operation.ledger, text, drafts);
         return events[0] as LedgerEvent;
       });
     const event = await record(input.key);

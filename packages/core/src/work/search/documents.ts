@@ -33,7 +33,6 @@ function textsOf(raw: LedgerEvent): Texts | null {
   const event = known(raw);
   switch (event.type) {
     case "decision":
-      return { text: event.text, files: event.files };
     case "dead-end":
       return { text: event.text, reason: event.reason, files: event.files };
     case "note":

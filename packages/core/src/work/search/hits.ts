@@ -37,6 +37,7 @@ function textOf(raw: LedgerEvent): string {
   const event = known(raw);
   const text = describeEvent(raw) ?? "";
   switch (event.type) {
+    case "decision":
     case "dead-end":
       return event.reason ? `${text} (why: ${event.reason})` : text;
     case "evidence":

@@ -8,7 +8,7 @@ export interface Answers {
   save(): Promise<void>;
 }
 
-const saved = cacheAt<[string, unknown][]>("cache/sources.json", "sources 1");
+const saved = cacheAt<[string, unknown][]>("cache/sources.json", "sources 2");
 const MAX_UNUSED = 200;
 
 const opened = new WeakMap<Context, Promise<Answers>>();

@@ -1,6 +1,7 @@
 import { AgentpackError } from "../../base/error.ts";
 import { oneLine } from "../../base/text/safe.ts";
 import type { Context } from "../../ledger/context.ts";
+import { checksum } from "../../ledger/stamp.ts";
 import { sourcesProjection, subjectOf } from "../../ledger/views/sources.ts";
 import { firstAttempt, write } from "../../ledger/write.ts";
 import type { Input } from "../../model/inputs/all.ts";
@@ -53,8 +54,16 @@ async function surroundings(ctx: Context, path: string, scan: Scan | null) {
   };
 }
 
-function isReplaced({ conclusion, source }: Checked, lines: Range | undefined, text: Lines | null): boolean {
-  if (!isStale(source)) return String(source.lines) === String(lines);
+const wordsOf = (summary: string): string => oneLine(summary).toLowerCase();
+
+function isReplaced(
+  { conclusion, source }: Checked,
+  lines: Range | undefined,
+  text: Lines | null,
+  words: string,
+): boolean {
+  // One that still holds is replaced only by itself.
+  if (!isStale(source)) return String(source.lines) === String(lines) && wordsOf(source.summary) === words;
   if (!lines) return true;
   if (!conclusion.lines) return false;
   const [from, to] =
@@ -62,9 +71,8 @@ function isReplaced({ conclusion, source }: Checked, lines: Range | undefined, t
   return String(conclusion.lines) === String(lines) || (from <= lines[1] && lines[0] <= to);
 }
 
-function refuseRepeat(ctx: Context, replaced: Checked[], summary: string): void {
-  const words = oneLine(ctx.redact(summary)).toLowerCase();
-  const repeated = replaced.find(({ source }) => isStale(source) && oneLine(source.summary).toLowerCase() === words);
+function refuseRepeat(replaced: Checked[], words: string): void {
+  const repeated = replaced.find(({ source }) => isStale(source) && wordsOf(source.summary) === words);
   if (!repeated) return;
   const path = oneLine(repeated.source.path, 200);
   throw new AgentpackError(
@@ -95,8 +103,9 @@ export async function recordSource(ctx: Context, input: Input<"recordSource">): 
   }
   const scan = await ctx.workspace.files.scan().catch(() => null);
   const earlier = await examineUnder(ctx, path, scan);
-  const replaced = earlier.filter((one) => one.at === path && isReplaced(one, lines, text));
-  refuseRepeat(ctx, replaced, input.summary);
+  const words = wordsOf(ctx.redact(input.summary));
+  const replaced = earlier.filter((one) => one.at === path && isReplaced(one, lines, text, words));
+  refuseRepeat(replaced, words);
 
   const place = await surroundings(ctx, path, scan);
   const open = bytes && text && place.twins && !mayHoldSecrets(ctx, path, text);
@@ -118,12 +127,15 @@ export async function recordSource(ctx: Context, input: Input<"recordSource">): 
   try {
     const event = await write(ctx, operation, async (writer) => {
       const standing = await writer.load(sourcesProjection);
+      const other = standing.get(subjectOf(fields));
+      const stays = other && !replaced.some(({ conclusion }) => conclusion.id === other.id);
+      const own = { ...fields, beside: stays ? checksum(words) : undefined };
       for (const { conclusion } of replaced) {
         const subject = subjectOf(conclusion);
-        if (subject !== subjectOf(fields) && standing.get(subject)?.id === conclusion.id)
+        if (subject !== subjectOf(own) && standing.get(subject)?.id === conclusion.id)
           await writer.add(null, { type: "retract", target: conclusion.id, reason: `Superseded by ${writer.id}` });
       }
-      return writer.add(null, { type: "source", ...fields }, writer.id);
+      return writer.add(null, { type: "source", ...own }, writer.id);
     });
     return { event };
   } finally {

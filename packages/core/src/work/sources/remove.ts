@@ -1,4 +1,5 @@
 import { AgentpackError } from "../../base/error.ts";
+import { listSome } from "../../base/text/list.ts";
 import type { Context } from "../../ledger/context.ts";
 import { sourcesProjection } from "../../ledger/views/sources.ts";
 import { firstAttempt, type Operation, write } from "../../ledger/write.ts";
@@ -50,5 +51,12 @@ export async function pruneSources(ctx: Context, { missing, key }: Input<"pruneS
   if (!missing)
     throw new AgentpackError("usage", "Say which conclusions to prune.", "Run `agentpack source prune --missing`.");
   const gone = (await examineUnder(ctx, ".")).filter(({ source }) => source.status === "missing");
-  return withdraw(ctx, { name: "source-prune", ledger: null, key }, gone, "Its file is gone");
+  // All branches share the conclusions, and one that is missing here may hold there.
+  const kept = await ctx.workspace.repository.livingElsewhere?.(gone.map(({ source }) => source.path));
+  const dead = gone.filter(({ source }) => !kept?.includes(source.path));
+  if (kept?.length) {
+    const message = `Kept, because another branch or worktree has the file: ${listSome([...new Set(kept)], 5)}.`;
+    ctx.warn({ code: "kept-source", message, hint: "Drop one with `agentpack source remove <path>`." });
+  }
+  return withdraw(ctx, { name: "source-prune", ledger: null, key }, dead, "Its file is gone");
 }

@@ -101,7 +101,16 @@ export function searchIn(ctx: Context): Search {
       const unread = paths.filter((path) => !digests.has(path));
       for (const [i, digest] of (await ctx.workspace.files.digest(unread)).entries())
         digests.set(unread[i] ?? "", digest);
-      const at = paths.find((path) => sameContent(conclusion, digests.get(path)));
+      const same = paths.filter((path) => sameContent(conclusion, digests.get(path)));
+      if (conclusion.sketch?.length === 1) {
+        // One line may be boilerplate, which any new file could hold.
+        for (const at of same.slice(0, MAX_TWINS)) {
+          const renamed = await ctx.workspace.repository.wasRenamed?.(conclusion.path, at, conclusion.recordedAt);
+          if (renamed ?? true) return { status: "moved", at, lines: conclusion.lines };
+        }
+        return { status: "missing" };
+      }
+      const [at] = same;
       return at ? { status: "moved", at, lines: conclusion.lines } : renamedAndEdited(conclusion, any);
     },
   };

@@ -40,7 +40,7 @@ test("line endings do not count in UTF-16 either", async () => {
   expect(await shown()).toEqual(["unchanged 2-3"]);
 });
 
-test("a new summary replaces the conclusion whose lines it is about today, and no other", async () => {
+test("a new summary replaces the stale conclusion whose lines it is about today, and none that holds", async () => {
   const { repo, pack, add } = await start();
   await add("src/a.ts:1-5", "first");
   await add("src/a.ts:30-40", "second");
@@ -51,7 +51,7 @@ test("a new summary replaces the conclusion whose lines it is about today, and n
   const summaries = async () => (await pack.sourceStatus()).sources.map(({ summary }) => summary);
   expect(await summaries()).toEqual(["header", "first", "second, anew"]);
   await add("src/a.ts:21-25", "first, anew");
-  expect(await summaries()).toEqual(["header", "first, anew", "second, anew"]);
+  expect(await summaries()).toEqual(["header", "first", "first, anew", "second, anew"]);
 });
 
 test("writing today's hash into sources.json refreshes nothing", async () => {
