@@ -8,7 +8,7 @@ const MAX_FILE_BYTES = 16 << 20;
 
 /** The text of a file, or of stdin for `-`. The user typed this path, so it may lie outside the worktree, or be a pipe. */
 export function readTypedFile(cwd: string, typed: string, hint: string): string {
-  if (typed === "-") return readStdin();
+  if (typed === "-") return readStdin("Stdin");
   const path = resolve(cwd, typed.replaceAll("\\", "/"));
   const found = /\n|[^/]{256}/.test(path) ? undefined : statSync(path, { throwIfNoEntry: false });
   const shown = oneLine(path, 300);
@@ -18,7 +18,7 @@ export function readTypedFile(cwd: string, typed: string, hint: string): string 
   try {
     // A pipe has no size to ask for, and may never end.
     const bytes = found.size <= MAX_FILE_BYTES && readUpTo(descriptor, MAX_FILE_BYTES);
-    if (bytes) return decodeText(bytes);
+    if (bytes) return decodeText(bytes, shown);
     throw new AgentpackError("over-limit", `${shown} is over 16 MiB.`, hint);
   } finally {
     closeSync(descriptor);

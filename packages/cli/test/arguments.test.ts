@@ -45,7 +45,7 @@ test("text may begin with a dash, follow --, or be a flag's value", () => {
   expect(repo.json("checkpoint", "-mAs git takes it").checkpoint.summary).toBe("As git takes it");
 });
 
-test("stdin gives the same text in any encoding", () => {
+test("stdin gives the same text in UTF-8 and UTF-16", () => {
   const repo = project();
   const saved = "\uFEFFnaïve\r\n第二\r\n";
   for (const input of [Buffer.from(saved), Buffer.from(saved, "utf16le")]) repo.cli(["note", "-"], { input });

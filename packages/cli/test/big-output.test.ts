@@ -72,33 +72,22 @@ describe.each([
 
   test.each([
     ["UTF-16LE with a BOM", wide(`\ufeff${LOG.replaceAll("\n", "\r\n")}`)],
-    ["UTF-16LE without a BOM", wide(LOG)],
     ["UTF-16BE with a BOM", wide(`\ufeff${LOG}`).swap16()],
-    ["UTF-16BE without a BOM", wide(LOG).swap16()],
   ])("stores %s as plain text", (_, bytes) => {
     expect(stored(keep(bytes))).toBe(LOG);
   });
 
-  test("stores Latin-1 readably, and says that it guessed", () => {
-    expect(stored(keep(Buffer.from(LOG, "latin1")))).toBe(`${LOG}[bytes that were not UTF-8 were read as Latin-1]\n`);
+  test("marks invalid bytes, and keeps the valid ones beside them", () => {
+    const bytes = Buffer.concat([Buffer.from("café ok "), Buffer.from("señor\n", "latin1")]);
+    expect(stored(keep(bytes))).toBe("café ok se\ufffdor\n");
   });
 
-  test.each(["Все тесты прошли успешно\n", "すべてのテストに合格しました\n"])(
-    "marks UTF-16 that no BOM or ASCII gives away: %j",
-    (log) => {
-      expect(stored(keep(wide(log.repeat(3))))).toMatch(/\[binary output omitted\]|were read as Latin-1\]/);
-    },
-  );
+  test("takes UTF-16 without a BOM for binary data, so that no secret in it is kept", () => {
+    expect(stored(keep(wide(`using ${KEY}\n${LOG}`)))).toBe("[binary output omitted]\n");
+  });
 
   test("keeps every line of a log whose lines end in a carriage return", () => {
     expect(stored(keep(`${LOG}1 failed\n`.replaceAll("\n", "\r")))).toBe(`${LOG}1 failed\n`);
-  });
-
-  test("does not take binary data for UTF-16 because it starts like a BOM", () => {
-    const noise = createHash("shake256", { outputLength: 40_000 }).update("noise").digest();
-    const kept = stored(keep(Buffer.concat([Buffer.from([0xff, 0xfe]), noise, Buffer.from("\nall done\n")])));
-    expect(kept).toMatch(/^\[binary output omitted\]$.*^all done$/ms);
-    expect(kept.length).toBeLessThan(1000);
   });
 
   test("marks binary data, and keeps the text around it", () => {
@@ -107,7 +96,7 @@ describe.each([
   });
 
   test.each(["utf8", "utf16le"])("redacts a low-entropy key and a database password in %s", (encoding) => {
-    const repo = keep(Buffer.from(`using ${KEY}\nat postgres://app:${PASSWORD}@db.invalid/main\n`, encoding));
+    const repo = keep(Buffer.from(`\ufeffusing ${KEY}\nat postgres://app:${PASSWORD}@db.invalid/main\n`, encoding));
     expect(stored(repo)).toMatch(/^using \[REDACTED.*\]\nat postgres:\/\/app:\[REDACTED.*\]@db.invalid\/main\n$/i);
     expect(wholePack(repo)).not.toMatch(new RegExp(`${KEY}|${PASSWORD}`));
   });

@@ -2,7 +2,7 @@
 
 export { describeFileIssue } from "./base/input/file-issue.ts";
 export { folderHider } from "./base/redaction/anonymise.ts";
-export { sniffUtf16 } from "./base/text/decode.ts";
+export { type Encoding, encodeText, encodingOf, exactText } from "./base/text/decode.ts";
 export { parseJson } from "./base/text/json.ts";
 export { listSome } from "./base/text/list.ts";
 export { nearest } from "./base/text/nearest.ts";

@@ -86,7 +86,8 @@ export function runOf(values: Values, words: string[]): Pick<RunOptions, "cwd" |
   const [mode = "auto", other] = MODES.filter((name) => values[name]);
   if (other) throw usage(`--${mode} and --${other} do not go together.`, "Give one of them.");
   const typed = words.join(" ");
-  const request = (typed === "-" ? decodeText(readFileSync(0)).replaceAll("\r\n", "\n") : typed).trim() || undefined;
+  const request =
+    (typed === "-" ? decodeText(readFileSync(0), "Stdin").replaceAll("\r\n", "\n") : typed).trim() || undefined;
   if (!request && (mode === "ask" || (mode !== "dry-run" && !values.task))) {
     throw usage(
       "There is no request.",

@@ -72,7 +72,7 @@ export async function findConfig(packDir: string): Promise<object | null> {
     if (!bytes) refuseStrangers(packDir);
     return bytes && { file, bytes };
   });
-  return found && checkFormat(packDir, found.file, await parseJson(decodeText(found.bytes), found.file));
+  return found && checkFormat(packDir, found.file, await parseJson(decodeText(found.bytes, found.file), found.file));
 }
 
 export async function readConfig(packDir: string): Promise<object> {

@@ -18,10 +18,10 @@ export function readUpTo(descriptor: number, maxBytes: number): Buffer | null {
   return Buffer.concat(chunks);
 }
 
-/** All of stdin as text, however it was encoded, without the line break that ends it. */
-export function readStdin(): string {
+/** All of stdin, without the line break that ends it. With a `name` it stands for a file, which must be valid text. */
+export function readStdin(name?: string): string {
   const bytes = readUpTo(0, MAX_MIB << 20);
-  if (bytes) return decodeText(bytes).replaceAll("\r\n", "\n").replace(/\n$/, "");
+  if (bytes) return decodeText(bytes, name).replaceAll("\r\n", "\n").replace(/\n$/, "");
   throw new AgentpackError("over-limit", `Stdin holds more than ${MAX_MIB} MiB.`, "Pipe in the part that matters.");
 }
 

@@ -42,7 +42,7 @@ function landing(base: string, path: string): string {
   throw new AgentpackError("outside-worktree", message, "Make this change by hand. Nothing was written.");
 }
 
-function replace(path: string, bytes: Buffer | string, mode: number | undefined): void {
+function replace(path: string, bytes: Uint8Array | string, mode: number | undefined): void {
   const staged = `${path}.${randomUUID()}.tmp`;
   try {
     writeFileSync(staged, bytes, { flag: "wx", mode, flush: true });
@@ -53,7 +53,7 @@ function replace(path: string, bytes: Buffer | string, mode: number | undefined)
   }
 }
 
-function keep({ packDir }: Place, path: string, bytes: Buffer | string): string {
+function keep({ packDir }: Place, path: string, bytes: Uint8Array | string): string {
   mkdirSync(dirname(landing(packDir, path)), { recursive: true, mode: 0o700 });
   replace(path, bytes, 0o600);
   return path;

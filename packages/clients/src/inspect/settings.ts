@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { AgentpackError } from "@agentpack/core";
-import { parseJson, sniffUtf16 } from "@agentpack/core/internal";
+import { AgentpackError, decodeText } from "@agentpack/core";
+import { encodeText, encodingOf, exactText, parseJson } from "@agentpack/core/internal";
 import { parse as parseToml, TomlError } from "smol-toml";
 
 export type Table = Record<string, unknown>;
@@ -12,7 +12,7 @@ export interface Settings {
   bytes: Buffer | null;
   text: string;
   value: Table;
-  encode(text: string): Buffer;
+  encode(text: string): Uint8Array;
 }
 
 export const isTable = (value: unknown): value is Table =>
@@ -41,16 +41,6 @@ export const namesIn = (folder: string): string[] => unlessMissing(() => readdir
 export const unreadable = (message: string): AgentpackError =>
   new AgentpackError("invalid-config", message, "Correct the file and try again. It was left untouched.");
 
-function decode(bytes: Buffer): Pick<Settings, "text" | "encode"> {
-  const wide = bytes.length % 2 === 0 && sniffUtf16(bytes);
-  if (wide) {
-    const ordered = (units: Buffer) => (wide === "utf-16be" ? Buffer.from(units).swap16() : units);
-    return { text: ordered(bytes).toString("utf16le"), encode: (text) => ordered(Buffer.from(text, "utf16le")) };
-  }
-  const encoding = Buffer.from(bytes.toString()).equals(bytes) ? "utf8" : "latin1";
-  return { text: bytes.toString(encoding), encode: (text) => Buffer.from(text, encoding) };
-}
-
 export async function parseSettings(file: string, text: string): Promise<Table> {
   const body = text.replace(/^\uFEFF/, "");
   if (body.trim() === "") return {};
@@ -69,6 +59,7 @@ export async function readSettings(base: string, file: string): Promise<Settings
   const path = join(base, file);
   if (unlessMissing(() => statSync(path).isFile()) === false) throw unreadable(`${file} is not a file.`);
   const bytes = unlessMissing(() => readFileSync(path));
-  const { text, encode } = decode(bytes ?? Buffer.alloc(0));
+  const text = bytes ? (exactText(bytes) ?? decodeText(bytes, file)) : "";
+  const encode = (changed: string) => encodeText(changed, bytes ? encodingOf(bytes) : "utf-8");
   return { file, bytes, text, encode, value: await parseSettings(file, text) };
 }

@@ -11,7 +11,8 @@ import {
 } from "node:fs";
 import { dirname } from "node:path";
 import { AgentpackError } from "@agentpack/core";
-import { encode, missingFolders, readText } from "./disk.ts";
+import { encodeText } from "@agentpack/core/internal";
+import { missingFolders, readText } from "./disk.ts";
 import type { FileChange, InstallPlan } from "./types.ts";
 
 /** A client that reads the file meanwhile sees all of the old text or all of the new. */
@@ -23,7 +24,7 @@ function put({ path, encoding }: FileChange, text: string | null, mode: number |
   mkdirSync(dirname(path), { recursive: true });
   const temp = `${path}.${process.pid}.tmp`;
   try {
-    writeFileSync(temp, encode(text, encoding), { flag: "wx", flush: true, mode });
+    writeFileSync(temp, encodeText(text, encoding), { flag: "wx", flush: true, mode });
     if (mode !== undefined) chmodSync(temp, mode);
     renameSync(temp, path);
   } finally {

@@ -1,23 +1,16 @@
 import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { type Encoding, encodingOf, exactText } from "@agentpack/core/internal";
 import { Unreadable } from "./parts.ts";
-
-export type Encoding = "utf8" | "utf16le" | "utf16be";
-
-export function encode(text: string, encoding: Encoding): Buffer {
-  return encoding === "utf16be" ? Buffer.from(text, "utf16le").swap16() : Buffer.from(text, encoding);
-}
 
 /** A file's text, with its byte order mark. Encoding it again gives the same bytes. */
 export function readText(file: string): { text: string | null; encoding: Encoding } {
-  if (!existsSync(file)) return { text: null, encoding: "utf8" };
+  if (!existsSync(file)) return { text: null, encoding: "utf-8" };
   if (!lstatSync(realpathSync(file)).isFile()) throw new Unreadable("is not a file");
   const bytes = readFileSync(file);
-  const mark = bytes.length % 2 === 0 ? bytes.toString("hex", 0, 2) : "";
-  const encoding = mark === "fffe" ? "utf16le" : mark === "feff" ? "utf16be" : "utf8";
-  const text = encoding === "utf16be" ? Buffer.from(bytes).swap16().toString("utf16le") : bytes.toString(encoding);
-  if (!encode(text, encoding).equals(bytes)) throw new Unreadable("is neither UTF-8 nor UTF-16");
-  return { text, encoding };
+  const text = exactText(bytes);
+  if (text === null) throw new Unreadable("is neither UTF-8 nor UTF-16");
+  return { text, encoding: encodingOf(bytes) };
 }
 
 /** Where a write to this path would land, through links, whether or not the file exists. */

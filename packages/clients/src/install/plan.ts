@@ -19,7 +19,7 @@ const nothingWanted = (): Wanted => ({ files: new Map(), leftOut: new Set(), fin
 function rewrite(path: string, after: string | null, mode: number): FileChange[] {
   const { text: before } = refusing(path, readText);
   const usable = before === null || process.platform === "win32" || (statSync(path).mode & mode) === mode;
-  return before === after && usable ? [] : [{ path, before, after, encoding: "utf8", mode }];
+  return before === after && usable ? [] : [{ path, before, after, encoding: "utf-8", mode }];
 }
 
 /** Hides from git the local files that an install made. A file that was there before shows as it did. */

@@ -1,6 +1,6 @@
 import type { Finding } from "@agentpack/core";
+import type { Encoding } from "@agentpack/core/internal";
 import type { Target } from "../names.ts";
-import type { Encoding } from "./disk.ts";
 import type { Program } from "./launcher.ts";
 
 export interface InstallOptions {

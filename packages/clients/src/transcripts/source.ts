@@ -1,6 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
 import { decodeText } from "@agentpack/core";
-import { sniffUtf16 } from "@agentpack/core/internal";
+import { encodingOf } from "@agentpack/core/internal";
 
 /** A transcript as JSON Lines in UTF-8. */
 export interface Source {
@@ -37,7 +37,7 @@ export function withFile<T>(file: string, use: (source: Source) => T): T | undef
 export function asLines(file: Source, split?: (document: string) => unknown[]): Source {
   const head = file.bytes(0, 64);
   const isDocument = split && /^\{\r?\n/.test(head.toString());
-  if (file.size > MAX_WHOLE || !(isDocument || sniffUtf16(head))) return file;
+  if (file.size > MAX_WHOLE || (!isDocument && encodingOf(head) === "utf-8")) return file;
   const whole = decodeText(file.bytes(0, file.size));
   const lines = isDocument ? split(whole).map((line) => `${JSON.stringify(line)}\n`) : [whole];
   const buffer = Buffer.from(lines.join(""));

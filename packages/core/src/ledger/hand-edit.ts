@@ -44,6 +44,8 @@ export async function readHandEdit<State>(
   const seen = history.events.findIndex(({ id }) => id === lastEvent) + 1 || history.events.length;
   const before = replayView(projection, { ...history, events: history.events.slice(0, seen) });
   const { drafts, refused } = projection.edits(before.state, edited.output);
+  if (JSON.stringify(drafts).includes("\uFFFD") && !JSON.stringify(before.state).includes("\uFFFD"))
+    return { drafts: [], problem: await problem(`${file} holds bytes that are not valid UTF-8.`) };
 
   // Derived ids keep an edit from going in twice when a crash leaves the view unchanged.
   const named = await Promise.all(

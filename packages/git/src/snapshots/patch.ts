@@ -1,5 +1,5 @@
-import { isUtf8 } from "node:buffer";
 import { decodeText } from "@agentpack/core";
+import { encodingOf } from "@agentpack/core/internal";
 import { structuredPatch } from "diff";
 import { looksBinary } from "../files/chunks.ts";
 import { toText } from "../files/raw-path.ts";
@@ -13,12 +13,12 @@ const CONTEXT = 3;
 
 type Version = (Leaf & { bytes: Buffer }) | undefined;
 
-/** Null for a binary file. */
+/** Its UTF-8, a byte to a character, so that invalid bytes are compared too. Null for a binary file. */
 function textOf(version: { bytes: Buffer } | undefined): string | null {
   if (!version) return "";
   const { bytes } = version;
-  if (["fffe", "feff"].includes(bytes.toString("hex", 0, 2))) return decodeText(bytes);
-  return looksBinary(bytes) ? null : bytes.toString(isUtf8(bytes) ? "utf8" : "latin1");
+  if (encodingOf(bytes) !== "utf-8") return Buffer.from(decodeText(bytes)).toString("latin1");
+  return looksBinary(bytes) ? null : bytes.toString("latin1");
 }
 
 /** Quoted where the name could break its line. */
@@ -55,20 +55,20 @@ function singleHunk(before: string, after: string): string {
 
 function hunks(before: string, after: string, timeout: number, context = CONTEXT): string {
   const patch = before && after && structuredPatch("", "", before, after, "", "", { context, timeout });
-  if (!patch) return singleHunk(before, after);
-  return patch.hunks
-    .map(
-      ({ oldStart, oldLines, newStart, newLines, lines }) =>
-        `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@\n${lines.join("\n")}\n`,
-    )
-    .join("");
+  const texts = patch
+    ? patch.hunks.map(
+        ({ oldStart, oldLines, newStart, newLines, lines }) =>
+          `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@\n${lines.join("\n")}\n`,
+      )
+    : [singleHunk(before, after)];
+  return decodeText(Buffer.from(texts.join(""), "latin1"));
 }
 
 /** Bare hunks, for which line endings and a BOM do not count. */
 export function textHunks(before: Buffer, after: Buffer, context: number): string {
   const [old, now] = [before, after].map((bytes) =>
     textOf({ bytes })
-      ?.replace(/^\uFEFF/, "")
+      ?.replace(/^\xEF\xBB\xBF/, "")
       .replaceAll("\r\n", "\n"),
   );
   if (old === undefined || now === undefined) return before.equals(after) ? "" : "Binary files differ\n";

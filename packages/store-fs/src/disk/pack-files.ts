@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { type Change, decodeText } from "@agentpack/core";
+import { exactText } from "@agentpack/core/internal";
 import { pendingPointers } from "../commit/overlay.ts";
 import { CONFIG, packPath, pointerFile } from "../layout.ts";
 import { unlessMissing } from "./errors.ts";
@@ -9,8 +10,7 @@ export function readText(packDir: string, path: string): string | null {
   const bytes = unlessMissing(() => (statSync(file).isFile() ? readFileSync(file) : null));
   if (!bytes) return null;
   // The settings are the user's own file, and an edit of this text must give it back its BOM.
-  const bom = path === CONFIG && /^(efbbbf|fffe|feff)/.test(bytes.toString("hex", 0, 3));
-  return (bom ? "\uFEFF" : "") + decodeText(bytes);
+  return (path === CONFIG && exactText(bytes)) || decodeText(bytes);
 }
 
 export function foldersIn(packDir: string, path: string): string[] {

@@ -1,8 +1,9 @@
 import { fsyncSync, ftruncateSync, mkdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { decodeText } from "@agentpack/core";
+import { encodeText, encodingOf } from "@agentpack/core/internal";
 import { undoable } from "../commit/undo.ts";
-import { codecFor } from "../disk/encoding.ts";
 import { explained, unlessMissing } from "../disk/errors.ts";
 import { withFile, writeAll } from "../disk/files.ts";
 import { PACK } from "../layout.ts";
@@ -13,13 +14,15 @@ const ENTRY = /^!?(?:\/|\*\*\/)?\.agentpack\/? *$/;
 export function addIgnoreEntry(file: string): void {
   explained("write", file, () => {
     const bytes = unlessMissing(() => readFileSync(file)) ?? Buffer.alloc(0);
-    const { decode, encode } = codecFor(bytes);
-    const text = decode(bytes).replace(/^\uFEFF/, "");
+    const text = decodeText(bytes);
     const last = text.split(/\r?\n/).findLast((line) => ENTRY.test(line));
     if (last !== undefined && !last.startsWith("!")) return;
 
     const newline = /\r?\n/.exec(text)?.[0] ?? "\n";
-    const addition = encode(`${text === "" || text.endsWith("\n") ? "" : newline}${PACK}/${newline}`);
+    const addition = encodeText(
+      `${text === "" || text.endsWith("\n") ? "" : newline}${PACK}/${newline}`,
+      encodingOf(bytes),
+    );
     mkdirSync(dirname(file), { recursive: true });
     undoable((undo) => {
       undo.push(() => withFile(file, "r+", (fd) => ftruncateSync(fd, bytes.length)));

@@ -4,16 +4,13 @@ import type { LedgerEvent } from "@agentpack/core";
 import type { Undo } from "../commit/undo.ts";
 import { readAt, syncFolder, withFile, writeAll } from "../disk/files.ts";
 import { findInLedger } from "./find.ts";
-import { ledgerCodec } from "./lines.ts";
+import { NEWLINE, refuseUtf16 } from "./lines.ts";
 import { notAmong } from "./read.ts";
 
 /** The bytes that add `events` to a ledger of `size` bytes. They first end a torn line, which would swallow them. */
 function bytesFor(fd: number, size: number, events: LedgerEvent[]): Buffer {
-  const { newline, encode } = ledgerCodec(fd);
-  const halfUnit = size % newline.length;
-  const ended = size === 0 || (!halfUnit && readAt(fd, size - newline.length, newline.length).equals(newline));
-  const lines = encode(`${ended ? "" : "\n"}${events.map((event) => `${JSON.stringify(event)}\n`).join("")}`);
-  return halfUnit ? Buffer.concat([Buffer.from(" "), lines]) : lines;
+  const ended = size === 0 || readAt(fd, size - 1, 1)[0] === NEWLINE;
+  return Buffer.from(`${ended ? "" : "\n"}${events.map((event) => `${JSON.stringify(event)}\n`).join("")}`);
 }
 
 function cutBack(file: string, size: number): void {
@@ -28,6 +25,7 @@ export function appendEvents(file: string, events: LedgerEvent[], undo: Undo): v
   const isNew = !existsSync(file);
   withFile(file, "a+", (fd) => {
     const { size } = fstatSync(fd);
+    refuseUtf16(fd, file);
     undo.push(() => (isNew ? unlinkSync(file) : cutBack(file, size)));
     writeAll(fd, bytesFor(fd, size, events));
     fsyncSync(fd);

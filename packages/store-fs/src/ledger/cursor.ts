@@ -1,7 +1,7 @@
 import type { Stats } from "node:fs";
 import { checksum } from "../disk/checksum.ts";
 import { readAt } from "../disk/files.ts";
-import { BLOCK_BYTES, ledgerCodec } from "./lines.ts";
+import { BLOCK_BYTES, NEWLINE } from "./lines.ts";
 
 /** How far a ledger was read, and enough to tell whether it is still the same ledger. */
 export interface Position {
@@ -82,6 +82,5 @@ export function stillFits(fd: number, stat: Stats, position: Position, recent: B
   if (inDoubt && wholeSum(fd, offset) !== position.sum) return false;
   if (offset === stat.size) return true;
   // A line that had no newline must have gained nothing else.
-  const { newline } = ledgerCodec(fd);
-  return recent.subarray(-newline.length).equals(newline) || readAt(fd, offset, newline.length).equals(newline);
+  return recent.at(-1) === NEWLINE || readAt(fd, offset, 1)[0] === NEWLINE;
 }

@@ -5,30 +5,20 @@ import { note } from "../../test/changes.ts";
 import { packIn } from "../../test/kit.ts";
 import { findInLedger } from "./find.ts";
 
-// U+0A0A and U+0100 hold the bytes of a UTF-16 line break, and some readers break lines at U+2028 and U+0085.
+// Some readers break lines at U+2028 and U+0085.
 const awkward = fc.string({ unit: fc.constantFrom(...'\n\r\0"\\\u2028\u0085\u0a0a\u0a00\u0100\ufeff\ufffd😀é') });
 const notes = fc
   .array(fc.oneof(fc.string({ unit: "binary" }), awkward), { minLength: 1 })
   .map((texts) => texts.map((text, n) => note(`e${n}`, n + 1, text)));
 
-const ENCODINGS = {
-  utf8: (text) => Buffer.from(text),
-  utf16le: (text) => Buffer.from(text, "utf16le"),
-  utf16be: (text) => Buffer.from(text, "utf16le").swap16(),
-};
-
-test("events read the same in any encoding and line ending, at once or from cursors, and so does the next", async () => {
+test("events read the same with any BOM and line ending, at once or from cursors, and so does the next", async () => {
   const { store, ledger, add } = await packIn();
-  const saved = fc.tuple(
-    fc.constantFrom(...Object.keys(ENCODINGS)),
-    fc.constantFrom("", "\ufeff"),
-    fc.constantFrom("\n", "\r\n", "\n\n"),
-  );
-  const property = fc.asyncProperty(notes, saved, async (events, [encoding, mark, ending]) => {
-    writeFileSync(ledger, ENCODINGS[encoding](mark));
+  const saved = fc.tuple(fc.constantFrom("", "\ufeff"), fc.constantFrom("\n", "\r\n", "\n\n"));
+  const property = fc.asyncProperty(notes, saved, async (events, [mark, ending]) => {
+    writeFileSync(ledger, mark);
     let [seen, cursor] = [[], undefined];
     for (const event of events) {
-      appendFileSync(ledger, ENCODINGS[encoding](JSON.stringify(event) + ending));
+      appendFileSync(ledger, JSON.stringify(event) + ending);
       const page = await store.read(null, cursor);
       [seen, cursor] = [[...(page.fromStart ? [] : seen), ...page.events], page.cursor];
     }
@@ -64,11 +54,10 @@ test("any bytes in place of any line cost that line only, and are reported with 
 test("pages under a limit add up to the whole ledger, with its damage and its cursor", async () => {
   const { store, ledger } = await packIn();
   const lines = fc.array(fc.option(fc.nat(150_000), { freq: 8 }), { minLength: 8, maxLength: 30 });
-  const encodings = fc.constantFrom(...Object.values(ENCODINGS));
   let early = 0;
-  const property = fc.asyncProperty(lines, encodings, fc.integer({ min: 1, max: 6 }), async (sizes, encode, limit) => {
+  const property = fc.asyncProperty(lines, fc.integer({ min: 1, max: 6 }), async (sizes, limit) => {
     const texts = sizes.map((size, n) => (size === null ? "{" : JSON.stringify(note(`e${n}`, n, "é".repeat(size)))));
-    writeFileSync(ledger, encode(`\ufeff${texts.join("\n")}`));
+    writeFileSync(ledger, `\ufeff${texts.join("\n")}`);
     const pages = [await store.read(null, undefined, limit)];
     while (pages.at(-1).more) pages.push(await store.read(null, pages.at(-1).cursor, limit));
     early += pages.length - 1;

@@ -35,16 +35,11 @@ test("each damaged line costs only itself", async () => {
   expect(page.damaged[2].problem).toContain('"text"');
 });
 
-const wide = (text) => Buffer.from(text, "utf16le");
 test.each([
   ["a BOM, CRLF and blank lines", (text) => `\uFEFF${text.replaceAll("\n", "\r\n\r\n")}`],
   ["no last newline", (text) => text.trimEnd()],
-  ["UTF-16LE", (text) => wide(`\uFEFF${text.replaceAll("\n", "\r\n")}`)],
-  ["UTF-16LE without a BOM", (text) => wide(text.trimEnd())],
-  ["UTF-16BE", (text) => wide(`\uFEFF${text}`).swap16()],
 ])("a ledger saved with %s is read, searched and appended to", async (_how, save) => {
   const { store, commit, ledger } = await packIn();
-  // In UTF-16 these letters hold the bytes of a newline, across two code units.
   const events = ["a", "b", "c"].map((id) => note(id, 1, "\u0a05\u0100\u0a05 🎒"));
   writeFileSync(ledger, save(lines(events[0], events[1])));
   const { cursor } = await store.read(null);
@@ -54,21 +49,33 @@ test.each([
   for (const event of events) expect(await store.find(null, event.id)).toEqual([event]);
 });
 
-test("a ledger saved as Latin-1 keeps its letters", async () => {
+test("a line in another encoding is reported as that", async () => {
   const { store, ledger } = await packIn();
-  writeFileSync(ledger, lines(note("a", 1, "café")), "latin1");
-  expect((await store.read(null)).events[0].text).toBe("café");
+  writeFileSync(ledger, lines(note("a", 1, "café"), note("b", 2, "tea")), "latin1");
+  const damaged = [{ line: 1, problem: "it is not valid UTF-8" }];
+  expect(await store.read(null)).toMatchObject({ events: [{ id: "b" }], damaged });
+});
+
+test("a ledger saved as UTF-16 is refused, and nothing is added to it", async () => {
+  const { store, add, ledger } = await packIn();
+  const wide = Buffer.from(`\uFEFF${lines(note("a"))}`, "utf16le");
+  for (const bytes of [wide, Buffer.from(wide).swap16()]) {
+    writeFileSync(ledger, bytes);
+    await expect(store.read(null)).rejects.toThrow("saved as UTF-16");
+    await expect(add("b")).rejects.toThrow("saved as UTF-16");
+    expect(readFileSync(ledger)).toEqual(bytes);
+  }
 });
 
 test("a ledger cut at any byte keeps its whole lines and the next append", async () => {
   const { store, add, ledger } = await packIn();
   const text = lines(note("a", 1, "日本"), note("b", 2, "🎒"));
-  const cutAnywhere = fc.asyncProperty(fc.constantFrom("utf8", "utf16le"), fc.nat(400), async (encoding, cut) => {
-    const kept = Buffer.from(`\uFEFF${text}`, encoding).subarray(0, cut);
+  const cutAnywhere = fc.asyncProperty(fc.nat(200), async (cut) => {
+    const kept = Buffer.from(`\uFEFF${text}`).subarray(0, cut);
     writeFileSync(ledger, kept);
     const first = await store.read(null);
     await add("c");
-    const whole = ["a", "b"].slice(0, kept.toString(encoding).split("}").length - 1);
+    const whole = ["a", "b"].slice(0, kept.toString().split("}").length - 1);
     const next = await store.read(null, first.cursor);
     expect(ids(first)).toEqual(whole);
     expect(ids(next)).toEqual(next.fromStart ? [...whole, "c"] : ["c"]);

@@ -1,7 +1,6 @@
 import { closeSync, fstatSync, openSync } from "node:fs";
 import type { LedgerEvent, LedgerPage } from "@agentpack/core";
 import { checksum } from "../disk/checksum.ts";
-import type { Codec } from "../disk/encoding.ts";
 import { unlessMissing } from "../disk/errors.ts";
 import { packPath } from "../layout.ts";
 import { othersMayBeWriting } from "../lock/lock.ts";
@@ -18,7 +17,7 @@ import {
   slide,
   stillFits,
 } from "./cursor.ts";
-import { blocks, ledgerCodec, lineEnd, parseLine } from "./lines.ts";
+import { blocks, linesIn, NEWLINE, parseLine, refuseUtf16 } from "./lines.ts";
 
 interface Reading extends Omit<LedgerPage, "cursor"> {
   file: string;
@@ -46,15 +45,13 @@ function advance(reading: Reading, bytes: Buffer): void {
 }
 
 /** Takes the whole lines up to `size` or the block that meets the limit, and returns what follows the last newline. */
-function takeLines(reading: Reading, fd: number, size: number, codec: Codec): Buffer | null {
-  for (const block of blocks(fd, reading.position.offset, size, codec)) {
-    let start = 0;
-    for (let end = lineEnd(block, 0, codec); end > 0; end = lineEnd(block, start, codec)) {
-      take(reading, parseLine(codec.decode(block.subarray(start, end)), reading.position.lines + 1));
+function takeLines(reading: Reading, fd: number, size: number): Buffer | null {
+  for (const block of blocks(fd, reading.position.offset, size)) {
+    if (block.at(-1) !== NEWLINE) return block;
+    for (const line of linesIn(block)) {
+      take(reading, parseLine(line, reading.position.lines + 1));
       reading.position.lines++;
-      start = end;
     }
-    if (start === 0) return block;
     advance(reading, block);
     reading.more = reading.events.length >= reading.limit && reading.position.offset < size;
     if (reading.more) break;
@@ -63,6 +60,7 @@ function takeLines(reading: Reading, fd: number, size: number, codec: Codec): Bu
 }
 
 function readOpen(packDir: string, fd: number, reading: Reading, pending: () => LedgerEvent[]): void {
+  refuseUtf16(fd, reading.file);
   let stat = fstatSync(fd);
   const recent = bytesBefore(fd, reading.position.offset);
   if (stillFits(fd, stat, reading.position, recent)) {
@@ -74,8 +72,7 @@ function readOpen(packDir: string, fd: number, reading: Reading, pending: () => 
   for (let round = 0; round < CATCH_UPS; round++) {
     reading.position.changed = changeTime(stat);
     reading.position.file = identity(stat);
-    const codec = ledgerCodec(fd);
-    const tail = takeLines(reading, fd, stat.size, codec);
+    const tail = takeLines(reading, fd, stat.size);
     if (reading.more) break;
     const busy = tail !== null && othersMayBeWriting(packDir);
     reading.pending = pending();
@@ -84,7 +81,7 @@ function readOpen(packDir: string, fd: number, reading: Reading, pending: () => 
     stat = fstatSync(fd);
     if (stat.size !== size) continue;
     if (tail) {
-      const parsed = parseLine(codec.decode(tail), reading.position.lines + 1);
+      const parsed = parseLine(tail, reading.position.lines + 1);
       const unfinished = typeof parsed === "string" && (busy || reading.pending.length > 0);
       if (unfinished) break;
       take(reading, parsed);

@@ -24,11 +24,11 @@ export function olderFiles(packDir: string): OlderFiles {
       const bytes = explained("read", file, () => unlessMissing(() => readFileSync(file)));
       if (!bytes) return null;
       originals.set(path, bytes);
-      const text = decodeText(bytes);
-      if (!/[^\s\0]/.test(text)) {
+      if (!/[^\s\0]/.test(decodeText(bytes))) {
         const hint = "It held the only copy. Restore it from a backup, or delete it to go on without it.";
         throw new AgentpackError("invalid-json", `${file}, line 1: the file is empty.`, hint);
       }
+      const text = decodeText(bytes, file);
       const value = await parseJson(text, file);
       if (v.is(todaysView, value)) return null;
       const result = v.safeParse(schema, value);

@@ -1,7 +1,6 @@
-import { isUtf8 } from "node:buffer";
-import type { StoredText } from "@agentpack/core";
-import { codecFor, codecForLedger } from "../disk/encoding.ts";
-import { lineEnd, parseLine } from "../ledger/lines.ts";
+import { decodeText, type StoredText } from "@agentpack/core";
+import { encodeText, encodingOf, exactText } from "@agentpack/core/internal";
+import { linesIn, parseLine } from "../ledger/lines.ts";
 import type { Located } from "./walk.ts";
 
 /** A file as text, and the way back to bytes that changes only what the new text changes. */
@@ -11,7 +10,7 @@ export interface Spelled {
 }
 
 function idOf(line: string): string | null {
-  const event = parseLine(line, 1);
+  const event = parseLine(Buffer.from(line), 1);
   return event && typeof event !== "string" ? event.id : null;
 }
 
@@ -29,14 +28,8 @@ function keepingId(before: string, line: string): string {
 }
 
 function spellLedger(path: string, bytes: Buffer): Spelled {
-  const codec = codecForLedger((length) => bytes.subarray(0, length));
-  const raw: Buffer[] = [];
-  for (let start = 0; start < bytes.length; ) {
-    const end = lineEnd(bytes, start, codec);
-    raw.push(bytes.subarray(start, end < 0 ? undefined : end));
-    start = end < 0 ? bytes.length : end;
-  }
-  const lines = raw.map((line) => codec.decode(line));
+  const raw = [...linesIn(bytes)];
+  const lines = raw.map((line) => line.toString());
   return {
     stored: { path, role: "ledger", text: lines.join(""), eventAt: (line) => idOf(lines[line - 1] ?? "") },
     encode(text) {
@@ -45,7 +38,7 @@ function spellLedger(path: string, bytes: Buffer): Spelled {
       return Buffer.concat(
         raw.map((old, i) => {
           const [before = "", line = ""] = [lines[i], changed[i]];
-          return line === before ? old : codec.encode(keepingId(before, line));
+          return line === before ? old : Buffer.from(keepingId(before, line));
         }),
       );
     },
@@ -54,10 +47,6 @@ function spellLedger(path: string, bytes: Buffer): Spelled {
 
 export function spell({ path, role }: Located, bytes: Buffer): Spelled {
   if (role === "ledger") return spellLedger(path, bytes);
-  const codec = codecFor(bytes);
-  if (codec.newline.length > 1 || isUtf8(bytes)) {
-    return { stored: { path, role, text: codec.decode(bytes) }, encode: codec.encode };
-  }
-  // Latin-1 gives every byte back as it was.
-  return { stored: { path, role, text: bytes.toString("latin1") }, encode: (text) => Buffer.from(text, "latin1") };
+  const stored = { path, role, text: exactText(bytes) ?? decodeText(bytes) };
+  return { stored, encode: (text) => Buffer.from(encodeText(text, encodingOf(bytes))) };
 }

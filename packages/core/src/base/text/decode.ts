@@ -1,27 +1,47 @@
-export type Encoding = "utf-8" | "utf-16le" | "utf-16be" | "latin1";
+import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-browser.js";
+import { AgentpackError } from "../error.ts";
 
-/** The encoding that a BOM, or the zero bytes of mostly ASCII text, give away. */
-export function sniffUtf16(bytes: Uint8Array): "utf-16le" | "utf-16be" | null {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return "utf-16le";
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return "utf-16be";
-  const pairs = Math.min(bytes.length >> 1, 256);
-  let little = 0;
-  let big = 0;
-  for (let i = 0; i < pairs * 2; i += 2) {
-    if (bytes[i] !== 0 && bytes[i + 1] === 0) little++;
-    if (bytes[i] === 0 && bytes[i + 1] !== 0) big++;
+// The WHATWG standard's decoder: a BOM names the encoding, and text without one is UTF-8. Nothing is guessed.
+
+export type Encoding = "utf-8" | "utf-16le" | "utf-16be";
+
+export const encodingOf = (bytes: Uint8Array): Encoding => getBOMEncoding(bytes) ?? "utf-8";
+
+/** The text with its BOM, so that `encodeText` gives the same bytes back. Null if any byte is invalid. */
+export function exactText(bytes: Uint8Array): string | null {
+  try {
+    return new TextDecoder(encodingOf(bytes), { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    return null;
   }
-  if (pairs < 2) return null;
-  return little > pairs * 0.7 ? "utf-16le" : big > pairs * 0.7 ? "utf-16be" : null;
 }
 
-/** Text as people save it: UTF-8 or UTF-16, with or without a BOM, or else Latin-1. */
-export function decodeText(bytes: Uint8Array): string {
-  const wide = sniffUtf16(bytes);
-  if (wide) return new TextDecoder(wide).decode(bytes);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder("latin1").decode(bytes);
+/** Bytes as text: UTF-8, or UTF-16 after a BOM. Invalid bytes become U+FFFD, or an error if the file's `name` is given. */
+export function decodeText(bytes: Uint8Array, name?: string): string {
+  const text = legacyHookDecode(bytes);
+  if (name === undefined) return text;
+  const at = text.includes("\uFFFD") && exactText(bytes) === null ? text.indexOf("\uFFFD") : text.indexOf("\0");
+  if (at < 0) return text;
+  const problem =
+    text[at] === "\0"
+      ? "a NUL byte, as in binary data or in UTF-16 without a BOM"
+      : `bytes that are not valid ${encodingOf(bytes).toUpperCase()}, as in an older encoding such as Windows-1252`;
+  const hint = "Save it as UTF-8, or convert it: iconv -f <its encoding> -t utf-8";
+  throw new AgentpackError("invalid-input", `${name}, line ${text.slice(0, at).split("\n").length}: ${problem}.`, hint);
+}
+
+export function encodeText(text: string, encoding: Encoding): Uint8Array {
+  if (encoding === "utf-8") return new TextEncoder().encode(text);
+  const units = new DataView(new ArrayBuffer(text.length * 2));
+  for (let at = 0; at < text.length; at++) units.setUint16(at * 2, text.charCodeAt(at), encoding === "utf-16le");
+  return new Uint8Array(units.buffer);
+}
+
+/** One character for each byte. */
+export function byteText(bytes: Uint8Array): string {
+  const pieces: string[] = [];
+  for (let at = 0; at < bytes.length; at += 8192) {
+    pieces.push(String.fromCharCode.apply(null, bytes.subarray(at, at + 8192) as unknown as number[]));
   }
+  return pieces.join("");
 }

@@ -1,12 +1,12 @@
 import { AgentpackError } from "../../base/error.ts";
-import { decodeText } from "../../base/text/decode.ts";
+import { byteText, decodeText } from "../../base/text/decode.ts";
 import { listSome } from "../../base/text/list.ts";
 import type { Context } from "../../ledger/context.ts";
 import { MAX_BUNDLE_BYTES } from "../../model/inputs/bundles.ts";
 import type { FileVersions } from "../../model/ports/transfer.ts";
 import { tooLarge } from "./file.ts";
 import { readLineages, saveLineages } from "./lineage.ts";
-import { byteText, LINK, modeOf, objectId, toBase64 } from "./objects.ts";
+import { LINK, modeOf, objectId, toBase64 } from "./objects.ts";
 import { transferOf } from "./outgoing.ts";
 import { isFilePath, linkStaysInside } from "./paths.ts";
 import type { Changes } from "./schema.ts";
@@ -19,7 +19,8 @@ function refuse(paths: string[], code: "secret-in-changes" | "unsupported", prob
 }
 
 function holdsSecret(ctx: Context, bytes: Uint8Array): boolean {
-  const text = decodeText(bytes);
+  // Without its NULs, a secret also shows in UTF-16 that has no BOM.
+  const text = decodeText(bytes).replaceAll("\0", "");
   return ctx.redact(text) !== text;
 }
 

@@ -1,8 +1,9 @@
 import { AgentpackError } from "../../base/error.ts";
+import { byteText } from "../../base/text/decode.ts";
 import { oneLine } from "../../base/text/safe.ts";
 import { recordsDuring } from "../../work/records/during.ts";
 import { checkManifests } from "./manifests.ts";
-import { blobOf, byteText, fromBase64, LINK, latest, modeOf, objectId } from "./objects.ts";
+import { blobOf, fromBase64, LINK, latest, modeOf, objectId } from "./objects.ts";
 import { editStrings, foldersOf, isFilePath, linkStaysInside, staysInside } from "./paths.ts";
 import { attachmentOf, isLocal } from "./portable.ts";
 import { type Bundle, type Changes, damaged } from "./schema.ts";

@@ -1,5 +1,6 @@
 import { sha1 } from "@noble/hashes/legacy.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
+import { byteText } from "../../base/text/decode.ts";
 import type { FileVersion } from "../../model/ports/transfer.ts";
 import { damaged } from "./schema.ts";
 
@@ -8,15 +9,6 @@ export const LINK = "120000";
 export const modeOf = (version: string): string => version.slice(0, 6);
 export const blobOf = (version: string): string => version.slice(7);
 export const latest = (versions: FileVersion[]): FileVersion => versions.at(-1) ?? null;
-
-/** One character for each byte. */
-export function byteText(bytes: Uint8Array): string {
-  const pieces: string[] = [];
-  for (let at = 0; at < bytes.length; at += 8192) {
-    pieces.push(String.fromCharCode.apply(null, bytes.subarray(at, at + 8192) as unknown as number[]));
-  }
-  return pieces.join("");
-}
 
 export const toBase64 = (bytes: Uint8Array): string => btoa(byteText(bytes));
 

@@ -1,5 +1,5 @@
 import type { Detector, SecretKind } from "../../base/redaction/redactor.ts";
-import { decodeText, sniffUtf16 } from "../../base/text/decode.ts";
+import { decodeText, encodingOf } from "../../base/text/decode.ts";
 import type { Context } from "../../ledger/context.ts";
 import { isEvent, type LedgerEvent } from "../../model/events/all.ts";
 
@@ -39,7 +39,7 @@ export async function searchSnapshots(
     maxBytes: MAX_BYTES,
     byName: (path) => (SECRET_FILE.test(path) && !SAMPLE.test(path) ? "file-name" : null),
     byContent(bytes) {
-      if (bytes.subarray(0, 8000).includes(0) && !sniffUtf16(bytes)) return null;
+      if (bytes.subarray(0, 8000).includes(0) && encodingOf(bytes) === "utf-8") return null;
       return detector.locate(decodeText(bytes))[0]?.kind ?? null;
     },
   });

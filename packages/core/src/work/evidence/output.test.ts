@@ -83,16 +83,13 @@ test.each([
 test.each([
   ["UTF-8 with a BOM", Buffer.from("\ufefftest café 😀\n")],
   ["UTF-16", Buffer.from("\ufefftest café 😀\r\n", "utf16le")],
-  ["UTF-16 without a BOM", Buffer.from("test café 😀\n", "utf16le")],
   ["big-endian UTF-16", Buffer.from("\ufefftest café 😀\n", "utf16le").swap16()],
 ])("%s is read in chunks of any size", (_, bytes) => {
   for (let size = 1; size <= bytes.length; size++) expect(kept(...chunks(bytes, size)).text).toBe("test café 😀\n");
 });
 
 test("programs that write different encodings share one log", () => {
-  expect(kept("naïve\n", Buffer.from("wide\n", "utf16le"), "narrow\n", Buffer.from("café\n", "latin1")).text).toBe(
-    "naïve\nwide\nnarrow\ncafé\n[bytes that were not UTF-8 were read as Latin-1]\n",
-  );
+  expect(kept("naïve\n", Buffer.from("café\n", "latin1"), "señor\n").text).toBe("naïve\ncaf\ufffd\nseñor\n");
 });
 
 test("binary data is marked, and the text around it stays", () => {

@@ -26,7 +26,6 @@ const TAIL = LIMIT - HEAD;
 const MARGIN = 32_768;
 /** Small strings die young, which keeps the heap small. */
 const STEP = 16_384;
-const LATIN1_NOTE = "[bytes that were not UTF-8 were read as Latin-1]\n";
 
 const ended = (text: string): string => (text === "" || text.endsWith("\n") ? text : `${text}\n`);
 
@@ -114,27 +113,23 @@ export function keepOutput(redact: Redact): OutputKeeper {
     write(chunk, stream) {
       const { decoder, reader } = streams[stream];
       bytes += chunk.length;
-      for (let at = 0; at < chunk.length; at += STEP) reader.write(decoder.decode(chunk.subarray(at, at + STEP)));
+      for (let at = 0; at < chunk.length; at += STEP) reader.write(decoder(chunk.subarray(at, at + STEP)));
     },
     finish() {
       for (const { decoder, reader } of Object.values(streams)) {
-        reader.write(decoder.decode(new Uint8Array(0), true));
+        reader.write(decoder(new Uint8Array(0), true));
         reader.end();
       }
       let first = dropped
         ? redactPieces(redact, head, { after: afterHead })
         : redactPieces(redact, head.concat(tail), {});
       let last = dropped ? redactPieces(redact, tail, { before: beforeTail }) : "";
-      const guessed = streams.stdout.decoder.guessed || streams.stderr.decoder.guessed;
-      const note = guessed && /[^\0-\x7f]/.test(first + last) ? LATIN1_NOTE : "";
-      const room = LIMIT - note.length - 1;
-      const noted = (text: string) => (note ? ended(text) + note : text);
       if (!dropped) {
-        if (byteLength(first) <= (note ? room : LIMIT)) return { text: noted(first), bytes, cut: false };
+        if (byteLength(first) <= LIMIT) return { text: first, bytes, cut: false };
         const start = firstBytes(first, HEAD);
         [first, last] = [start, first.slice(start.length)];
       }
-      return { text: noted(fit({ head: first, failures: failures.lines, tail: last }, bytes, room)), bytes, cut: true };
+      return { text: fit({ head: first, failures: failures.lines, tail: last }, bytes, LIMIT - 1), bytes, cut: true };
     },
   };
 }

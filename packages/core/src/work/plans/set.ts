@@ -23,7 +23,7 @@ async function readText(ctx: Context, path: string): Promise<string> {
     bytes.set(chunk, size);
     size += chunk.length;
   }
-  return decodeText(bytes.subarray(0, size));
+  return decodeText(bytes.subarray(0, size), oneLine(path, 200));
 }
 
 async function readInput(ctx: Context, { plan, source, path }: Input<"setPlan">): Promise<Reading> {

@@ -1,10 +1,10 @@
-import { decodeText } from "../../base/text/decode.ts";
+import { byteText, exactText } from "../../base/text/decode.ts";
 
 /** Counted from 1, with both ends. */
 export type Range = [number, number];
 
 export interface Lines {
-  /** Without their endings. */
+  /** Without their endings. Only for comparing: where a file is no valid text, each byte stands for itself. */
   texts: string[];
   hashes: number[];
   /** A 32-bit hash of the lines from `start` up to `end`, counted from 0, in constant time. Ends past the file are cut. */
@@ -23,7 +23,7 @@ function hashLine(text: string): number {
 }
 
 export function linesOf(bytes: Uint8Array): Lines {
-  const texts = decodeText(bytes).split(/\r?\n/);
+  const texts = (exactText(bytes)?.replace(/^\uFEFF/, "") ?? byteText(bytes)).split(/\r?\n/);
   if (texts.at(-1) === "") texts.pop();
   const hashes = texts.map(hashLine);
   const sums = new Int32Array(texts.length + 1);

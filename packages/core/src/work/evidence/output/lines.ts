@@ -27,10 +27,10 @@ function share(line: string, matches: (code: number) => boolean): number {
 
 /** Text with a stray control, or names that NUL separates, is not binary. Within binary data, far less is needed. */
 function isBinary(line: string, withinBinary: boolean): boolean {
-  const high = (code: number) => code >= 0x80 && code <= 0xff;
-  if (!ODD.test(line)) return withinBinary && (line.length < 4 || share(line, high) > 0.2);
+  const invalid = (code: number) => code === 0xfffd;
+  if (!ODD.test(line)) return withinBinary && (line.length < 4 || share(line, invalid) > 0.2);
   if (withinBinary || line.includes("\0\0")) return true;
-  return share(line, (code) => high(code) || (code < 0x20 && code !== 0x1b && code !== 0x09)) > 0.2;
+  return share(line, (code) => invalid(code) || (code < 0x20 && code !== 0x1b && code !== 0x09)) > 0.2;
 }
 
 /** What a terminal would be left showing of one line. */
