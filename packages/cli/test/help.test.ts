@@ -40,3 +40,11 @@ test("help and the version need no pack, and have no colour in a pipe", () => {
   expect(empty.ok("--version")).toBe(`${version}\n`);
   expect(empty.json("--version")).toEqual({ version });
 });
+
+test("the first page opens with the commands of daily use, and lists every command once", () => {
+  const sections = folder(tempDir()).ok("--help").split("\n\n").slice(2, -3);
+  const [daily, ...rest] = sections.map((section) => section.match(/(?<=^ {2})\S+/gm));
+  expect(daily).toEqual(["install", "status", "resume", "task", "run", "record", "checkpoint", "ui"]);
+  expect(Math.max(...rest.map(({ length }) => length))).toBeLessThanOrEqual(10);
+  expect([daily, ...rest].flat()).toEqual(Object.keys(agentpack.commands));
+});

@@ -85,6 +85,8 @@ export type Command = Declaration<Arguments, Flags, Record<string, unknown>>;
 
 export interface Group extends Described {
   commands: Record<string, Entry | (() => Promise<Entry>)>;
+  /** The same commands by heading, for a help page that is too long as one list. */
+  sections?: Record<string, Group["commands"]>;
   /** Runs when no subcommand is named. */
   default?: Command;
 }

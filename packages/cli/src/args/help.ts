@@ -16,7 +16,7 @@ export async function help({ path, entry, command }: Route): Promise<string> {
   return [
     entry.description,
     section("Usage", usages),
-    section("Commands", isGroup(entry) ? columns(await commandRows(entry)) : []),
+    ...(isGroup(entry) ? await commandSections(entry) : []),
     section("Arguments", columns(args)),
     section("Flags", columns(Object.entries(path.length > 0 ? (command?.flags ?? {}) : GLOBAL_FLAGS).map(flagRow))),
     section(
@@ -33,9 +33,14 @@ function section(title: string, lines: string[]): string {
   return lines.length > 0 ? [paint("bold", `${title}:`), ...lines.map((line) => `  ${line}`)].join("\n") : "";
 }
 
-function commandRows(group: Group): Promise<string[][]> {
-  const row = async (name: string) => [name, (await child(group, name))?.description ?? ""];
-  return Promise.all(Object.keys(group.commands).map(row));
+function commandSections(group: Group): Promise<string[]> {
+  const width = Math.max(...Object.keys(group.commands).map(({ length }) => length));
+  const line = async (name: string) => `${name.padEnd(width)}  ${(await child(group, name))?.description}`;
+  return Promise.all(
+    Object.entries(group.sections ?? { Commands: group.commands }).map(async ([title, commands]) =>
+      section(title, await Promise.all(Object.keys(commands).map(line))),
+    ),
+  );
 }
 
 function synopsis({ args = {}, flags = {} }: Command): string[] {
