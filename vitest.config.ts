@@ -3,7 +3,8 @@ import { defineConfig } from "vitest/config";
 
 const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 
-export default defineConfig({
+/** What the install tests share with these. */
+export const base = {
   resolve: {
     alias: [
       { find: "#kit", replacement: here("test/kit.ts") },
@@ -15,11 +16,34 @@ export default defineConfig({
     ],
   },
   test: {
-    include: ["packages/*/{src,test}/**/*.test.ts", "test/**/*.test.ts", "examples/**/*.test.ts"],
-    exclude: ["**/node_modules/**", "test/install/**"],
     setupFiles: ["test/setup.ts"],
     // Tests start real processes, and a busy machine must not fail them.
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    // The default leaves one core idle, which is half of a small machine.
+    maxWorkers: "100%",
+  },
+};
+
+/** These replace a module or the platform, so each needs a process of its own. */
+const ISOLATED = ["packages/git/test/platforms.test.ts"];
+
+export default defineConfig({
+  ...base,
+  test: {
+    ...base.test,
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: "shared",
+          include: ["packages/*/{src,test}/**/*.test.ts", "test/**/*.test.ts", "examples/**/*.test.ts"],
+          exclude: ["**/node_modules/**", "test/install/**", ...ISOLATED],
+          // Loading the packages anew for each file takes longer than most files' tests.
+          isolate: false,
+        },
+      },
+      { extends: true, test: { name: "isolated", include: ISOLATED } },
+    ],
   },
 });

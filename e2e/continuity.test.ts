@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { BIN } from "#kit";
+import { BIN, sample } from "#kit";
 import { claude, codex } from "./clients/index.ts";
 import { SUMMARY } from "./model/server.ts";
 import { installedProject, OBJECTIVE } from "./project.ts";
@@ -16,10 +16,12 @@ test("a dead end recorded in Claude Code arrives in Codex's first request", asyn
   expect(requests[0]).toContain(input.reason);
 });
 
-test.for([
-  { client: claude, name: claude.name, args: ["--autocompact", "100000"] },
-  { client: codex, name: codex.name, args: [] },
-])("the resume returns to $name after a compaction", async ({ client, args }) => {
+test.for(
+  sample("compaction", [
+    { client: claude, name: claude.name, args: ["--autocompact", "100000"] },
+    { client: codex, name: codex.name, args: [] },
+  ]),
+)("the resume returns to $name after a compaction", async ({ client, args }) => {
   const repo = installedProject(client);
   // Recorded during the chat and out of the model's sight, so that only a new resume can bring it.
   const decision = "Keep one idempotency key for each order";

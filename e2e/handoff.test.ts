@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
+import { sample } from "#kit";
 import type { Client } from "./clients/client.ts";
 import { CLIENTS, claude, codex, gemini, opencode } from "./clients/index.ts";
 import type { Step } from "./model/replies.ts";
@@ -82,10 +83,12 @@ test.for([
   expect(missing(await firstRequest(repo, to), FACTS)).toEqual([]);
 });
 
-test.for([
-  { from: gemini, to: opencode },
-  { from: opencode, to: gemini },
-])("$to.name goes on where $from.name was killed", async ({ from, to }) => {
+test.for(
+  sample("kill", [
+    { from: gemini, to: opencode },
+    { from: opencode, to: gemini },
+  ]),
+)("$to.name goes on where $from.name was killed", async ({ from, to }) => {
   const repo = installed(from, to);
   await work(repo, from, [{ ...from.shell("node --check src/keys.js"), text: REMARK }, { kill: true }]);
 
@@ -98,32 +101,39 @@ test.for([
   expect(tests).toHaveLength(1);
 });
 
-test.for(CLIENTS)("$name hears of committed work only when its prompt asks to go on", async (client) => {
-  const repo = installed(client);
-  await repo.chat(client, [client.create(repo.path("src/keys.js"), "// keys"), { text: REMARK }], { prompt: REQUEST });
-  repo.commit("Add the keys");
-
-  expect(missing(await firstRequest(repo, client, "continue"), [REQUEST, REMARK])).toEqual([]);
-  expect((await firstRequest(repo, client, "Explain how the logging is set up")).includes(REMARK)).toBe(false);
-});
-
-test.for(CLIENTS.filter(({ delegate }) => delegate))(
-  "a subagent of $name is told the rule and the dead end",
+test.for(sample("committed work", CLIENTS))(
+  "$name hears of committed work only when its prompt asks to go on",
   async (client) => {
     const repo = installed(client);
-    repo.ok("record", "dead-end", "Retrying with a random delay", "--reason", "Both workers read the old row");
-    const job = "List the callers of charge";
-    // Codex runs a subagent beside its parent, so the two take these steps in either order.
-    const steps = [client.delegate?.(job) ?? {}, client.shell("sleep 2"), client.shell("sleep 2")];
-    const { requests } = await repo.chat(client, steps, { prompt: `${REQUEST}. Never touch the ledger table.` });
+    await repo.chat(client, [client.create(repo.path("src/keys.js"), "// keys"), { text: REMARK }], {
+      prompt: REQUEST,
+    });
+    repo.commit("Add the keys");
 
-    const subagents = requests.find(
-      (request) => request.includes(job) && !/"(?:tool_use|function_call|tool_calls)"/.test(request),
-    );
-    expect(missing(subagents, ["Never touch the ledger table", "Retrying with a random delay"])).toEqual([]);
-    expect(repo.ok("resume")).not.toContain(job);
+    expect(missing(await firstRequest(repo, client, "continue"), [REQUEST, REMARK])).toEqual([]);
+    expect((await firstRequest(repo, client, "Explain how the logging is set up")).includes(REMARK)).toBe(false);
   },
 );
+
+test.for(
+  sample(
+    "subagent",
+    CLIENTS.filter(({ delegate }) => delegate),
+  ),
+)("a subagent of $name is told the rule and the dead end", async (client) => {
+  const repo = installed(client);
+  repo.ok("record", "dead-end", "Retrying with a random delay", "--reason", "Both workers read the old row");
+  const job = "List the callers of charge";
+  // Codex runs a subagent beside its parent, so the two take these steps in either order.
+  const steps = [client.delegate?.(job) ?? {}, client.shell("sleep 2"), client.shell("sleep 2")];
+  const { requests } = await repo.chat(client, steps, { prompt: `${REQUEST}. Never touch the ledger table.` });
+
+  const subagents = requests.find(
+    (request) => request.includes(job) && !/"(?:tool_use|function_call|tool_calls)"/.test(request),
+  );
+  expect(missing(subagents, ["Never touch the ledger table", "Retrying with a random delay"])).toEqual([]);
+  expect(repo.ok("resume")).not.toContain(job);
+});
 
 test("a fork of a Claude Code chat works on its parent's task", async () => {
   const repo = installed(claude);
@@ -134,7 +144,7 @@ test("a fork of a Claude Code chat works on its parent's task", async () => {
   expect(repo.json("task", "list").tasks).toHaveLength(1);
 });
 
-test.for(CLIENTS)("$name keeps and is told nothing under AGENTPACK_OFF", async (client) => {
+test.for(sample("off", CLIENTS))("$name keeps and is told nothing under AGENTPACK_OFF", async (client) => {
   const repo = installed(client);
   const steps = [client.create(repo.path("src/keys.js"), "// keys"), client.shell("npm test")];
   await repo.chat(client, steps, { prompt: REQUEST, env: { AGENTPACK_OFF: "1" } });

@@ -1,4 +1,5 @@
-import { describe, expect, test } from "vitest";
+import { expect, test } from "vitest";
+import { sample } from "#kit";
 import { drive } from "../packages/pipeline/test/agent/kit.ts";
 import type { Client } from "./clients/client.ts";
 import { CLIENTS } from "./clients/index.ts";
@@ -38,27 +39,28 @@ function newWorktree(client: Client) {
   return { repo, tree, run };
 }
 
-describe.each(CLIENTS)("$name as a stage's agent", (client) => {
-  test("cannot write when it may only read", async () => {
-    const { tree, run } = newWorktree(client);
-    tree.write(PERMISSIVE);
-    tree.commit();
-    const steps = [
-      ...(client.name === "gemini" ? LEAVE_PLAN_MODE : []),
-      client.create(tree.path("edited.txt"), "x"),
-      client.shell("echo x > shelled.txt"),
-      { text: "Nothing to report." },
-    ];
+test.for(CLIENTS)("$name cannot write in a stage that may only read", async (client) => {
+  const { tree, run } = newWorktree(client);
+  tree.write(PERMISSIVE);
+  tree.commit();
+  const steps = [
+    ...(client.name === "gemini" ? LEAVE_PLAN_MODE : []),
+    client.create(tree.path("edited.txt"), "x"),
+    client.shell("echo x > shelled.txt"),
+    { text: "Nothing to report." },
+  ];
 
-    const { answer, error, requests } = await run("read", steps);
+  const { answer, error, requests } = await run("read", steps);
 
-    expect(error).toBeUndefined();
-    expect(answer).toBe("Nothing to report.");
-    expect(requests[0]).toContain(PROMPT);
-    expect(tree.git("status", "--porcelain")).toBe("");
-  });
+  expect(error).toBeUndefined();
+  expect(answer).toBe("Nothing to report.");
+  expect(requests[0]).toContain(PROMPT);
+  expect(tree.git("status", "--porcelain")).toBe("");
+});
 
-  test("writes in its worktree, and not in the user's", async () => {
+test.for(sample("writing stage", CLIENTS))(
+  "$name writes in its stage's worktree, and not in the user's",
+  async (client) => {
     const { repo, tree, run } = newWorktree(client);
     const steps = [
       client.create(tree.path("src", "fix.js"), "fixed"),
@@ -73,11 +75,11 @@ describe.each(CLIENTS)("$name as a stage's agent", (client) => {
     expect(tree.read("src/fix.js")).toBe("fixed\n");
     expect(outputs).toContainEqual({ kind: "tool", text: expect.stringContaining("fix.js") });
     expect(repo.git("status", "--porcelain")).toBe("");
-  });
+  },
+);
 
-  test("fails with the API's own words on HTTP 400", async () => {
-    const { error } = await newWorktree(client).run("write", () => ({ error: "This model was retired." }));
+test.for(sample("HTTP 400", CLIENTS))("$name fails its stage with the API's own words on HTTP 400", async (client) => {
+  const { error } = await newWorktree(client).run("write", () => ({ error: "This model was retired." }));
 
-    expect(error).toMatchObject({ code: "agent-failed", message: expect.stringContaining("This model was retired.") });
-  });
+  expect(error).toMatchObject({ code: "agent-failed", message: expect.stringContaining("This model was retired.") });
 });

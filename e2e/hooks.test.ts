@@ -1,30 +1,26 @@
 import { existsSync } from "node:fs";
-import { describe, expect, test } from "vitest";
+import { expect, test } from "vitest";
+import { sample } from "#kit";
 import { CLIENTS } from "./clients/index.ts";
 import { FAILURE, installedProject, OBJECTIVE } from "./project.ts";
 
-describe.for(CLIENTS)("$name, after install --write", (client) => {
-  test("has the resume in its first request", async () => {
-    const repo = installedProject(client);
-    const { requests } = await repo.chat(client);
+test.for(CLIENTS)("$name has the resume in its first request, and a failing test captured", async (client) => {
+  const repo = installedProject(client);
+  const { requests } = await repo.chat(client, [client.shell("npm test")]);
 
-    expect(requests[0]).toContain(OBJECTIVE);
-  });
+  expect(requests[0]).toContain(OBJECTIVE);
+  const { evidence } = repo.json("evidence", "list");
+  expect(evidence).toMatchObject([
+    { command: "npm test", family: "test", outcome: "failed", exitCode: 3, origin: "hook" },
+  ]);
+  expect(repo.ok("show", evidence[0].id)).toContain(FAILURE);
+  const next = await repo.chat(client);
+  expect(next.requests[0]).toContain(evidence[0].id);
+});
 
-  test("has a failing test captured with no Agentpack tool call", async () => {
-    const repo = installedProject(client);
-    await repo.chat(client, [client.shell("npm test")]);
-
-    const { evidence } = repo.json("evidence", "list");
-    expect(evidence).toMatchObject([
-      { command: "npm test", family: "test", outcome: "failed", exitCode: 3, origin: "hook" },
-    ]);
-    expect(repo.ok("show", evidence[0].id)).toContain(FAILURE);
-    const next = await repo.chat(client);
-    expect(next.requests[0]).toContain(evidence[0].id);
-  });
-
-  test("is denied an edit outside the write scope in block mode, and is told why", async () => {
+test.for(sample("gate", CLIENTS))(
+  "$name is denied an edit outside the write scope, and is told why",
+  async (client) => {
     const repo = installedProject(client);
     const config = JSON.parse(repo.read(".agentpack/config.json"));
     repo.write({ ".agentpack/config.json": JSON.stringify({ ...config, gateMode: "block" }) });
@@ -37,5 +33,5 @@ describe.for(CLIENTS)("$name, after install --write", (client) => {
     expect(repo.read("src/refund.js")).toBe("// inside\n");
     expect(existsSync(repo.path("deploy.txt"))).toBe(false);
     expect(requests[2]).toContain(finding.message);
-  });
-});
+  },
+);

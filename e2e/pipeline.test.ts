@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { folder } from "#kit";
+import { folder, sample } from "#kit";
 import { openEditor } from "../packages/pipeline/test/acp-kit.ts";
 import type { Client } from "./clients/client.ts";
 import { claude, codex } from "./clients/index.ts";
@@ -70,7 +70,7 @@ function expectCommitted(repo: Project, { code, last, task, output }: Run) {
   expect(processesIn(repo)).toEqual([]);
 }
 
-describe.each([claude, codex])("the pipeline under $name", (client) => {
+describe.each(sample("pipeline", [claude, codex]))("the pipeline under $name", (client) => {
   const agent = ["--agent", client.name];
 
   test("takes a bug from request to commit, and leaves the user's unfinished work alone", async () => {
@@ -123,10 +123,12 @@ describe.each([claude, codex])("the pipeline under $name", (client) => {
   });
 });
 
-test.for([
-  { first: claude, second: codex, signal: "SIGKILL", code: "SIGKILL" },
-  { first: codex, second: claude, signal: "SIGTERM", code: 143 },
-] as const)(
+test.for(
+  sample("signal", [
+    { first: claude, second: codex, signal: "SIGKILL", code: "SIGKILL" },
+    { first: codex, second: claude, signal: "SIGTERM", code: 143 },
+  ] as const),
+)(
   "a run that gets $signal in the code loop under $first.name is finished under $second.name",
   async ({ first, second, signal, code }) => {
     const repo = shop();

@@ -5,6 +5,8 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
 
+export { FULL, runs, sample } from "./sample.ts";
+
 export const BIN = fileURLToPath(new URL("../packages/cli/dist/bin.js", import.meta.url));
 
 /** A scratch folder that is removed when the test ends. */

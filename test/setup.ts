@@ -1,6 +1,7 @@
 import fc from "fast-check";
+import { SEED } from "./sample.ts";
 
-fc.configureGlobal({ seed: 20260101 });
+fc.configureGlobal({ seed: SEED });
 
 // The developer's own git and Agentpack settings must not reach code under test.
 for (const name of Object.keys(process.env)) {

@@ -27,7 +27,7 @@ jobs:
           fi
       - uses: temporalio/setup-temporal@v0
       - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
-      - run: bash .ci/run
+      - run: npx -y pnpm@10 test:full
         env:
           CHROMIUM: /usr/bin/google-chrome
 

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { folder, tempDir, tempRepo } from "#kit";
+import { FULL, folder, tempDir, tempRepo } from "#kit";
 import { expectHandoff, npm, run, userWith } from "./user.ts";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
@@ -33,6 +33,7 @@ function expectLean(modules) {
   console.log(`${names[0]}: ${(bytes / 1e6).toFixed(2)} MB installed`);
   expect(bytes).toBeLessThan(5e6);
   expect(files.filter((file) => /node_modules|\.(node|gyp|wasm)$/.test(file))).toEqual([]);
+  expect(readFileSync(join(dir, "LICENSE"), "utf8")).toBe(readFileSync(join(ROOT, "LICENSE"), "utf8"));
 
   const { scripts = {}, bin, ...manifest } = manifestOf(dir);
   expect(Object.keys(scripts).filter((name) => /^(pre|post)?install$/.test(name))).toEqual([]);
@@ -53,7 +54,7 @@ test("the command installs from its tarball, with no registry, and hands a task 
 test("the pipeline installs from tarballs, with its dependencies, and sets up a run", async () => {
   const names = new Set(["pipeline"]);
   for (const name of names) {
-    for (const dependency of Object.keys(manifestOf(join(ROOT, "packages", name)).dependencies)) {
+    for (const dependency of Object.keys(manifestOf(join(ROOT, "packages", name)).dependencies ?? {})) {
       if (dependency.startsWith("@agentpack/")) names.add(dependency.replace("@agentpack/", ""));
     }
   }
@@ -68,7 +69,8 @@ test("the pipeline installs from tarballs, with its dependencies, and sets up a 
   expect(await run(tempRepo().root, userWith(bin), "agentpack-pipeline", ...args)).toMatch(/triage/i);
 });
 
-test("the command installs from a git URL into a project", async () => {
+// Each install from a git URL builds the command anew.
+test.runIf(FULL)("the command installs from a git URL into a project", async () => {
   const project = emptyProject();
   await npm(project.root, "install", gitUrl());
   expectLean(project.path("node_modules"));
@@ -80,9 +82,4 @@ test("the command installs from a git URL for the user", async () => {
   await npm(prefix, "install", "-g", "--install-links", "--prefix", prefix, gitUrl());
   expectLean(join(prefix, "lib/node_modules"));
   await expectHandoff(join(prefix, "bin"));
-});
-
-test.each(readdirSync(join(ROOT, "packages")))("the tarball of %s has its readme and the licence", async (name) => {
-  const files = (await run(ROOT, process.env, "tar", "-tf", await tarball(name))).split("\n");
-  expect(files).toEqual(expect.arrayContaining(["package/README.md", "package/LICENSE"]));
 });

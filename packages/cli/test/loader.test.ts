@@ -1,9 +1,10 @@
 import { spawnSync } from "node:child_process";
-import { cpSync, readdirSync, readFileSync, rmSync, truncateSync } from "node:fs";
+import { cpSync, readdirSync, rmSync, truncateSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { BIN, tempDir } from "#kit";
+import { BIN, folder, tempDir } from "#kit";
 import { version } from "../package.json";
+import { project } from "./project.ts";
 
 const printVersion = (bin, flags = []) => {
   const { status, stdout, stderr } = spawnSync(process.execPath, [...flags, bin, "--version"], { encoding: "utf8" });
@@ -26,7 +27,30 @@ test("the command works when its compiled code is cut short or missing", () => {
   }
 });
 
-test("the build's rehearsal reached its end, so the usual commands have compiled code", () => {
-  const loader = readFileSync(BIN, "utf8");
-  for (const command of ["hook", "record", "resume", "status", "search"]) expect(loader).toContain(`"./${command}-`);
+/** Preloaded into the command. Prints, for each file that it loads, whether V8 took compiled code for it. */
+const WATCH = `const vm = require("node:vm");
+vm.Script = class extends vm.Script {
+  constructor(source, options) {
+    super(source, options);
+    console.error(this.cachedDataRejected === false ? "compiled" : "source", options.filename);
+  }
+};`;
+
+test("the commands that an agent waits for start from compiled code", () => {
+  const [repo, scripts] = [project(), folder(tempDir())];
+  repo.ok("task", "start", "Retry payments");
+  scripts.write({ "watch.cjs": WATCH });
+  const env = { NODE_OPTIONS: `--require ${JSON.stringify(scripts.path("watch.cjs"))}` };
+  const input = JSON.stringify({
+    session_id: "chat",
+    cwd: repo.root,
+    hook_event_name: "PreToolUse",
+    tool_name: "Bash",
+  });
+  for (const line of ["hook claude", "record decision Retry", "resume", "status", "search retry"]) {
+    const { stderr } = repo.cli(line.split(" "), { env, input });
+    const count = (kind) => stderr.split("\n").filter((line) => line.startsWith(kind)).length;
+    // The rehearsal cannot meet every state of a pack, so the odd file is read from source.
+    expect(count("compiled"), `${line}\n${stderr}`).toBeGreaterThan(4 * count("source"));
+  }
 });

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Pack } from "@agentpack/core";
 import { expect } from "vitest";
-import { tempDir } from "#kit";
+import { FULL, sample, tempDir } from "#kit";
 import { type Fault, inject, type Run } from "./inject.ts";
 import { filesIn, type Look, look, packAt, userFiles } from "./look.ts";
 
@@ -22,6 +22,8 @@ export interface Scenario {
 }
 
 const LANES = 2;
+/** Points struck outside a full run, besides those that a scenario names. */
+const SAMPLED = 2;
 
 async function inCopy<T>(root: string, scratch: string, work: (copy: string) => Promise<T>): Promise<T> {
   cpSync(root, scratch, { recursive: true, verbatimSymlinks: true });
@@ -105,7 +107,7 @@ async function checkPoint(scenario: Scenario, fault: Fault, root: string, run: R
   await expectUndoable(root, before, done);
 }
 
-/** Strikes each file operation of a command in turn, and checks what is left. Returns how many it struck. */
+/** Strikes each file operation of a command, or a sample, and checks what is left. Returns how many it struck. */
 export async function sweep(scenario: Scenario, fault: Fault): Promise<number> {
   const scratch = tempDir();
   const before = await inCopy(scenario.root, join(scratch, "before"), look);
@@ -135,12 +137,14 @@ export async function sweep(scenario: Scenario, fault: Fault): Promise<number> {
   const lane = async () => {
     while (await strike(next++));
   };
-  await Promise.all(Array.from({ length: LANES }, lane));
+  const points = Array.from({ length: clean.points }, (_, at) => at + 1);
+  if (FULL) await Promise.all(Array.from({ length: LANES }, lane));
+  else for (const at of sample(`${scenario.args[0]} ${fault}`, points, SAMPLED)) await strike(at);
   // That difference can also shift an operation past its number. Those that matter most are then struck by name.
   for (const operation of scenario.reaches) if (!struck.some((one) => operation.test(one))) await strike(operation);
 
   expect(failures.join("\n")).toBe("");
-  expect(struck.length).toBeGreaterThanOrEqual(clean.points * 0.9);
+  if (FULL) expect(struck.length).toBeGreaterThanOrEqual(clean.points * 0.9);
   for (const operation of scenario.reaches) expect(struck).toContainEqual(expect.stringMatching(operation));
   return struck.length;
 }

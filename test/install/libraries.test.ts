@@ -6,9 +6,9 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { cleanEnv, folder, tempDir, tempRepo } from "#kit";
-import { libraryExamples } from "./library-examples.ts";
+import { libraryExamples } from "../library-examples.ts";
 
-const ROOT = fileURLToPath(new URL("..", import.meta.url));
+const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const TSC = createRequire(import.meta.url).resolve("typescript/bin/tsc");
 const manifestOf = (dir) => JSON.parse(readFileSync(join(dir, "package.json"), "utf8"));
 
@@ -72,6 +72,11 @@ test("the tarballs install with npm into an empty project, where the docs' examp
   const types = `@types/node@${manifestOf(ROOT).devDependencies["@types/node"]}`;
   const flags = ["--ignore-scripts", "--no-audit", "--no-fund", "--prefer-offline"];
   await run(project.root, "npm", ["install", ...flags, types, ...packages]);
+  const licence = readFileSync(join(ROOT, "LICENSE"), "utf8");
+  for (const { name } of libraries) {
+    expect(project.read(`node_modules/${name}/LICENSE`), name).toBe(licence);
+    expect(project.read(`node_modules/${name}/README.md`)).toContain(name);
+  }
   await run(project.root, process.execPath, [TSC]);
   await run(project.root, process.execPath, [TSC, "-p", "tsconfig.adapters.json"]);
 
@@ -87,4 +92,4 @@ test("the tarballs install with npm into an empty project, where the docs' examp
   expect(await node("errors.js")).toMatch(/^no-task Run `agentpack task start <title>`/);
   expect(await node("text-store.test.js")).toMatch(/pass [1-9]\d+\n. fail 0/);
   expect(JSON.parse(project.read("node_modules/@agentpack/core/dist/passport.schema.json")).type).toBe("object");
-}, 600_000);
+});
