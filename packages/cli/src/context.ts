@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
+import { checkInstall, upgradeInstall } from "@agentpack/clients";
 import { type Caller, type Clients, createPack, type Pack, type Place, type Store } from "@agentpack/core";
 import { gitWorkspace } from "@agentpack/git";
 import { fsStore, locate } from "@agentpack/store-fs";
@@ -36,18 +37,20 @@ async function openRoot(dir: string) {
   return { store: fsStore(place), workspace: gitWorkspace(place) };
 }
 
-function lazyClients(root: string): Clients {
-  const load = async () => (await import("./agent-clients.ts")).agentClients(root);
+function lazyClients(place: Place): Clients {
+  const load = async () => (await import("./agent-clients.ts")).agentClients(place.root);
   return {
     readTranscript: async (request) => (await load()).readTranscript(request),
     isRunning: async (name) => (await load()).isRunning(name),
+    checkInstall: () => checkInstall(place),
   };
 }
 
 /** The pack as seen from a folder, on files and git. */
 export async function compose(dir: string, caller: Caller = {}): Promise<Composed> {
   const place = await locate(dir);
-  const [store, workspace, clients] = [fsStore(place), gitWorkspace(place), lazyClients(place.root)];
+  const [store, workspace, clients] = [fsStore(place), gitWorkspace(place), lazyClients(place)];
+  await upgradeInstall(place, store);
   return { place, store, pack: createPack({ ...caller, store, workspace, clients, randomBytes, openRoot }) };
 }
 
@@ -59,7 +62,11 @@ export function createContext({ root, task, role, key, json }: Globals, literal:
     task,
     key,
     literal,
-    locate: () => locate(cwd),
+    async locate() {
+      const place = await locate(cwd);
+      await upgradeInstall(place, fsStore(place));
+      return place;
+    },
     open: async (dir = ".") => (await compose(resolve(cwd, dir), { task, role, onWarning: warn })).pack,
     openSilently: (dir) => compose(resolve(cwd, dir), { task, role }),
   };

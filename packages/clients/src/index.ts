@@ -1,4 +1,5 @@
 export { agentClients } from "./agent-clients.ts";
+export { copiesPath } from "./copies.ts";
 export * from "./headless/index.ts";
 export * from "./hooks/index.ts";
 export * from "./inspect/index.ts";

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { AgentpackError, decodeText } from "@agentpack/core";
 import { parseJson } from "@agentpack/core/internal";
 import { explained, unlessMissing } from "./disk/errors.ts";
-import { CONFIG, JOURNAL, LEDGER, LOCK, PRIVATE, packPath, TEMP } from "./layout.ts";
+import { CONFIG, JOURNAL, LEDGER, LOCK, NPM_IGNORE, PRIVATE, packPath, TEMP } from "./layout.ts";
 
 export const PACK_FORMAT = 1;
 
@@ -12,7 +12,7 @@ export const OLDER = "older";
 export const isOlderLayout = (config: unknown): boolean =>
   typeof config === "object" && config !== null && !("packFormat" in config);
 
-const INCIDENTAL = [".git", "shadow.git", "cache", ".DS_Store", "Thumbs.db"];
+const INCIDENTAL = [".git", NPM_IGNORE, "shadow.git", "cache", ".DS_Store", "Thumbs.db"];
 const FOLDERS = [
   "tasks",
   "worktrees",

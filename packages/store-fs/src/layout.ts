@@ -11,6 +11,7 @@ export const JOURNAL = "journal.json";
 export const LOCK = "lock";
 export const TEMP = "tmp";
 export const PRIVATE = "private";
+export const NPM_IGNORE = ".npmignore";
 
 /** One step of a path, which means the same on every system. */
 export const isName = (name: string): boolean => !/^[. ]*$|[/\\:\p{Cc}]/u.test(name) && Buffer.byteLength(name) <= 255;

@@ -4,13 +4,14 @@ import type { Change, Place, Store, StoredTexts, WorktreeEntry } from "@agentpac
 import { fsChats } from "./chats.ts";
 import { readJournal } from "./commit/journal.ts";
 import { pendingEvents, pendingFile, pendingPointers, pendingTasks } from "./commit/overlay.ts";
-import { transact } from "./commit/transact.ts";
-import { explained } from "./disk/errors.ts";
+import { rescueSpools, transact } from "./commit/transact.ts";
+import { attempt, explained } from "./disk/errors.ts";
 import { makeFolders } from "./disk/files.ts";
 import { currentTask, foldersIn, readText } from "./disk/pack-files.ts";
 import { taskRevisions } from "./disk/revisions.ts";
 import { replaceFile } from "./disk/temp.ts";
-import { readConfig } from "./format.ts";
+import { isOlderLayout, readConfig } from "./format.ts";
+import { keepUnpublished } from "./init/unpublished.ts";
 import { CONFIG, isName, isTaskId, ledgerFile, packPath, writablePath } from "./layout.ts";
 import { findInLedger } from "./ledger/find.ts";
 import { notAmong, readLedger } from "./ledger/read.ts";
@@ -80,10 +81,15 @@ export function fsStore(
         await (await import("./texts/texts.ts")).rewriteTexts(target, edit);
       },
     },
-    config() {
+    async config() {
       spools.refresh();
       checked = readConfig(packDir);
-      return checked;
+      const config = await checked;
+      if (isOlderLayout(config)) return config;
+      // Packs from before that file existed are mended by whoever can.
+      attempt(() => keepUnpublished(packDir));
+      await rescueSpools(target);
+      return config;
     },
     tasks: () =>
       reading((changes) => [...new Set([...foldersIn(packDir, "tasks"), ...pendingTasks(changes)])].filter(isTaskId)),

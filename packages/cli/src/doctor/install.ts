@@ -3,13 +3,13 @@ import { basename, dirname, join, relative } from "node:path";
 import {
   applyInstall,
   type ClientSetup,
+  copiesPath,
   type FileChange,
   installedTargets,
   planInstall,
   type Target,
 } from "@agentpack/clients";
 import type { Place } from "@agentpack/core";
-import { fsStore } from "@agentpack/store-fs";
 import { some } from "../format/layout.ts";
 import { asProblem, error, type Problem, warning } from "./problem.ts";
 
@@ -51,13 +51,19 @@ export async function checkLauncher(place: Place): Promise<{ problems: Problem[]
 
 /** A repair may replace lines that someone edited. */
 async function saveFirst(place: Place, target: Target, changes: FileChange[]): Promise<string> {
-  const folder = `clients/saved/${new Date().toISOString().replace(/[:.]/g, "-")}-${target}`;
-  const files = changes.flatMap(({ path, before }, index) =>
-    before === null ? [] : [{ path: `${folder}/${index + 1}-${basename(path)}`, text: before }],
+  const folder = join(
+    copiesPath(place, "clients"),
+    "saved",
+    `${new Date().toISOString().replace(/[:.]/g, "-")}-${target}`,
   );
-  if (files.length === 0) return "";
-  await fsStore(place).transact((transaction) => transaction.commit({ files }));
-  return ` What was there is saved in ${join(place.packDir, folder)}.`;
+  const copies = changes.flatMap(({ path, before, encoding }, index) =>
+    before === null
+      ? []
+      : { path: join(folder, `${index + 1}-${basename(path)}`), before: null, after: before, encoding, mode: 0o600 },
+  );
+  if (copies.length === 0) return "";
+  await applyInstall({ changes: copies, record: null, emptied: [] });
+  return ` What was there is saved in ${folder}.`;
 }
 
 async function checkTarget(place: Place, target: Target, setups: ClientSetup[]): Promise<Problem[]> {

@@ -2,10 +2,8 @@ import { hooksIn, type Installer, instructions, type Site, serverEntry, skill, s
 
 /** Claude Code reads AGENTS.md only while there is no CLAUDE.md, so none is made beside one. */
 function instructionFile(site: Site): string {
-  const onlyAgents = site.has("AGENTS.md") && !site.has("CLAUDE.md");
-  const main = onlyAgents ? "AGENTS.md" : "CLAUDE.md";
-  if (site.shared || (site.has(main) && site.mayWrite(main))) return main;
-  return onlyAgents ? ".claude/rules/agentpack.md" : "CLAUDE.local.md";
+  if (!site.shared && site.has("CLAUDE.local.md")) return "CLAUDE.local.md";
+  return site.has("AGENTS.md") && !site.has("CLAUDE.md") ? "AGENTS.md" : "CLAUDE.md";
 }
 
 export const claude: Installer = {

@@ -13,10 +13,10 @@ export const codex: Installer = {
     instructions(site, site.has("AGENTS.override.md") ? "AGENTS.override.md" : "AGENTS.md"),
     skill(".agents"),
   ],
-  steps: ({ hooks, has }) => [
+  steps: ({ hooks, has, shared }) => [
     "Start Codex here and trust the project.",
     ...(hooks ? ["Approve the hooks with /hooks, in each worktree. Until then Codex skips them in silence."] : []),
-    ...(has("CLAUDE.md") && !has("AGENTS.md")
+    ...(shared && has("CLAUDE.md") && !has("AGENTS.md")
       ? ["If you also use OpenCode: it reads the new AGENTS.md in place of CLAUDE.md, so point there to CLAUDE.md."]
       : []),
   ],

@@ -5,9 +5,7 @@ export const copilot: Installer = {
   wishes: (site) => [
     serverEntry(site, ".vscode/mcp.json", "servers", { type: "stdio", ...stdio(site) }),
     ...hooksIn(site, "copilot", ".github/hooks/agentpack.json"),
-    site.shared
-      ? instructions(site, ".github/copilot-instructions.md")
-      : instructions(site, ".github/instructions/agentpack.instructions.md", 'applyTo: "**"'),
+    instructions(site, ".github/copilot-instructions.md"),
     skill(".github"),
   ],
   steps: ({ server }) => [`Trust the workspace in VS Code, and start ${server} from its list of MCP servers.`],

@@ -7,7 +7,7 @@ export type Open = (dir: string) => Promise<{ pack: Pack; place: Place; store: S
 
 export interface Listener {
   pack: Pack;
-  store: Store;
+  place: Place;
   /** It is another project's pack. It gets the checks that ran there, and none of the chat's words. */
   foreign: boolean;
 }

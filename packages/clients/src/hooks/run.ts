@@ -74,15 +74,11 @@ async function observe(event: Heard, happening: Happening, listener: Listener, {
   throw new AgentpackError("locked", `Out of time, the hook skipped ${what}.`, "Run: agentpack doctor");
 }
 
-/** What an agent recorded in its sandbox would go with its worktree. Hooks run outside, and any write takes it in. */
-async function takeInSpool(happening: Happening, { store }: Listener): Promise<void> {
-  const due = happening.type === "stop" || (happening.type === "after-command" && /agentpack/.test(happening.command));
-  if (!due || store.worktree === ".") return;
-  // A later write does the same, so a failure must not cost the agent its advice.
-  await within(
-    timeLeft() + GRACE_MS,
-    store.transact(async () => {}),
-  ).catch(() => {});
+/** A local install makes no instruction file, so a chat hears the instructions as it starts. */
+async function withGuide(event: Heard, happening: Happening, { place }: Listener, advice: Advice): Promise<Advice> {
+  if (happening.type !== "start" || event.carries?.includes("context") === false) return advice;
+  const guide = (await import("../install/standing.ts")).guideFor(place, event.client);
+  return guide ? { ...advice, context: [advice.context, guide].filter(Boolean).join("\n\n") } : advice;
 }
 
 /** Answers one event of a client, and never fails. Work may still be pending afterwards, so the caller must exit. */
@@ -103,8 +99,8 @@ export async function runHook(name: string, host: HookHost): Promise<HookReply> 
     for (const happening of event.happenings) {
       const listener = await listenerFor(happening, { cwd, home, cwdMoves: event.cwdMoves }, host.open);
       if (!listener) continue;
-      advice = { ...(await observe(event, happening, listener, host)), ...advice };
-      await takeInSpool(happening, listener);
+      const heard = await observe(event, happening, listener, host);
+      advice = { ...(await withGuide(event, happening, listener, heard)), ...advice };
     }
     return Object.values(advice).some(Boolean) ? event.reply(advice) : {};
   } catch (error) {

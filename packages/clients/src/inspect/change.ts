@@ -16,6 +16,7 @@ import {
 import { dirname, join, relative, sep } from "node:path";
 import { AgentpackError, type Finding, type Place } from "@agentpack/core";
 import { createTwoFilesPatch } from "diff";
+import { copiesPath } from "../copies.ts";
 import { maskFile } from "./mask.ts";
 import { type Edit, planServerChange, type ServerPlan, type ServerRequest } from "./plan.ts";
 import { copyPath, parkedPath } from "./saved.ts";
@@ -53,8 +54,8 @@ function replace(path: string, bytes: Uint8Array | string, mode: number | undefi
   }
 }
 
-function keep({ packDir }: Place, path: string, bytes: Uint8Array | string): string {
-  mkdirSync(dirname(landing(packDir, path)), { recursive: true, mode: 0o700 });
+function keep(place: Place, path: string, bytes: Uint8Array | string): string {
+  mkdirSync(dirname(landing(dirname(copiesPath(place, "clients")), path)), { recursive: true, mode: 0o700 });
   replace(path, bytes, 0o600);
   return path;
 }

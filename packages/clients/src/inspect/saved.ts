@@ -2,6 +2,7 @@ import { createHash, randomUUID } from "node:crypto";
 import { join } from "node:path";
 import type { Place } from "@agentpack/core";
 import * as v from "valibot";
+import { copiesPath } from "../copies.ts";
 import type { AgentClient } from "../names.ts";
 import { namesIn, readSettings, unreadable } from "./settings.ts";
 
@@ -12,23 +13,22 @@ const parkedSchema = v.object({ name: text, file: text, before: text, after: tex
 export type Parked = v.InferOutput<typeof parkedSchema>;
 
 const short = (name: string): string => createHash("sha256").update(name).digest("hex").slice(0, 16);
-const parkingFolder = ({ worktree }: Place, client: AgentClient): string =>
-  `clients/disabled/${client}/${short(worktree)}`;
+const parkingFolder = ({ worktree }: Place, client: AgentClient): string => `disabled/${client}/${short(worktree)}`;
 
 export const parkedPath = (place: Place, client: AgentClient, name: string): string =>
-  join(place.packDir, parkingFolder(place, client), `${short(name)}.json`);
+  join(copiesPath(place, "clients"), parkingFolder(place, client), `${short(name)}.json`);
 
-export function copyPath({ packDir }: Place, file: string): string {
+export function copyPath(place: Place, file: string): string {
   const stamp = `${new Date().toISOString().replace(/[:.]/g, "-")}-${randomUUID().slice(0, 8)}`;
-  return join(packDir, "clients", "saved", stamp, file);
+  return join(copiesPath(place, "clients"), "saved", stamp, file);
 }
 
 export async function readParked(place: Place, client: AgentClient): Promise<Parked[]> {
-  const folder = parkingFolder(place, client);
+  const [home, folder] = [copiesPath(place, "clients"), parkingFolder(place, client)];
   const parked: Parked[] = [];
-  for (const name of namesIn(join(place.packDir, folder)).filter((name) => name.endsWith(".json"))) {
-    const { value } = await readSettings(place.packDir, `${folder}/${name}`);
-    if (!v.is(parkedSchema, value)) throw unreadable(`${join(place.packDir, folder, name)} is damaged.`);
+  for (const name of namesIn(join(home, folder)).filter((name) => name.endsWith(".json"))) {
+    const { value } = await readSettings(home, `${folder}/${name}`);
+    if (!v.is(parkedSchema, value)) throw unreadable(`${join(home, folder, name)} is damaged.`);
     parked.push(value);
   }
   return parked;

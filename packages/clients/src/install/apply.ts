@@ -13,7 +13,7 @@ import { dirname } from "node:path";
 import { AgentpackError } from "@agentpack/core";
 import { encodeText } from "@agentpack/core/internal";
 import { missingFolders, readText } from "./disk.ts";
-import type { FileChange, InstallPlan } from "./types.ts";
+import type { Changes, FileChange } from "./types.ts";
 
 /** A client that reads the file meanwhile sees all of the old text or all of the new. */
 function put({ path, encoding }: FileChange, text: string | null, mode: number | undefined): void {
@@ -21,7 +21,7 @@ function put({ path, encoding }: FileChange, text: string | null, mode: number |
     rmSync(path, { force: true });
     return;
   }
-  mkdirSync(dirname(path), { recursive: true });
+  mkdirSync(dirname(path), { recursive: true, mode: mode === 0o600 ? 0o700 : undefined });
   const temp = `${path}.${process.pid}.tmp`;
   try {
     writeFileSync(temp, encodeText(text, encoding), { flag: "wx", flush: true, mode });
@@ -39,7 +39,7 @@ function removeEmpty(folders: string[]): void {
 }
 
 /** Makes all the changes, or none. */
-export function apply(plan: InstallPlan): void {
+export function apply(plan: Changes): void {
   const changes = plan.record ? [...plan.changes, plan.record] : plan.changes;
   const overtaken = changes.find(({ path, before }) => readText(path).text !== before);
   if (overtaken) {

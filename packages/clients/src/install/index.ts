@@ -1,7 +1,8 @@
-import type { Place } from "@agentpack/core";
+import type { Finding, Place, Store } from "@agentpack/core";
+import { strayCopies } from "../copies.ts";
 import type { Target } from "../names.ts";
 import type { ChangePreview } from "./preview.ts";
-import type { InstallOptions, InstallPlan } from "./types.ts";
+import type { Changes, InstallOptions, InstallPlan } from "./types.ts";
 
 export type { FileChange, InstallOptions, InstallPlan } from "./types.ts";
 export type { ChangePreview };
@@ -17,14 +18,31 @@ export async function planUninstall(place: Place, { targets }: { targets?: Targe
 }
 
 /** Makes all of a plan's changes, or none. The pack must exist. */
-export async function applyInstall(plan: InstallPlan): Promise<void> {
+export async function applyInstall(plan: Changes): Promise<void> {
   (await import("./apply.ts")).apply(plan);
+}
+
+/** Brings an earlier release's install up to date. It never fails: what one process cannot do, the next one does. */
+export async function upgradeInstall(place: Place, store: Store): Promise<void> {
+  if (strayCopies(place).length === 0) return;
+  try {
+    // A pack that is not ours to read is not ours to change.
+    await store.config();
+    await store.chats?.transact(async () => (await import("./upgrade.ts")).upgrade(place));
+  } catch {
+    // Until then, all is read where it lies.
+  }
 }
 
 /** A plan's changes as diffs, with paths from `root`. */
 export async function previewInstall(plan: InstallPlan, root: string): Promise<ChangePreview[]> {
   const { preview } = await import("./preview.ts");
   return plan.changes.map((change) => preview(change, root));
+}
+
+/** What of the install no longer works in this worktree. Cheap enough for every resume. */
+export async function checkInstall(place: Place): Promise<Finding[]> {
+  return (await import("./standing.ts")).installFindings(place);
 }
 
 /** The targets that the pack records as installed. */

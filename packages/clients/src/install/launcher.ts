@@ -1,7 +1,9 @@
 import { realpathSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join, relative } from "node:path";
 import type { Place } from "@agentpack/core";
+import { copiesHome } from "../copies.ts";
 import type { Target } from "../names.ts";
+import { inside } from "./disk.ts";
 
 /** The Node binary and the script that the launcher starts. */
 export interface Program {
@@ -22,11 +24,14 @@ export const runningProgram = (): Program => ({ node: process.execPath, script: 
 /** Path to text. Clients' files name only these paths, so an upgrade changes nothing that a user has trusted. */
 export function launcherFiles(place: Place, { node, script }: Program): [string, string][] {
   const gone = "Agentpack is no longer where it was installed. Install it again, then run: agentpack doctor --fix";
+  // A copy that is one of the project's own dependencies moves with it.
+  const own = inside(dirname(place.packDir), script);
+  const moved = own ? `[ -f "$script" ] || script=\${0%/*}/../../${forShell(own)}\n` : "";
   const sh = `#!/bin/sh
 # Written by \`agentpack install\`.
 node=${forShell(node)}
 script=${forShell(script)}
-[ -x "$node" ] || node=$(command -v node)
+${moved}[ -x "$node" ] || node=$(command -v node)
 [ -n "$node" ] && [ -f "$script" ] && exec "$node" "$script" "$@"
 [ -n "$node" ] && other=$(command -v agentpack) && ! [ "$other" -ef "$0" ] && exec "$other" "$@"
 [ "$1" = hook ] && exit 0
@@ -50,9 +55,23 @@ exit /b 127
   return WINDOWS ? [...files, [launcherOf(place), cmd.replaceAll("\n", "\r\n")]] : files;
 }
 
+/**
+ * Shell that finds the launcher after the project has moved. It goes by the install's record, which in the git folder
+ * cannot have come with a clone.
+ */
+function findMoved(place: Place, folder: string): string {
+  const base = place.git?.commonDir ?? place.root;
+  const below = (path: string) => `"$top"/${forShell(relative(base, path))}`;
+  const top = place.git
+    ? `$(cd ${folder} 2>/dev/null && cd "$(git rev-parse --git-common-dir 2>/dev/null || echo .git)" 2>/dev/null && pwd) || true`
+    : folder;
+  return `top=${top}; if [ -f ${below(join(copiesHome(place), "install.json"))} ]; then agentpack=${below(shellLauncher(place))}; fi`;
+}
+
 /** Shell that sets `$agentpack` to the command. A shared one names no path of this machine. */
-export function findCommand(place: Place, shared: boolean): string {
-  if (!shared) return `agentpack=${forShell(shellLauncher(place))}`;
+export function findCommand(place: Place, shared: boolean, folder = "."): string {
+  if (!shared)
+    return `agentpack=${forShell(shellLauncher(place))}; [ -x "$agentpack" ] || { ${findMoved(place, folder)}; }`;
   const launcher = '"$(git rev-parse --git-common-dir 2>/dev/null || echo .git)/../.agentpack/bin/agentpack"';
   const fallback = '[ -x "$agentpack" ] || agentpack=$(command -v agentpack || true)';
   return `agentpack=${launcher}; ${fallback}`;
@@ -60,8 +79,9 @@ export function findCommand(place: Place, shared: boolean): string {
 
 /** The line that a client runs. It is silent and succeeds where Agentpack is missing. */
 export function hookCommand(place: Place, target: Target, shared: boolean): string {
-  if (shared) return `${findCommand(place, true)}; [ -x "$agentpack" ] || exit 0; exec "$agentpack" hook ${target}`;
-  if (WINDOWS && target !== "claude") return `cmd /d /c "${launcherOf(place)}" hook ${target}`;
-  const launcher = forShell(shellLauncher(place));
-  return `[ -x ${launcher} ] || exit 0; exec ${launcher} hook ${target}`;
+  if (!shared && WINDOWS && target !== "claude") return `cmd /d /c "${launcherOf(place)}" hook ${target}`;
+  // Claude Code runs a hook wherever the agent's shell has gone.
+  // biome-ignore lint/suspicious/noTemplateCurlyInString: The shell expands it.
+  const folder = target === "claude" ? '"${CLAUDE_PROJECT_DIR:-.}"' : ".";
+  return `${findCommand(place, shared, folder)}; [ -x "$agentpack" ] || exit 0; exec "$agentpack" hook ${target}`;
 }

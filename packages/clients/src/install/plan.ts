@@ -6,9 +6,17 @@ import { missingFolders, readText } from "./disk.ts";
 import { launcherFiles, launcherOf, type Program, runningProgram } from "./launcher.ts";
 import { type Project, projectAt, refusing } from "./project.ts";
 import { reconcile } from "./reconcile.ts";
-import { type Addition, type FileRecord, type InstallRecord, readRecord, recordFile, targetsIn } from "./record.ts";
+import {
+  type Addition,
+  type FileRecord,
+  type InstallRecord,
+  isInstruction,
+  readRecord,
+  recordFile,
+  targetsIn,
+} from "./record.ts";
 import { foundTargets, INSTALLERS } from "./targets.ts";
-import type { FileChange, InstallOptions, InstallPlan } from "./types.ts";
+import type { Changes, FileChange, InstallOptions, InstallPlan } from "./types.ts";
 import { gather, siteAt, type Wanted } from "./wishes.ts";
 
 const EXCLUDE = { worktree: null, path: "info/exclude" };
@@ -22,10 +30,15 @@ function rewrite(path: string, after: string | null, mode: number): FileChange[]
   return before === after && usable ? [] : [{ path, before, after, encoding: "utf-8", mode }];
 }
 
-/** Hides from git the local files that an install made. A file that was there before shows as it did. */
+/**
+ * Hides from git the local files that an install made. A file that was there before shows as it did. So does an
+ * instruction file: people write in those, and git overwrites a hidden file without a word.
+ */
 function excludeLines(files: FileRecord[]): Addition[] {
   const made = files.filter((file) => file.worktree !== null && file.made);
-  const local = made.filter(({ additions }) => !additions.some(({ shared }) => shared));
+  const local = made.filter(
+    ({ additions }) => !additions.some((addition) => addition.shared || isInstruction(addition)),
+  );
   const lines = [...new Set(local.map(({ path }) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}`))].sort();
   if (lines.length === 0) return [];
   return [{ target: "", shared: false, part: { kind: "block", syntax: "ignore", text: lines.join("\n") } }];
@@ -114,6 +127,12 @@ export function installPlan(place: Place, options: InstallOptions): InstallPlan 
   const plan = settle(place, project, record, wanted, replaced);
   const launcher = first && !options.extend ? launchers(place, options.program ?? runningProgram(), true) : [];
   return { targets, ...plan, changes: [...launcher, ...plan.changes], steps };
+}
+
+/** Takes out the instructions that a local install put in files of its own making. What the user wrote there stays. */
+export function unhidingPlan(place: Place): Changes {
+  const hidden = (file: FileRecord, addition: Addition) => file.made && !addition.shared && isInstruction(addition);
+  return settle(place, projectAt(place), readRecord(place), nothingWanted(), hidden);
 }
 
 export function uninstallPlan(place: Place, names: Target[] | undefined): InstallPlan {

@@ -1,6 +1,6 @@
-import { join } from "node:path";
 import { AgentpackError, type Place } from "@agentpack/core";
 import * as v from "valibot";
+import { copiesPath } from "../copies.ts";
 import { TARGETS, type Target } from "../names.ts";
 import { readText } from "./disk.ts";
 import { PartSchema } from "./parts.ts";
@@ -32,7 +32,7 @@ export type FileRecord = v.InferOutput<typeof FileSchema>;
 export type Addition = FileRecord["additions"][number];
 export type Spot = InstallRecord["folders"][number];
 
-export const recordFile = ({ packDir }: Place): string => join(packDir, "install.json");
+export const recordFile = (place: Place): string => copiesPath(place, "install.json");
 
 export function readRecord(place: Place): InstallRecord {
   const file = recordFile(place);
@@ -45,5 +45,9 @@ export function readRecord(place: Place): InstallRecord {
     throw new AgentpackError("invalid-json", `${file} is damaged or from a later release.`, hint, { cause });
   }
 }
+
+/** The block or rule that a client reads in every chat. A skill is read only when it is wanted. */
+export const isInstruction = ({ part }: Addition): boolean =>
+  part.kind === "block" ? part.syntax === "markdown" : part.kind === "file" && /^## Agentpack$/m.test(part.text);
 
 export const targetsIn = (record: InstallRecord): Target[] => TARGETS.filter((target) => target in record.targets);

@@ -27,6 +27,8 @@ export interface FileChange {
   mode?: number;
 }
 
+export type Changes = Pick<InstallPlan, "changes" | "record" | "emptied">;
+
 export interface InstallPlan {
   targets: Target[];
   /** Empty when all is in place. */

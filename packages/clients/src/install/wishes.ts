@@ -72,6 +72,8 @@ const OUTSIDE = {
 /** Adds what one target wants in one worktree. */
 export function gather(wanted: Wanted, project: Project, target: Target, site: Site): void {
   for (const wish of INSTALLERS[target].wishes(site)) {
+    // A local install adds instructions only to an untracked file of the user's. Otherwise the hooks give them.
+    if (wish.what === "instructions" && !site.shared && !(site.has(wish.file) && site.mayWrite(wish.file))) continue;
     const named = resolve(site.root, wish.file);
     const file = refusing(named, landing);
     const spot = project.spotOf(file);

@@ -1,3 +1,4 @@
+import { join, relative } from "node:path";
 import { opencodePlugin } from "../hooks/index.ts";
 import { type Installer, instructions, type Site, serverEntry, skill, type Wish } from "../install/site.ts";
 
@@ -6,11 +7,13 @@ function settingsFile(site: Site): string {
   return site.mayWrite(main) ? main : ".opencode/opencode.json";
 }
 
-const plugin = ({ command }: Site): Wish => ({
-  what: "hooks",
-  file: ".opencode/plugins/agentpack.js",
-  parts: [{ kind: "file", text: opencodePlugin([command, "hook", "opencode"]) }],
-});
+const PLUGINS = ".opencode/plugins";
+
+function plugin({ command, root, shared }: Site): Wish {
+  const nearby = shared ? undefined : relative(join(root, PLUGINS), command);
+  const text = opencodePlugin([command, "hook", "opencode"], nearby);
+  return { what: "hooks", file: `${PLUGINS}/agentpack.js`, parts: [{ kind: "file", text }] };
+}
 
 export const opencode: Installer = {
   signs: { paths: [".opencode", "opencode.json", "opencode.jsonc"], commands: ["opencode"] },

@@ -128,6 +128,8 @@ export async function readSituation(ctx: Context, thorough = false, choose = sel
     ...damageFindings(ledgers.flatMap(({ damaged }) => damaged)),
     ...[task, state, cache].flatMap((view) => view?.edit?.problem?.finding ?? []),
     ...pointerFindings,
+    // It is about this machine, and so of no use in what leaves it.
+    ...((!ctx.withoutChats && (await ctx.clients?.checkInstall?.())) || []),
     ...(task ? mergeConflict(task.state) : []),
     ...(await repeatedDeadEnds(
       ctx,

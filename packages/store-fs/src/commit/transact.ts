@@ -51,6 +51,15 @@ export function settle({ place: { packDir }, spools }: Target, confirmLock: () =
   });
 }
 
+/** Whoever holds the lock for longer has taken the spools in, or leaves them to the next caller. */
+const INTAKE_WAIT_MS = 200;
+
+/** A spool goes with its worktree, so even a reader takes it in. One that may not write still sees it where it is. */
+export async function rescueSpools(target: Target): Promise<void> {
+  if (!target.spools.waiting()) return;
+  await withLock(target.place.packDir, INTAKE_WAIT_MS, async (confirm) => settle(target, confirm)).catch(() => {});
+}
+
 /** Runs `work` on the pack, after taking in the spools. A linked worktree that may not write it uses its own spool. */
 export async function transact<T>(target: Target, work: Work<T>): Promise<T> {
   const { place, lockTimeoutMs } = target;

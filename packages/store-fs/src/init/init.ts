@@ -10,6 +10,7 @@ import { LOCK_TIMEOUT_MS, withLock } from "../lock/lock.ts";
 import { isGitFolder } from "../place/git-folders.ts";
 import { homeFolder } from "../place/locate.ts";
 import { addIgnoreEntry, userIgnoreFile } from "./ignore.ts";
+import { keepUnpublished } from "./unpublished.ts";
 
 /** Where the pack is ignored: in `.gitignore`, in `.git/info/exclude`, in the user's own ignore file, or nowhere. */
 export type IgnoreMode = "project" | "local" | "user" | "none";
@@ -81,7 +82,10 @@ export async function initPack(place: Place, { gitignore = "project" }: InitOpti
     for (const folder of FOLDERS) makeFolders(packDir, packPath(packDir, folder));
     addFile(packDir, "shadow.git/HEAD", "ref: refs/heads/main\n");
     addFile(packDir, "shadow.git/config", "[core]\n\trepositoryformatversion = 0\n\tbare = true\n");
+    keepUnpublished(packDir);
     if (ignoreFile) addIgnoreEntry(ignoreFile);
+    const docker = join(place.root, ".dockerignore");
+    if (gitignore === "project" && lstatSync(docker, { throwIfNoEntry: false })?.isFile()) addIgnoreEntry(docker);
     const exclude = excludeFile(place);
     if (exclude && gitignore !== "none") {
       // `git clean` and `git stash` skip a nested repository. `git add -A` fails on one, unless it is excluded.

@@ -8,6 +8,8 @@ export interface Spools {
   /** Has the next call look for other worktrees' spools again. That is too slow to do for every read. */
   refresh(): void;
   all(): Spool[];
+  /** Whether any holds a change that the pack lacks. */
+  waiting(): boolean;
   changes(): Change[];
   damaged(): DamagedLine[];
 }
@@ -26,6 +28,7 @@ export function watchSpools(place: Place): Spools {
       others = undefined;
       known.clear();
     },
+    waiting: () => all().some((spool) => readSpool(place.packDir, spool, known).waiting.length > 0),
     changes: () =>
       all().map((spool) => {
         const entries = readSpool(place.packDir, spool, known).waiting.map(({ entry }) => entry);

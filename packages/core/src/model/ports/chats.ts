@@ -1,3 +1,4 @@
+import type { Finding } from "../../base/error.ts";
 import type { LedgerEvent } from "../events/all.ts";
 import type { PastHappening } from "../happenings.ts";
 import type { LedgerPage } from "./store.ts";
@@ -49,4 +50,6 @@ export interface Clients {
   readTranscript(request: { client: string; file: string; cursor?: string }): Promise<TranscriptPage | null>;
   /** Whether the process that a hook named still runs. Null where that cannot be told, as from another machine. */
   isRunning(process: string): Promise<boolean | null>;
+  /** Hooks and servers that were set up in this worktree and no longer work. Cheap. */
+  checkInstall?(): Promise<Finding[]>;
 }

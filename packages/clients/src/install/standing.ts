@@ -1,0 +1,75 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { decodeText, type Finding, type Place } from "@agentpack/core";
+import { HOOK_GUIDE } from "./guide.ts";
+import { launcherOf } from "./launcher.ts";
+import { type Addition, type FileRecord, type InstallRecord, isInstruction, readRecord } from "./record.ts";
+
+/** A record that cannot be read is for `doctor` and `install` to report. */
+function recordOf(place: Place): InstallRecord | null {
+  try {
+    return readRecord(place);
+  } catch {
+    return null;
+  }
+}
+
+const filesHere = ({ worktree }: Place, { files }: InstallRecord) => files.filter((file) => file.worktree === worktree);
+
+/** The instructions for an installed client that has them in no file here. */
+export function guideFor(place: Place, client: string): string | undefined {
+  const record = recordOf(place);
+  if (!record?.targets[client]) return undefined;
+  const additions = filesHere(place, record).flatMap((file) => file.additions);
+  return additions.some((one) => one.target === client && isInstruction(one)) ? undefined : HOOK_GUIDE;
+}
+
+type Role = "hooks" | "MCP server";
+
+/** What an addition sets up, and words that its file holds for as long as it does. Layout and other edits do not matter. */
+function purposeOf({ target, part }: Addition): { role: Role; sign: string } | null {
+  if (part.kind === "hooks") return { role: "hooks", sign: `hook ${target}` };
+  if (part.kind === "file" && part.text.includes('"hook"')) return { role: "hooks", sign: '"hook"' };
+  const isServer = part.kind === "entry" || (part.kind === "block" && part.syntax === "toml");
+  return isServer ? { role: "MCP server", sign: part.kind === "entry" ? (part.path.at(-1) ?? "") : "agentpack" } : null;
+}
+
+function textOf(file: string): string | null {
+  try {
+    return decodeText(readFileSync(file));
+  } catch {
+    return null;
+  }
+}
+
+function lossIn(place: Place, { path, additions }: FileRecord): string | null {
+  const text = textOf(join(place.root, path));
+  const lost = additions.flatMap((addition) => {
+    const purpose = purposeOf(addition);
+    return purpose && !text?.includes(purpose.sign) ? `${purpose.role} for ${addition.target}` : [];
+  });
+  if (lost.length === 0) return null;
+  return `${path} was ${text === null ? "deleted" : "replaced"} (${[...new Set(lost)].join(", ")})`;
+}
+
+/** Whether a local entry starts a launcher other than today's, by its path as JSON or TOML spells it. */
+function hasMoved(place: Place, files: FileRecord[]): boolean {
+  const launcher = JSON.stringify(launcherOf(place));
+  const servers = files.flatMap((file) => file.additions).filter((one) => purposeOf(one)?.role === "MCP server");
+  return servers.some(
+    ({ shared, part }) => !shared && !("text" in part ? part.text : JSON.stringify(part)).includes(launcher),
+  );
+}
+
+/** What of the install no longer works in this worktree. It reads a few small files, and starts no process. */
+export function installFindings(place: Place): Finding[] {
+  const record = recordOf(place);
+  const files = record ? filesHere(place, record) : [];
+  const losses = files.flatMap((file) => lossIn(place, file) ?? []);
+  const isLocal = files.some(({ additions }) => additions.some(({ shared }) => !shared));
+  if (isLocal && !existsSync(launcherOf(place))) losses.push("the launcher in .agentpack/bin was deleted");
+  else if (hasMoved(place, files)) losses.push("the project has moved, and clients' settings name its old path");
+  if (losses.length === 0) return [];
+  const message = `Part of Agentpack's install no longer works: ${losses.join("; ")}.`;
+  return [{ code: "install-broken", message, hint: "Run `agentpack doctor --fix`." }];
+}
