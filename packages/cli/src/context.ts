@@ -1,7 +1,15 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { checkInstall, upgradeInstall } from "@agentpack/clients";
-import { type Caller, type Clients, createPack, type Pack, type Place, type Store } from "@agentpack/core";
+import {
+  type Caller,
+  type Clients,
+  createPack,
+  type Pack,
+  type Place,
+  type Store,
+  type Workspace,
+} from "@agentpack/core";
 import { gitWorkspace } from "@agentpack/git";
 import { fsStore, locate } from "@agentpack/store-fs";
 import type { Globals } from "./args/globals.ts";
@@ -30,6 +38,7 @@ interface Composed {
   pack: Pack;
   place: Place;
   store: Store;
+  workspace: Workspace;
 }
 
 async function openRoot(dir: string) {
@@ -51,7 +60,7 @@ export async function compose(dir: string, caller: Caller = {}): Promise<Compose
   const place = await locate(dir);
   const [store, workspace, clients] = [fsStore(place), gitWorkspace(place), lazyClients(place)];
   await upgradeInstall(place, store);
-  return { place, store, pack: createPack({ ...caller, store, workspace, clients, randomBytes, openRoot }) };
+  return { place, store, workspace, pack: createPack({ ...caller, store, workspace, clients, randomBytes, openRoot }) };
 }
 
 export function createContext({ root, task, role, key, json }: Globals, literal: boolean): Context {

@@ -1,12 +1,14 @@
 // What Agentpack's own packages share. It may change in any release, so they pin core's version.
 
 export { describeFileIssue } from "./base/input/file-issue.ts";
-export { folderHider } from "./base/redaction/anonymise.ts";
 export { type Encoding, encodeText, encodingOf, exactText } from "./base/text/decode.ts";
+export type { EnvFile } from "./base/redaction/environment.ts";
+export { envFileKind, isSecretFile } from "./base/redaction/files.ts";
 export { parseJson } from "./base/text/json.ts";
 export { listSome } from "./base/text/list.ts";
 export { nearest } from "./base/text/nearest.ts";
 export { within } from "./base/within.ts";
+export { pathHiders } from "./exchange/machine.ts";
 export { EDIT_OUTSIDE } from "./model/happenings.ts";
 export { MAX_BUNDLE_BYTES } from "./model/inputs/bundles.ts";
 export { PLAN_FILE } from "./model/plan.ts";

@@ -1,6 +1,7 @@
 import { relative, sep } from "node:path";
 import type { Place, Workspace } from "@agentpack/core";
 import { restorer } from "./restore/part.ts";
+import { entriesIn, envFiles } from "./runner/env-files.ts";
 import { storage } from "./storage/part.ts";
 import { remotes, transfer } from "./transfer/part.ts";
 
@@ -57,6 +58,8 @@ export function gitWorkspace(place: Place): Workspace {
     runner: {
       run: async (request) => (await import("./runner/run.ts")).run(place.cwd, request),
       environment: () => ({ ...process.env }),
+      envFiles: () => envFiles(place),
+      topFolders: () => entriesIn("/").flatMap((entry) => (entry.isFile() ? [] : entry.name)),
     },
   };
 }

@@ -14,6 +14,7 @@ export async function redactorOf({ store, workspace }: Project): Promise<<Value>
     settingsSchema,
     await store.config().catch(() => null),
   );
-  const redact = createRedactor({ environment: workspace.runner.environment(), names, patterns });
+  const { runner } = workspace;
+  const redact = createRedactor({ environment: runner.environment(), envFiles: runner.envFiles?.(), names, patterns });
   return (value) => redactFields(value, redact);
 }

@@ -22,9 +22,10 @@ export const policyFor = (connect: "'self'" | "'none'"): string =>
   ].join("; ");
 
 /** JSON in which no text can reorder what stands around it, or end the element that holds it. */
-export function safeJson(value: unknown, edit?: (text: string) => string): string {
+export function safeJson(value: unknown, edit?: (text: string, field: string) => string): string {
   const plain = JSON.stringify(value);
-  const clean = (_: string, inner: unknown) => (typeof inner === "string" ? (edit ?? String)(plainText(inner)) : inner);
+  const clean = (field: string, inner: unknown) =>
+    typeof inner === "string" ? (edit?.(plainText(inner), field) ?? plainText(inner)) : inner;
   // Looking at each string costs more than all the rest, and few hold anything to take out.
   const json = edit || /\\[ubfr]/.test(plain) || plainText(plain) !== plain ? JSON.stringify(value, clean) : plain;
   return json.replaceAll("<", "\\u003c");

@@ -1,8 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
-import { homedir } from "node:os";
 import { dirname } from "node:path";
 import type { Input } from "@agentpack/core";
-import { folderHider } from "@agentpack/core/internal";
+import { pathHiders } from "@agentpack/core/internal";
 import { documentOf, safeJson } from "./document.ts";
 import { detailOf } from "./model/detail.ts";
 import { type OpenPack, packsOf } from "./model/packs.ts";
@@ -58,12 +57,11 @@ export async function exportHtml(
   }
   const rows = (await eventsOf(pack, id)).filter(({ text }) => text).map(rowOf);
   const snapshot: Snapshot = { exportedAt: new Date().toISOString(), task, details, resumes, preset, rows };
-  const worktrees = [task.root, ...(await here.store.worktrees()).flatMap(({ path }) => path ?? [])];
   // The file leaves the machine.
-  const clean = folderHider([...worktrees, ...linksTo(worktrees)], homedir());
+  const { text: clean, code } = await pathHiders(here, linksTo);
   return documentOf({
     title: clean(task.title),
-    data: safeJson(snapshot, clean),
+    data: safeJson(snapshot, (text, field) => (field === "patch" ? code : clean)(text)),
     fallback: clean(`As of ${snapshot.exportedAt}\n\n${resumes[preset]?.markdown ?? ""}`),
   });
 }

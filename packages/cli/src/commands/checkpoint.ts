@@ -9,7 +9,7 @@ const take = command({
     message: { description: "Where the work stands", type: "text", short: "m", placeholder: "summary", required: true },
     status: { description: "The status in a few words", type: "text" },
     next: { description: "A next action; replaces the earlier ones", type: "text", repeats: true },
-    includeIgnored: { description: "Also save folders that git ignores", type: "switch" },
+    includeIgnored: { description: "Also save folders that git ignores, and files of secrets", type: "switch" },
   },
   async run({ message, next, ...input }, { open, key }) {
     const json = await (await open()).checkpoint({ ...input, summary: message, nextActions: next, key });
@@ -34,9 +34,23 @@ const list = command({
   },
 });
 
+const drop = command({
+  description: "Remove a named checkpoint and free its files",
+  examples: ["checkpoint drop 7k2m9xq4 --write"],
+  args: { id: { description: "The checkpoint's id, or the start of it" } },
+  flags: { write: { description: "Remove it; without this, only preview", type: "switch" } },
+  async run(input, { open }) {
+    const json = await (await open()).dropCheckpoint(input);
+    const what = `checkpoint ${oneLine(json.checkpoint.id)}: ${oneLine(json.checkpoint.summary, 160)}`;
+    if (!json.written) return { json, text: `Would drop ${what}\nThis cannot be undone. Add --write to do it.` };
+    const kept = "Its files stay for as long as another checkpoint or check needs the same ones.";
+    return { json, text: `Dropped ${what}${json.filesKept ? `\n${kept}` : ""}` };
+  },
+});
+
 export const checkpoint: Group = {
   description: take.description,
   examples: [take.examples[0], list.examples[0]],
   default: take,
-  commands: { list },
+  commands: { list, drop },
 };

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { oneLine, plainText } from "@agentpack/core";
+import { pathHiders } from "@agentpack/core/internal";
 import { type Command, command } from "../args/command.ts";
 import { WITH_CHATS } from "../args/with-chats.ts";
 import { SEAL_TOKENS, sealed, writeExport } from "../export-file.ts";
@@ -24,7 +25,7 @@ export const exportResume: Command = command({
     ...WITH_CHATS,
     output: { description: "The file to write; only an unedited export is replaced", placeholder: "file", short: "o" },
   },
-  async run({ to, output, withChats, ...input }, { open, cwd, task }) {
+  async run({ to, output, withChats, ...input }, { open, openSilently, cwd, task }) {
     const path = output === undefined || output === "-" ? null : resolve(cwd, output.replaceAll("\\", "/"));
     if (to === "html" || (!to && /\.html?$/i.test(path ?? ""))) {
       const [{ exportHtml }, { viewedFrom }] = [await import("@agentpack/viewer"), await import("../viewed.ts")];
@@ -34,13 +35,18 @@ export const exportResume: Command = command({
       return { json: { path }, text: `Wrote ${oneLine(path)}` };
     }
     const pack = (await open()).with({ withoutChats: !withChats });
-    const whole = await pack.resume(input);
+    const hide = await pathHiders(await openSilently("."));
+    async function resume(request: typeof input) {
+      const packed = await pack.resume(request);
+      return { ...packed, markdown: hide.text(packed.markdown) };
+    }
+    const whole = await resume(input);
     if (!path) return { json: whole, text: plainText(whole.markdown) };
 
     // The seal counts against the budget too, and the very smallest budgets have no room for one.
     const room = whole.budget - SEAL_TOKENS;
     const fitted =
-      whole.estimatedTokens > room && room >= MIN_BUDGET ? await pack.resume({ ...input, budget: room }) : whole;
+      whole.estimatedTokens > room && room >= MIN_BUDGET ? await resume({ ...input, budget: room }) : whole;
     writeExport(path, fitted.estimatedTokens <= room ? sealed(fitted.markdown) : fitted.markdown);
     return { json: { ...fitted, path }, text: `Wrote ${oneLine(path)} (about ${fitted.estimatedTokens} tokens)` };
   },

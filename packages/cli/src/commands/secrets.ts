@@ -27,23 +27,31 @@ function snapshotLines(snapshots: SecretScan["snapshots"]): string[] {
   const holding = snapshots.filter(({ files }) => files.length > 0);
   const partial = snapshots.filter(({ unread }) => unread > 0).length;
   const lines = holding.map((one) => `${name(one)}: ${some(one.files.map(({ path, kind }) => `${path} (${kind})`))}`);
+  const kinds = new Set(holding.flatMap(({ files }) => files.map(({ kind }) => kind)));
   const advice = [
-    "Snapshots hold exact bytes and are never rewritten. List such files under checkpoint.exclude in config.json to",
-    "keep them out of new ones. To drop all snapshots, delete shadow.git/objects and shadow.git/refs/snapshots in the",
-    "pack. The records stay, but the files of earlier checkpoints can then be neither restored nor compared.",
+    ...(kinds.delete("file-name")
+      ? ["`agentpack secrets redact --write` takes out those that are found by name."]
+      : []),
+    ...(kinds.size > 0
+      ? ["Other files are kept exactly. List them under checkpoint.exclude, and use `agentpack checkpoint drop`."]
+      : []),
   ];
   return [
     ...indent("Snapshots that hold secret-looking files", capped(lines)),
-    ...(holding.length > 0 ? advice : []),
+    ...advice,
     ...(partial > 0 ? [`In ${count(partial, "snapshot")}, some files were too large, too many or unreadable.`] : []),
   ];
 }
 
+const RENAME =
+  "Its bundle has a clean id: run `agentpack bundle export` and `bundle import`, then delete the old folder in the pack's tasks/.";
+
 const kept = ({ tasks, snapshots }: SecretScan): string[] => [
   ...indent(
-    "A secret in a task's title may also be in its id and folder name, which are kept",
+    "A secret from a task's title is also in its id and folder name",
     tasks.map((id) => oneLine(id)),
   ),
+  ...(tasks.length > 0 ? [RENAME] : []),
   ...snapshotLines(snapshots),
 ];
 
@@ -52,7 +60,7 @@ const CLEAN = "The records hold nothing that today's rules would redact.";
 const scan = command({
   description: "Find secrets in what is stored, without printing them",
   examples: ["secrets scan"],
-  flags: { strict: { description: "Exit 1 if the records hold a secret", type: "switch" } },
+  flags: { strict: { description: "Exit 1 if a record or a task's id holds a secret", type: "switch" } },
   async run({ strict }, { open }) {
     const json = await (await open()).scanSecrets();
     const found = [
@@ -61,7 +69,7 @@ const scan = command({
     ];
     return {
       json,
-      text: [...(json.ok ? [CLEAN] : found), ...kept(json)].join("\n"),
+      text: [...(json.findings.length === 0 ? [CLEAN] : found), ...kept(json)].join("\n"),
       exitCode: strict && !json.ok ? 1 : 0,
     };
   },
@@ -80,13 +88,22 @@ function describe({ written, findings, remaining }: SecretsRedaction): string[] 
   ];
 }
 
+function strippedLines({ written, stripped: { files, snapshots, remaining } }: SecretsRedaction): string[] {
+  if (snapshots === 0) return [];
+  const what = `${some(files, 5)} out of ${count(written ? snapshots - remaining : snapshots, "snapshot")}`;
+  if (!written) return [`Would take ${what}. Add --write to do it.`];
+  const left = `${count(remaining, "snapshot")} could not be cleaned. \`agentpack storage gc\` names what is damaged.`;
+  return [...(remaining < snapshots ? [`Took ${what}.`] : []), ...(remaining > 0 ? [left] : [])];
+}
+
 const redact = command({
-  description: "Remove from the records what `secrets scan` finds",
+  description: "Remove from records and snapshots what `secrets scan` finds",
   examples: ["secrets redact --write"],
   flags: { write: { description: "Rewrite the files; without it, only preview", type: "switch" } },
   async run(input, { open }) {
     const json = await (await open()).redactSecrets(input);
-    return { json, text: [...describe(json), ...kept(json)].join("\n"), exitCode: input.write && !json.ok ? 1 : 0 };
+    const text = [...describe(json), ...strippedLines(json), ...kept(json)].join("\n");
+    return { json, text, exitCode: input.write && json.remaining.length + json.stripped.remaining > 0 ? 1 : 0 };
   },
 });
 

@@ -9,6 +9,7 @@ export const LEFT_ALONE: Record<LeftAlone["reason"], string> = {
   "not-in-checkpoint": "the checkpoint skipped it",
   "too-large": "too large to save",
   unreadable: "cannot be read",
+  secret: "holds secrets",
   excluded: "excluded from checkpoints",
   "nested-repository": "a nested repository",
   "special-file": "not a regular file",

@@ -1,6 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { AgentpackError, type Place } from "@agentpack/core";
+import { copiesHome } from "../copies.ts";
 import { TARGETS, type Target } from "../names.ts";
 import { missingFolders, readText } from "./disk.ts";
 import { launcherFiles, launcherOf, type Program, runningProgram } from "./launcher.ts";
@@ -144,7 +145,7 @@ export function uninstallPlan(place: Place, names: Target[] | undefined): Instal
   const bin = dirname(launcherOf(place));
   if (Object.keys(record.targets).length === 0 && existsSync(bin)) {
     plan.changes.push(...launchers(place, runningProgram(), false));
-    plan.emptied.push(bin);
+    plan.emptied.push(bin, copiesHome(place));
   }
   const pasted = targets.filter((target) => target === "claude-desktop" || target === "windsurf");
   const text = "If you merged Agentpack's server into this client's own settings, remove it there.";

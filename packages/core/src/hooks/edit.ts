@@ -6,7 +6,7 @@ import { EDIT_OUTSIDE, type HappeningOf } from "../model/happenings.ts";
 import { entriesOf } from "../work/chats/entries.ts";
 import { noteSnapshot } from "../work/chats/ledger/memory.ts";
 import { automaticCheckpoint } from "../work/checkpoints/automatic.ts";
-import { snapshotOptions } from "../work/checkpoints/capture.ts";
+import { automaticOptions } from "../work/checkpoints/capture.ts";
 import { checkpointsHere } from "../work/checkpoints/records.ts";
 import { holdCap, roomForAutomatic } from "../work/checkpoints/retention/cap.ts";
 import { recordCheckpoint } from "../work/checkpoints/take.ts";
@@ -21,7 +21,7 @@ async function saveEdit({ ctx, ledger }: Chat, paths: string[]): Promise<{ paren
   if (!ctx.config.checkpoint.auto || !(await roomForAutomatic(ctx))) return {};
   const [tool, summary] = [`${ctx.client} hook`, `After editing ${listSome(paths, 3)}`];
   const parent = (await checkpointsHere(ctx, ledger)).findLast(({ snapshot }) => snapshot)?.snapshot ?? undefined;
-  const amended = parent && (await ctx.workspace.snapshots.amend?.(parent, paths, await snapshotOptions(ctx)));
+  const amended = parent && (await ctx.workspace.snapshots.amend?.(parent, paths, await automaticOptions(ctx)));
   if (!amended) return { parent, snapshot: (await automaticCheckpoint(ctx, ledger, tool, summary))?.snapshot };
   if (amended.id === parent) await ctx.workspace.storage?.recorded(parent);
   else {

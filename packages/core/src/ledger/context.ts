@@ -2,7 +2,7 @@ import * as v from "valibot";
 import type { Finding } from "../base/error.ts";
 import { maybeText } from "../base/input/fields.ts";
 import { parseInput } from "../base/input/parse.ts";
-import { createRedactor, type Redact } from "../base/redaction/redactor.ts";
+import { createRedactor, type Redact, type RedactorOptions } from "../base/redaction/redactor.ts";
 import { type Config, readConfig } from "../model/config.ts";
 import { ROLES, type Role } from "../model/passport.ts";
 import type { Clients } from "../model/ports/chats.ts";
@@ -62,17 +62,20 @@ const callerSchema = v.object({
   chat: maybeText,
 });
 
+export const redactorOptions = ({ runner }: Workspace, config: Config): RedactorOptions => ({
+  environment: runner.environment(),
+  envFiles: runner.envFiles?.(),
+  names: config.redactions,
+  patterns: config.redactPatterns,
+});
+
 export async function openContext(options: PackOptions, histories: Context["histories"]): Promise<Context> {
   parseInput(callerSchema, options);
   const config = await readConfig(options.store);
   const warned = new Set<string>();
   let redactor: Redact | undefined;
   const redact: Redact = (text) => {
-    redactor ??= createRedactor({
-      environment: options.workspace.runner.environment(),
-      names: config.redactions,
-      patterns: config.redactPatterns,
-    });
+    redactor ??= createRedactor(redactorOptions(options.workspace, config));
     return redactor(text);
   };
   return {

@@ -38,6 +38,7 @@ export const configSchema = v.object({
   checkpoint: v.optional(
     v.object({
       exclude: list,
+      includeSecrets: v.optional(v.boolean(), false),
       auto: v.optional(v.boolean(), true),
       maxFileBytes: v.optional(count, 10 * 1024 * 1024),
       maxStoreBytes: v.optional(count, 1024 ** 3),

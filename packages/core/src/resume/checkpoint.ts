@@ -28,8 +28,9 @@ export async function createCheckpoint(ctx: Context, input: Input<"checkpoint">)
   if (task) await follow(ctx, task);
 
   const { includeIgnored, ...request } = input;
+  const options = await snapshotOptions(ctx);
   const snapshot = await ctx.workspace.snapshots
-    .take(await snapshotOptions(ctx, includeIgnored))
+    .take(includeIgnored ? { ...options, includeIgnored, secret: undefined } : options)
     .catch((error) => withoutFiles(ctx, error));
   const checkpoint = await recordCheckpoint(ctx, ledger, snapshot, { ...request, kind: "named", tool: "checkpoint" });
   // The snapshot says what the files are, so the worktree is not walked again, by us or by git.

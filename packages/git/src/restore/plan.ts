@@ -9,6 +9,7 @@ export interface Rules {
   selected(path: RawPath): boolean;
   reserved(path: RawPath): boolean;
   excluded(path: RawPath): boolean;
+  secret(path: RawPath): boolean;
   ignoredToo: boolean;
   /** Files and folders that were ignored before an earlier restore. */
   onceIgnored: Set<RawPath>;
@@ -41,6 +42,7 @@ export function decide(now: Side, then: Side, rules: Rules): Decisions {
   function objection({ path, before, after }: Difference): Reason | null {
     if (rules.reserved(path)) return "reserved";
     if (rules.excluded(path)) return "excluded";
+    if (rules.secret(path)) return "secret";
     if (after) return !rules.ignoredToo && (ignoredNow.has(path) || ignoredThen.has(path)) ? "ignored" : null;
     if ([...foldersAbove(path), path].some((part) => rules.onceIgnored.has(part))) return "ignored";
     // The one ignored file that may go is one that the undone restore made, and that nobody has changed since.
@@ -48,7 +50,8 @@ export function decide(now: Side, then: Side, rules: Rules): Decisions {
   }
 
   if (!rules.undoes) {
-    for (const { path } of then.skipped) if (rules.selected(path)) leftAlone.set(path, "not-in-checkpoint");
+    for (const { path, reason } of then.skipped)
+      if (reason !== "ignored" && rules.selected(path)) leftAlone.set(path, "not-in-checkpoint");
     for (const { path, reason } of now.skipped) if (rules.selected(path)) leftAlone.set(path, reason);
   }
   for (const path of rules.undoes?.keys() ?? new Set([...now.leaves.keys(), ...then.leaves.keys()])) {
@@ -63,7 +66,7 @@ export function decide(now: Side, then: Side, rules: Rules): Decisions {
       leftAlone.set(unsaved.path, unsaved.reason);
       decisions.needsIgnoredFolders ||= rules.ignoredToo && unsaved.reason === "ignored-folder";
     } else if (unknown) {
-      leftAlone.set(unknown.path, "not-in-checkpoint");
+      leftAlone.set(unknown.path, unknown.reason === "ignored" ? "ignored" : "not-in-checkpoint");
     } else {
       const reason = objection(difference);
       if (reason) leftAlone.set(path, reason);

@@ -1,6 +1,6 @@
 import type { Place } from "@agentpack/core";
 import type { RestoreOptions, RestorePlan } from "@agentpack/core/internal";
-import { byPath, type RawPath, toText } from "../files/raw-path.ts";
+import { byPath, type RawPath, toRaw, toText } from "../files/raw-path.ts";
 import type { Difference } from "../objects/compare.ts";
 import { hasObject } from "../objects/loose.ts";
 import { objectsDir } from "../objects/shadow.ts";
@@ -29,7 +29,7 @@ async function ignoredIn(place: Place, snapshots: string[], reader: ObjectReader
     // Retention may have dropped it. What is then deleted is still saved first.
     const meta = await openSnapshot(place, id, reader).catch(() => null);
     for (const path of meta?.ignored ?? []) paths.add(path);
-    for (const { path, reason } of meta?.skipped ?? []) if (reason === "ignored-folder") paths.add(path);
+    for (const { path, reason } of meta?.skipped ?? []) if (reason.startsWith("ignored")) paths.add(path);
   }
   return paths;
 }
@@ -38,16 +38,25 @@ export async function prepare(place: Place, snapshot: string, options: RestoreOp
   const reader = await objectReader(place);
   const then = await readSide(place, snapshot, reader);
   const journal = options.undoes === undefined ? null : readJournal(place, options.undoes);
+  const undoes = journal && new Map(journal.written);
+  // A file of secrets is written only from a snapshot that holds it, and only when ignored files are.
+  const secret = (path: RawPath) =>
+    Boolean(options.secret?.(toText(path))) && !(options.ignoredToo && (then.leaves.has(path) || undoes?.has(path)));
   const rules: Rules = {
     selected: (path) => options.only(toText(path)),
     reserved: reservedIn(place),
     excluded: (path) => options.exclude?.(toText(path)) ?? false,
     ignoredToo: options.ignoredToo,
     onceIgnored: await ignoredIn(place, options.ignoredIn ?? [], reader),
-    undoes: journal && new Map(journal.written),
+    secret,
+    undoes,
   };
   const look = async (includeIgnored: boolean) =>
-    decide(await worktreeSide(place, { ...options, includeIgnored }), then, rules);
+    decide(
+      await worktreeSide(place, { ...options, includeIgnored, secret: (path) => secret(toRaw(path)) }),
+      then,
+      rules,
+    );
   const first = await look(false);
   const includeIgnored = first.needsIgnoredFolders;
   const { changes: wanted, leftAlone } = includeIgnored ? await look(true) : first;

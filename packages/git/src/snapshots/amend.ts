@@ -6,11 +6,12 @@ import { readLoose } from "../objects/loose.ts";
 import { hasSnapshotRef, objectsDir, shadowDir } from "../objects/shadow.ts";
 import { markFailed } from "../scan/survey.ts";
 import { takePinned } from "../storage/pins.ts";
-import { contentOf, currentBytes } from "./content.ts";
+import { contentOf, currentBytes, worthNaming } from "./content.ts";
 import { type Grafts, graft } from "./graft.ts";
 import { decodeSnapshot, type Layout } from "./layout.ts";
 import { listNamed, type Named } from "./named.ts";
 import { type AddObject, storeSmall } from "./store.ts";
+import { skipping } from "./strip.ts";
 
 interface Amended {
   id: string;
@@ -35,7 +36,7 @@ async function openBase(place: Place, id: string): Promise<Layout> {
   });
 }
 
-function amendLayout(place: Place, base: Layout, named: Named, options: SnapshotOptions, add: AddObject): Layout {
+function amendLayout(place: Place, given: Layout, named: Named, options: SnapshotOptions, add: AddObject): Layout {
   const { listing, ends } = named;
   for (const entry of contentOf(listing, options).held) {
     let bytes: Buffer | null;
@@ -51,8 +52,13 @@ function amendLayout(place: Place, base: Layout, named: Named, options: Snapshot
   const now = contentOf(listing, options);
   const grafts: Grafts = new Map([...ends].map((path) => [path, null]));
   for (const entry of now.held) grafts.set(entry.path, entry);
-  const { root, trees } = graft(base.files, grafts, (oid) => readBase(place, oid));
-  for (const tree of trees) add("tree", tree);
+  // Trees that are added are not in the store until the snapshot is whole.
+  const made = new Map<string, Buffer>();
+  const read = (oid: string) => made.get(oid) ?? readBase(place, oid);
+  const keep = (tree: Buffer) => made.set(add("tree", tree), tree);
+  const base = skipping(given, unwanted(given, options), read, keep);
+  const { root, trees } = graft(base.files, grafts, read);
+  for (const tree of trees) keep(tree);
 
   const folders = new Set([...ends].flatMap(foldersAbove));
   const stays = (path: RawPath) => !folders.has(path) && ![path, ...foldersAbove(path)].some((step) => ends.has(step));
@@ -60,7 +66,16 @@ function amendLayout(place: Place, base: Layout, named: Named, options: Snapshot
     files: root,
     skipped: [...base.skipped.filter(({ path }) => stays(path)), ...now.skipped].sort(byPath),
     ignored: [...base.ignored.filter(stays), ...now.ignored].sort(),
+    secrets: [...(base.secrets ?? []).filter(stays), ...(now.secrets ?? [])].sort(),
   };
+}
+
+/** What the base holds only because it was taken with other options. */
+function unwanted({ ignored, secrets = [] }: Layout, { trackedOnly, secret }: SnapshotOptions): SkippedFile[] {
+  const reasons = new Map<RawPath, SkippedFile["reason"]>();
+  for (const path of secrets) if (secret?.(toText(path))) reasons.set(path, "secret");
+  if (trackedOnly) for (const path of ignored) reasons.set(path, "ignored");
+  return [...reasons].map(([path, reason]) => ({ path, reason }));
 }
 
 /** What else lies in a folder that the base skipped would look absent, and a restore would delete it. */
@@ -81,7 +96,7 @@ async function amend(place: Place, id: string, paths: string[], options: Snapsho
     layout = amendLayout(place, base, named, options, add);
     return layout;
   });
-  return { id: amended, skipped: layout.skipped.map((file) => ({ ...file, path: toText(file.path) })) };
+  return { id: amended, skipped: worthNaming(layout.skipped) };
 }
 
 export async function amendSnapshot(

@@ -1,5 +1,6 @@
 import { closeSync, readlinkSync } from "node:fs";
 import type { Place, SkippedFile, SnapshotOptions } from "@agentpack/core";
+import { isSecretFile } from "@agentpack/core/internal";
 import { chunksOf, openRegular } from "../files/chunks.ts";
 import { byPath, onDisk, toText } from "../files/raw-path.ts";
 import { type Leaf, LINK } from "../objects/tree.ts";
@@ -14,10 +15,17 @@ export interface Content extends Meta {
 }
 
 function reasonToSkip(entry: Entry, options: SnapshotOptions): SkippedFile["reason"] | null {
-  if (options.exclude?.(toText(entry.path))) return "excluded";
+  if (entry.ignored && options.trackedOnly) return "ignored";
+  const path = toText(entry.path);
+  if (options.exclude?.(path)) return "excluded";
+  if (options.secret?.(path)) return "secret";
   if (entry.mode !== LINK && entry.size > options.maxFileBytes) return "too-large";
   return entry.problem ? "unreadable" : null;
 }
+
+/** What a caller is told was skipped. Ignored files can be thousands, and are no news. */
+export const worthNaming = (skipped: SkippedFile[]): SkippedFile[] =>
+  skipped.filter(({ reason }) => reason !== "ignored").map((file) => ({ ...file, path: toText(file.path) }));
 
 export const surveyForSnapshot = (
   place: Place,
@@ -41,7 +49,8 @@ export function contentOf(listing: Listing, options: SnapshotOptions): Content {
     else held.push(entry);
   }
   const ignored = held.filter((entry) => entry.ignored).map((entry) => entry.path);
-  return { held, skipped: skipped.sort(byPath), ignored: ignored.sort() };
+  const secrets = held.map(({ path }) => path).filter(isSecretFile);
+  return { held, skipped: skipped.sort(byPath), ignored: ignored.sort(), secrets: secrets.sort() };
 }
 
 /** A file's bytes or a link's target, as they are now. Null if the file has grown past `maxBytes`. */

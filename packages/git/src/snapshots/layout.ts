@@ -9,6 +9,8 @@ import type { ObjectReader } from "./isomorphic.ts";
 export interface Meta {
   skipped: SkippedFile[];
   ignored: RawPath[];
+  /** The files of secrets that it holds, because someone asked. */
+  secrets?: RawPath[];
 }
 
 /** A snapshot is a commit of two things: the tree `files`, and the blob `meta.json`. */
@@ -29,8 +31,11 @@ const AUTHOR = { name: "Agentpack", email: "snapshot@agentpack.invalid", timesta
 const SIGNATURE = `${AUTHOR.name} <${AUTHOR.email}> ${AUTHOR.timestamp} +0000`;
 const MESSAGE = "Snapshot\n";
 
-export function encodeSnapshot({ files, skipped, ignored }: Layout): EncodedSnapshot {
-  const meta = Buffer.from(`${JSON.stringify({ format: 1, skipped, ignored })}\n`, "latin1");
+export function encodeSnapshot({ files, skipped, ignored, secrets }: Layout): EncodedSnapshot {
+  const meta = Buffer.from(
+    `${JSON.stringify({ format: 1, skipped, ignored, secrets: secrets?.length ? secrets : undefined })}\n`,
+    "latin1",
+  );
   const top = encodeTree([
     { path: "files", mode: FOLDER, oid: files },
     { path: "meta.json", mode: FILE, oid: objectId("blob", meta) },
@@ -51,7 +56,7 @@ export async function decodeSnapshot(commit: Buffer, read: ObjectReader): Promis
   const top = decodeTree(await read("tree", commit.toString("latin1", "tree ".length, "tree ".length + 40)));
   const [files, meta] = ["files", "meta.json"].map((name) => top.find((entry) => entry.path === name));
   if (!files || !meta) throw new Error("it lacks its list of files");
-  const { skipped, ignored } = JSON.parse((await read("blob", meta.oid)).toString("latin1")) as Partial<Meta>;
+  const { skipped, ignored, secrets } = JSON.parse((await read("blob", meta.oid)).toString("latin1")) as Partial<Meta>;
   if (!Array.isArray(skipped) || !Array.isArray(ignored)) throw new Error("it lacks its list of skipped files");
-  return { files: files.oid, skipped, ignored };
+  return { files: files.oid, skipped, ignored, secrets };
 }

@@ -3,7 +3,6 @@ import { writeFailure } from "../errno.ts";
 import { CHUNK_BYTES } from "../files/chunks.ts";
 import { meter } from "../files/meter.ts";
 import { pace } from "../files/pace.ts";
-import { toText } from "../files/raw-path.ts";
 import { withBatch } from "../objects/batch.ts";
 import { objectId } from "../objects/id.ts";
 import { hasObject } from "../objects/loose.ts";
@@ -15,7 +14,7 @@ import { saveManifest } from "../scan/manifests.ts";
 import { manifestLeaves, scanOf } from "../scan/scan.ts";
 import { markFailed } from "../scan/survey.ts";
 import type { Listing } from "../scan/walk.ts";
-import { contentOf, currentBytes, surveyForSnapshot } from "./content.ts";
+import { contentOf, currentBytes, surveyForSnapshot, worthNaming } from "./content.ts";
 import { type ObjectWriter, objectWriter } from "./isomorphic.ts";
 import { encodeSnapshot } from "./layout.ts";
 
@@ -83,13 +82,13 @@ async function storeBlobs(
 async function storeCommit(place: Place, listing: Listing, options: SnapshotOptions, writer: Writer) {
   const dir = objectsDir(place);
   const lacks = (oid: string) => !hasObject(dir, oid);
-  const { held, skipped, ignored } = contentOf(listing, options);
+  const { held, ...content } = contentOf(listing, options);
   const [trees, manifest] = buildTreePair(held, manifestLeaves(listing));
-  const { id, meta, top, commit } = encodeSnapshot({ files: trees.root, skipped, ignored });
+  const { id, meta, top, commit } = encodeSnapshot({ files: trees.root, ...content });
   for (const [oid, tree] of trees.objects) if (lacks(oid)) await (await writer()).tree(tree);
   if (lacks(objectId("blob", meta))) await (await writer()).blob(meta);
   if (lacks(commit.tree)) await (await writer()).tree(top);
-  return { id: lacks(id) ? await (await writer()).commit(commit) : id, skipped, manifest, listing };
+  return { id: lacks(id) ? await (await writer()).commit(commit) : id, skipped: content.skipped, manifest, listing };
 }
 
 export async function takeSnapshot(place: Place, options: SnapshotOptions): Promise<Snapshot> {
@@ -109,8 +108,7 @@ export async function takeSnapshot(place: Place, options: SnapshotOptions): Prom
     });
     await saveManifest(place, manifest);
     await writeSnapshotRef(place, id);
-    const named = skipped.map((file) => ({ ...file, path: toText(file.path) }));
-    return { id, fingerprint: manifest.root, skipped: named, scan: scanOf(place, manifest, listing) };
+    return { id, fingerprint: manifest.root, skipped: worthNaming(skipped), scan: scanOf(place, manifest, listing) };
   } catch (error) {
     throw writeFailure(error, shadowDir(place));
   }

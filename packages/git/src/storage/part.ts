@@ -14,6 +14,7 @@ export const storage = (place: Place): SnapshotStorage => ({
   recorded: async (snapshot) => (await import("./pins.ts")).unpin(place, snapshot),
   inventory: async (onProgress) => (await import("./inventory.ts")).takeInventory(place, onProgress).catch(unreadable),
   search: async (snapshots, search) => (await import("./search.ts")).searchSnapshots(place, snapshots, search),
+  withoutSecrets: async (id, paths) => (await import("../snapshots/strip.ts")).withoutSecrets(place, id, paths),
   collect: async (options, decide) => (await import("./inventory.ts")).collect(place, options, decide),
   async scanWorktree(worktree, root) {
     const [{ scan }, { gitFoldersAt }] = await Promise.all([import("../observe.ts"), import("../repository/head.ts")]);

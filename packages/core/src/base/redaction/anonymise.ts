@@ -1,6 +1,11 @@
 /** Where a machine keeps its own things. `/etc/hosts` and `/dev/null` say nothing about one, and `/api/users` is no file. */
 const MACHINE_FOLDERS = "var|private|mnt|media|srv|opt|nix|Volumes|Library|usr(?!\\/bin\\b)";
 
+/** Top folders that every system has, or that have a rule of their own. */
+const USUAL_TOP = new RegExp(
+  `^(?:${MACHINE_FOLDERS}|usr|etc|dev|s?bin|lib\\w*|proc|sys|boot|run|home|Users|root|System)$`,
+);
+
 /** Accounts that name nobody, or that are also everyday words. These go only where they are plainly an account. */
 const COMMON_WORDS = new Set(
   `root user admin administrator node runner ubuntu debian vscode codespace circleci jenkins git dev developer test tester
@@ -30,6 +35,8 @@ function spelling(folder: string): string {
 export interface Machine {
   worktrees: string[];
   environment: Record<string, string | undefined>;
+  /** The names in `/`. A worktree that is gone may have been under any of them. */
+  topFolders?: string[];
 }
 
 type Rule = [pattern: string, replacement: string];
@@ -59,20 +66,31 @@ function applying(rules: Rule[]): (text: string) => string {
 export const folderHider = (worktrees: string[], home: string): ((text: string) => string) =>
   applying(folderRules(folders(worktrees), folders([home]), (root) => namesOf(root).at(-1) ?? "."));
 
-/** Takes a machine's folders and its user's name out of a text. Doing it twice changes nothing more. */
-export function anonymiser({ worktrees, environment }: Machine): (text: string) => string {
-  const { HOME, USERPROFILE, TMPDIR, TEMP, USER, USERNAME, LOGNAME } = environment;
-  const [roots, homes] = [folders(worktrees), folders([HOME, USERPROFILE])];
-  const tops = folders([...roots, TMPDIR, TEMP]).map((path) => literal(namesOf(path)[0] ?? ""));
-  const users = [USER, USERNAME, LOGNAME, ...[...homes, ...roots].map((path) => ACCOUNT.exec(path)?.[1])];
+const homesOf = ({ environment: { HOME, USERPROFILE } }: Machine): string[] => folders([HOME, USERPROFILE]);
 
-  const rules: Rule[] = [
+function pathRules(machine: Machine): Rule[] {
+  const { worktrees, environment, topFolders = [] } = machine;
+  const [roots, homes] = [folders(worktrees), homesOf(machine)];
+  const known = folders([...roots, environment.TMPDIR, environment.TEMP]).map((path) => namesOf(path)[0] ?? "");
+  const tops = [...known, ...topFolders.filter((name) => !USUAL_TOP.test(name))].map(literal);
+  return [
     ...folderRules(roots, homes, () => "."),
     [`${START}(?:\\/home\\/${NAME}(?=\\/)|(?:\\/|[A-Za-z]:${SEPARATOR})Users${SEPARATOR}${NAME}|\\/root(?=\\/))`, "~"],
     [`${START}(?:\\/(?:${["tmp", ...tops].join("|")})|[A-Z]:(?!\\/\\/))(?:${SEPARATOR}(${NAME}))+`, "…/$1"],
     // With one name after it, as in `/media/upload`, it is more likely a route.
     [`${START}\\/(?:${MACHINE_FOLDERS})(?=\\/${NAME}\\/${NAME})`, "…"],
   ];
+}
+
+/** Takes a machine's folders out of a text. */
+export const pathHider = (machine: Machine): ((text: string) => string) => applying(pathRules(machine));
+
+/** Takes a machine's folders and its user's name out of a text. Doing it twice changes nothing more. */
+export function anonymiser(machine: Machine): (text: string) => string {
+  const { USER, USERNAME, LOGNAME } = machine.environment;
+  const owned = [...homesOf(machine), ...machine.worktrees];
+  const users = [USER, USERNAME, LOGNAME, ...owned.map((path) => ACCOUNT.exec(path)?.[1])];
+  const rules = pathRules(machine);
   for (const user of new Set(users)) {
     if (!user) continue;
     const name = literal(user);

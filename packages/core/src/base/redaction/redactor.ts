@@ -2,7 +2,7 @@ import { AgentpackError } from "../error.ts";
 import { assignments } from "./assignments.ts";
 import { mayExplode } from "./backtracking.ts";
 import { credentialRules } from "./credentials.ts";
-import { secretValues } from "./environment.ts";
+import { type EnvFile, secretValues } from "./environment.ts";
 import { privateKeys } from "./private-keys.ts";
 import { type Found, MARKER, type Rule } from "./span.ts";
 import { vendorRules } from "./vendors.ts";
@@ -12,6 +12,8 @@ export type Redact = (text: string) => string;
 
 export interface RedactorOptions {
   environment: Record<string, string | undefined>;
+  /** The project's `.env*` files, whose variables count like the environment's. */
+  envFiles?: EnvFile[];
   /** Variables whose values are secret, whatever their names suggest. */
   names: string[];
   /** Regular expressions; a leading `(?i)` ignores case. */
@@ -77,8 +79,8 @@ function replace(text: string, spans: [number, number][]): string {
 }
 
 /** Throws `invalid-config` for a pattern that is no regular expression, or could take exponential time. */
-export function createDetector({ environment, names, patterns }: RedactorOptions): Detector {
-  const values = secretValues(environment, names);
+export function createDetector({ environment, envFiles, names, patterns }: RedactorOptions): Detector {
+  const values = secretValues(environment, names, envFiles);
   const custom = patterns.map(compile);
 
   // Every rule sees the same text, so none can break up a secret that another would have found whole.

@@ -2,7 +2,7 @@ import type { Context } from "../../ledger/context.ts";
 import type { LeftAlone, RestoredFile } from "../../model/ports/restorer.ts";
 import type { FileVersions } from "../../model/ports/transfer.ts";
 import { isWithin } from "../../model/scope.ts";
-import { snapshotOptions } from "../../work/checkpoints/capture.ts";
+import { optionsToChange } from "../../work/checkpoints/capture.ts";
 import { listCheckpoints } from "../../work/checkpoints/records.ts";
 import { recordCheckpoint } from "../../work/checkpoints/take.ts";
 import { halfDone } from "../../work/restore/half-done.ts";
@@ -94,7 +94,11 @@ export async function applyChanges(
 ): Promise<Applied> {
   const { restorer, snapshots, storage } = ctx.workspace;
   const paths = new Set(files.map(({ path }) => path));
-  const options = { ...(await snapshotOptions(ctx)), only: (path: string) => paths.has(path), ignoredToo: false };
+  const options = {
+    ...(await optionsToChange(ctx, paths)),
+    only: (path: string) => paths.has(path),
+    ignoredToo: false,
+  };
   const staged = await transferOf(ctx).stage(
     changes.files.flatMap(({ path, versions }) => {
       const version = paths.has(path) && latest(versions);

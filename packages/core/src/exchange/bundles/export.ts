@@ -7,11 +7,13 @@ import { taskProjection } from "../../ledger/views/task.ts";
 import { write } from "../../ledger/write.ts";
 import { isEvent, known, type LedgerEvent } from "../../model/events/all.ts";
 import type { Input } from "../../model/inputs/all.ts";
+import { slugOfId } from "../../model/task-id.ts";
 import { readCheckpoint } from "../../work/checkpoints/records.ts";
 import { objectiveHash } from "../../work/plans/staleness.ts";
 import { forgottenIn, honourForgetting } from "../../work/records/forgotten.ts";
 import { lastClosedHere, loadTasks } from "../../work/tasks/all-tasks.ts";
 import { noTask, selectTask } from "../../work/tasks/select.ts";
+import { harmlessId } from "../secrets/task-id.ts";
 import { collectChanges } from "./changes-out.ts";
 import { collectChats } from "./chats.ts";
 import { recordsOf } from "./during.ts";
@@ -93,11 +95,13 @@ export async function collectBundle(ctx: Context, { withChanges, withChats }: In
   const { passport } = selected;
   const task = passport.id;
   await takeInEdits(ctx, task);
-  const clean = await outgoing(ctx);
   const events = honourForgetting((await readHistory(ctx, task)).events.filter((event) => !isLocal(event)));
+  const id = harmlessId(ctx, task, events);
+  // A task's branch and worktree are named after its id.
+  const clean = await outgoing(ctx, new Map(id === task ? [] : [[slugOfId(task), slugOfId(id)]]));
   const during = await recordsOf((await readHistory(ctx, null)).events, task);
   const [own, typed] = [await collectLedger(ctx, task, events, clean), await collectLedger(ctx, task, during, clean)];
-  return {
+  const bundle = {
     task,
     changes: withChanges ? await collectChanges(ctx, task) : null,
     ...own,
@@ -106,6 +110,7 @@ export async function collectBundle(ctx: Context, { withChanges, withChats }: In
     records: during.length > 0 ? typed.events : undefined,
     chats: withChats && !ctx.withoutChats ? await collectChats(ctx, task, clean) : undefined,
   };
+  return id === task ? bundle : JSON.parse(JSON.stringify(bundle).replaceAll(task, id));
 }
 
 export async function exportBundle(

@@ -2,6 +2,7 @@ import { AgentpackError } from "../../base/error.ts";
 import { anonymiser } from "../../base/redaction/anonymise.ts";
 import type { Context } from "../../ledger/context.ts";
 import type { Transfer } from "../../model/ports/transfer.ts";
+import { machineOf } from "../machine.ts";
 import { editStrings, staysInside } from "./paths.ts";
 
 /** Makes what is stored fit to leave the machine: redacted again, and without its folders or its user's name. */
@@ -10,13 +11,12 @@ export interface Outgoing {
   fields<Value>(value: Value): Value;
 }
 
-export async function outgoing(ctx: Context): Promise<Outgoing> {
-  const anonymise = anonymiser({
-    worktrees: [ctx.workspace.root, ...(await ctx.store.worktrees()).flatMap(({ path }) => path ?? [])],
-    environment: ctx.workspace.runner.environment(),
-  });
-  // Redaction comes first: a secret that holds a path or a name would no longer be recognised.
-  const text = (stored: string) => anonymise(ctx.redact(stored));
+/** `words` are replaced as well, each by its value. */
+export async function outgoing(ctx: Context, words: Map<string, string> = new Map()): Promise<Outgoing> {
+  const anonymise = anonymiser(await machineOf(ctx));
+  const reworded = (stored: string) => [...words].reduce((rest, [word, to]) => rest.replaceAll(word, to), stored);
+  // Redaction comes before names go: a secret that holds a path or a name would no longer be recognised.
+  const text = (stored: string) => anonymise(ctx.redact(reworded(stored)));
   const path = (stored: string, field: string) =>
     staysInside(stored) ? ctx.redact(stored) : field === "dir" ? "(elsewhere)" : undefined;
   return { text, fields: (value) => editStrings(value, { text, path }) };

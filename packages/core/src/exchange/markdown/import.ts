@@ -49,7 +49,9 @@ interface ImportPlan extends Omit<ImportedMarkdown, "task"> {
 
 async function planImport(ctx: Context, handoff: Handoff, mark: string, baseline: Baseline): Promise<ImportPlan> {
   const { exported, risk } = handoff;
-  const sameRoot = exported?.root === ctx.workspace.root;
+  // An export names the worktree by its folder, and a resume by its path.
+  const { root } = ctx.workspace;
+  const sameRoot = exported?.root === root || exported?.root === root.split(/[\\/]/).at(-1);
   const outsideTasks = sameRoot && exported?.taskless && ctx.task === undefined;
   const task = outsideTasks ? null : await findTarget(ctx, handoff, mark);
   const title = titleOf(handoff) || "Imported handoff";

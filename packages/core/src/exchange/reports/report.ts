@@ -1,3 +1,4 @@
+import { pathHider } from "../../base/redaction/anonymise.ts";
 import { plural } from "../../base/text/list.ts";
 import { oneLine } from "../../base/text/safe.ts";
 import type { Context } from "../../ledger/context.ts";
@@ -19,6 +20,7 @@ import { lastClosedHere, loadTasks } from "../../work/tasks/all-tasks.ts";
 import { workChanges } from "../../work/tasks/changes.ts";
 import { selectLedger } from "../../work/tasks/select.ts";
 import { type UsedRecord, usedRecords } from "../briefings/audit.ts";
+import { machineOf } from "../machine.ts";
 import { reportMarkdown } from "./markdown.ts";
 
 /** The final handoff. */
@@ -151,6 +153,6 @@ export async function report(caller: Context, { withChats }: Input<"report">): P
     nextActions: (passport ?? state).nextActions,
   };
   // Commands and their output often spell out where the project lies.
-  const markdown = ctx.redact(reportMarkdown(content)).replaceAll(ctx.workspace.root, ".");
+  const markdown = pathHider(await machineOf(ctx))(ctx.redact(reportMarkdown(content)));
   return { markdown, ...content };
 }

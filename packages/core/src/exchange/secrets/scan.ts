@@ -2,13 +2,13 @@ import { AgentpackError } from "../../base/error.ts";
 import { createDetector, type SecretKind } from "../../base/redaction/redactor.ts";
 import { MARKER } from "../../base/redaction/span.ts";
 import { PAGE } from "../../ledger/batches.ts";
-import type { Context } from "../../ledger/context.ts";
-import { isEvent, type LedgerEvent } from "../../model/events/all.ts";
+import { type Context, redactorOptions } from "../../ledger/context.ts";
+import type { LedgerEvent } from "../../model/events/all.ts";
 import type { LedgerId, LedgerPage, StoredTexts } from "../../model/ports/store.ts";
-import { slugOf, slugOfId } from "../../model/task-id.ts";
 import { cleanStored } from "./clean.ts";
 import type { Rules } from "./json.ts";
 import { type SecretSnapshot, searchSnapshots } from "./snapshots.ts";
+import { harmlessId } from "./task-id.ts";
 
 export interface SecretFinding {
   /** Relative to the pack, or absolute in a spool. A part that may hold a secret is masked. */
@@ -22,7 +22,7 @@ export interface SecretFinding {
 }
 
 export interface SecretScan {
-  /** Whether the records are clean. Snapshots and task ids, which are never rewritten, do not count. */
+  /** Whether the records and the tasks' ids are clean. Snapshots do not count. */
   ok: boolean;
   findings: SecretFinding[];
   snapshots: SecretSnapshot[];
@@ -40,13 +40,6 @@ export interface Search {
   mask(text: string): string;
 }
 
-/** An id is made from the title, in a spelling that the rules may no longer recognise. */
-function idMayTell(ctx: Context, id: string, events: LedgerEvent[]): boolean {
-  const slug = slugOfId(id);
-  const title = ctx.redact(events.find((event) => isEvent(event, "task-created"))?.title ?? "");
-  return title.includes(MARKER) ? slug !== slugOf(title) : ctx.redact(slug) !== slug;
-}
-
 /** The few events that a search needs as such. It meets the rest as text. */
 async function titleAndCheckpoints({ store }: Context, ledger: LedgerId): Promise<LedgerEvent[]> {
   let kept: LedgerEvent[] = [];
@@ -62,9 +55,8 @@ async function titleAndCheckpoints({ store }: Context, ledger: LedgerId): Promis
 export async function beginSearch(ctx: Context): Promise<Search> {
   const { texts } = ctx.store;
   if (!texts) throw new AgentpackError("unsupported", "This store cannot list what it holds.", "Use `fsStore`.");
-  const environment = ctx.workspace.runner.environment();
   const rules = {
-    all: createDetector({ environment, names: ctx.config.redactions, patterns: ctx.config.redactPatterns }),
+    all: createDetector(redactorOptions(ctx.workspace, ctx.config)),
     builtIn: createDetector({ environment: {}, names: [], patterns: [] }),
   };
   const ledgers: LedgerEvent[][] = [];
@@ -73,7 +65,8 @@ export async function beginSearch(ctx: Context): Promise<Search> {
     // A ledger that cannot be read is reported with the other files.
     const events = await titleAndCheckpoints(ctx, ledger).catch(() => null);
     ledgers.push(events ?? []);
-    if (!ledger || (events && !idMayTell(ctx, ledger, events))) continue;
+    if (!ledger || (events && harmlessId(ctx, ledger, events) === ledger)) continue;
+    // Without its ledger nothing shows that the id is harmless. The ledger is then a finding too.
     const [, date = "", random = ""] = /^task_(\d{8}_).+(_[^_]+)$/.exec(ledger) ?? [];
     masked.set(ledger, `task_${date}${MARKER}${random}`);
   }
@@ -82,7 +75,7 @@ export async function beginSearch(ctx: Context): Promise<Search> {
   return { texts, rules, events: ledgers.flat(), tasks: [...masked.values()], mask };
 }
 
-export async function findInRecords({ texts, rules, mask }: Search): Promise<SecretFinding[]> {
+async function findInRecords({ texts, rules, mask }: Search): Promise<SecretFinding[]> {
   const findings: SecretFinding[] = [];
   for await (const stored of texts.list()) {
     if (!("text" in stored)) {
@@ -101,7 +94,7 @@ export async function findInRecords({ texts, rules, mask }: Search): Promise<Sec
 export async function report(ctx: Context, search: Search): Promise<SecretScan> {
   const findings = await findInRecords(search);
   const snapshots = await searchSnapshots(ctx, search.rules.all, search.events);
-  return { ok: findings.length === 0, findings, snapshots, tasks: search.tasks };
+  return { ok: findings.length + search.tasks.length === 0, findings, snapshots, tasks: search.tasks };
 }
 
 export const scanSecrets = async (ctx: Context): Promise<SecretScan> => report(ctx, await beginSearch(ctx));

@@ -1,3 +1,4 @@
+import { isSecretFile } from "../../base/redaction/files.ts";
 import type { Detector, SecretKind } from "../../base/redaction/redactor.ts";
 import { decodeText, encodingOf } from "../../base/text/decode.ts";
 import type { Context } from "../../ledger/context.ts";
@@ -14,10 +15,6 @@ export interface SecretSnapshot {
 
 const MAX_FILE_BYTES = 2 ** 20;
 const MAX_BYTES = 2 ** 27;
-
-const SAMPLE = /\.(?:example|sample|template|dist|defaults?|pub)$/i;
-const SECRET_FILE =
-  /(?:^|\/)(?:\.env(?:\.[^/]+)?|[._]netrc|\.pgpass|\.htpasswd|\.git-credentials|id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?|\.?(?:credentials?|secrets?)(?:\.(?:json|ya?ml|toml|ini|xml|txt))?|(?:service[-_]?account|client_secret)[^/]*\.json|kubeconfig|\.kube\/config|[^/]+\.(?:env|key|p12|pfx|p8|ppk|jks|keystore|kdbx|tfstate))$/i;
 
 /** The snapshots that have secret-looking files or could not be read in full, newest first. */
 export async function searchSnapshots(
@@ -37,7 +34,7 @@ export async function searchSnapshots(
   const results = await storage.search<SecretKind | "file-name">([...new Set([...named.keys(), ...held])], {
     maxFileBytes: MAX_FILE_BYTES,
     maxBytes: MAX_BYTES,
-    byName: (path) => (SECRET_FILE.test(path) && !SAMPLE.test(path) ? "file-name" : null),
+    byName: (path) => (isSecretFile(path) ? "file-name" : null),
     byContent(bytes) {
       if (bytes.subarray(0, 8000).includes(0) && encodingOf(bytes) === "utf-8") return null;
       return detector.locate(decodeText(bytes))[0]?.kind ?? null;

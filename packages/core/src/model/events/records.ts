@@ -30,5 +30,11 @@ export const recordEvents = {
   /** Where an engine's run stands. The latest of each `name` counts. */
   progress: v.object({ name: v.string(), data: v.record(v.string(), v.unknown()) }),
   /** With `forgotten`, the record's words are gone too, and no copy may bring them back. */
-  retract: v.object({ target: v.string(), reason: maybeText, forgotten: v.optional(v.boolean()) }),
+  retract: v.object({
+    target: v.string(),
+    reason: maybeText,
+    forgotten: v.optional(v.boolean()),
+    /** A checkpoint gives up its files too. */
+    dropped: v.optional(v.boolean()),
+  }),
 };

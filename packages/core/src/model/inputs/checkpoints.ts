@@ -4,6 +4,7 @@ import { flag, maybeText, maybeTexts, text, writeInput } from "../../base/input/
 export const checkpointInputs = {
   checkpoint: writeInput({ summary: text, status: maybeText, nextActions: maybeTexts, includeIgnored: flag }),
   listCheckpoints: v.strictObject({ all: flag }),
+  dropCheckpoint: v.strictObject({ id: text, write: flag }),
   /** By default, the latest named checkpoint against the worktree. */
   diff: v.strictObject({ from: maybeText, to: maybeText, patch: flag }),
 };

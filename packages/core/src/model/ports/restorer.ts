@@ -12,19 +12,12 @@ export interface LeftAlone {
    * A skipped file's reason means that it cannot be saved now. `not-in-checkpoint`: the checkpoint skipped it.
    * `blocked`: something that stays is in its way. `reserved`: it belongs to git or the pack, or lies outside.
    */
-  reason:
-    | SkippedFile["reason"]
-    | "not-selected"
-    | "out-of-scope"
-    | "ignored"
-    | "not-in-checkpoint"
-    | "blocked"
-    | "reserved";
+  reason: SkippedFile["reason"] | "not-selected" | "out-of-scope" | "not-in-checkpoint" | "blocked" | "reserved";
 }
 
 export interface RestoreOptions extends SnapshotOptions {
   only: (path: string) => boolean;
-  /** Also create and replace ignored files. */
+  /** Also create and replace ignored files, and the secret ones that the snapshot holds. */
   ignoredToo: boolean;
   /** A safety checkpoint's id. Only the paths that its restore changed are planned, and ignored files that it made go. */
   undoes?: string;

@@ -72,6 +72,8 @@ export interface SnapshotStorage {
   scanWorktree(name: string, path: string): Promise<Scan>;
   /** Goes through the snapshots in the given order. Needs no write access. */
   search?<Kind>(snapshots: string[], search: SnapshotSearch<Kind>): Promise<SnapshotMatches<Kind>[]>;
+  /** Stores a copy of a snapshot that skips these files of secrets, pending like any new one. Null if it cannot. */
+  withoutSecrets?(snapshot: string, paths: string[]): Promise<string | null>;
   /** Needs no write access. */
   inventory(onProgress?: (progress: Progress) => void): Promise<Inventory>;
   /**

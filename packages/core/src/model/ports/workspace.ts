@@ -1,3 +1,4 @@
+import type { EnvFile } from "../../base/redaction/environment.ts";
 import type { Restorer } from "./restorer.ts";
 import type { SnapshotStorage } from "./storage.ts";
 import type { Remotes, Transfer } from "./transfer.ts";
@@ -152,7 +153,15 @@ export interface Files {
 
 export interface SkippedFile {
   path: string;
-  reason: "too-large" | "unreadable" | "nested-repository" | "ignored-folder" | "excluded" | "special-file";
+  reason:
+    | "too-large"
+    | "unreadable"
+    | "nested-repository"
+    | "ignored-folder"
+    | "excluded"
+    | "special-file"
+    | "secret"
+    | "ignored";
 }
 
 /** How far long work has come. `total` is null while it is not known. */
@@ -167,6 +176,10 @@ export interface SnapshotOptions {
   maxFileBytes: number;
   /** True for a path that the settings keep out of snapshots. */
   exclude?: (path: string) => boolean;
+  /** True for a file that holds secrets, which is skipped too. */
+  secret?: (path: string) => boolean;
+  /** Skip the files that git ignores. They are not named in the result. */
+  trackedOnly?: boolean;
   /** Also take folders that are wholly ignored. */
   includeIgnored?: boolean;
 }
@@ -242,6 +255,10 @@ export interface Runner {
   run(request: RunRequest): Promise<RunExit>;
   /** The variables that commands see. The values of secret ones are redacted from all records. */
   environment(): Record<string, string | undefined>;
+  /** The variables of each of the project's `.env*` files, which commands may load. Never fails. */
+  envFiles?(): EnvFile[];
+  /** The names of the machine's top folders, by which a path in a text is known to be one of its own. */
+  topFolders?(): string[];
 }
 
 /** The files that a pack is about. */

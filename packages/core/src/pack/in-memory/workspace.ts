@@ -122,11 +122,12 @@ export function memoryWorkspace(
   const snapshots = new Map<string, { held: Tree; skipped: SkippedFile[] }>();
   const under = (folder: string) => [...tree.keys()].filter((path) => folder === "." || path.startsWith(`${folder}/`));
 
-  function capture({ maxFileBytes, exclude }: SnapshotOptions) {
+  function capture({ maxFileBytes, exclude, secret }: SnapshotOptions) {
     const held: Tree = new Map();
     const skipped: SkippedFile[] = [];
     for (const [path, file] of [...tree].sort(([a], [b]) => (a < b ? -1 : 1))) {
       if (exclude?.(path)) skipped.push({ path, reason: "excluded" });
+      else if (secret?.(path)) skipped.push({ path, reason: "secret" });
       else if (file.size > maxFileBytes) skipped.push({ path, reason: "too-large" });
       else held.set(path, file);
     }

@@ -1,16 +1,20 @@
 import type { Input } from "../../model/inputs/all.ts";
 import type { CheckpointDiff } from "../../work/checkpoints/diff.ts";
+import type { Dropped } from "../../work/checkpoints/drop.ts";
 import type { Checkpoint } from "../../work/checkpoints/records.ts";
 import type { UseCases } from "../use-case.ts";
 
 export interface CheckpointMethods {
   checkpoint(input: Input<"checkpoint">): Promise<{ checkpoint: Checkpoint }>;
   listCheckpoints(input?: Input<"listCheckpoints">): Promise<{ checkpoints: Checkpoint[] }>;
+  /** Withdraws a named checkpoint and frees its files. Without `write`, a preview. */
+  dropCheckpoint(input: Input<"dropCheckpoint">): Promise<Dropped>;
   diff(input?: Input<"diff">): Promise<CheckpointDiff>;
 }
 
 export const checkpointUseCases: UseCases<CheckpointMethods> = {
   checkpoint: async () => (await import("../../resume/checkpoint.ts")).createCheckpoint,
   listCheckpoints: async () => (await import("../../work/checkpoints/records.ts")).listCheckpoints,
+  dropCheckpoint: async () => (await import("../../work/checkpoints/drop.ts")).dropCheckpoint,
   diff: async () => (await import("../../work/checkpoints/diff.ts")).diff,
 };

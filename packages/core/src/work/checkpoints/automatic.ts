@@ -2,7 +2,7 @@ import { AgentpackError } from "../../base/error.ts";
 import type { Context } from "../../ledger/context.ts";
 import type { LedgerId } from "../../model/ports/store.ts";
 import type { Scan } from "../../model/ports/workspace.ts";
-import { snapshotOptions } from "./capture.ts";
+import { automaticOptions } from "./capture.ts";
 import { checkpointsHere } from "./records.ts";
 import { holdCap, roomForAutomatic } from "./retention/cap.ts";
 import { recordCheckpoint } from "./take.ts";
@@ -23,7 +23,7 @@ export async function automaticCheckpoint(
 ): Promise<Saved | null> {
   if (!ctx.config.checkpoint.auto || !(await roomForAutomatic(ctx))) return null;
   try {
-    const snapshot = await ctx.workspace.snapshots.take(await snapshotOptions(ctx));
+    const snapshot = await ctx.workspace.snapshots.take(await automaticOptions(ctx));
     const scan = snapshot.scan ?? (await ctx.workspace.files.scan());
     const latest = (await checkpointsHere(ctx, ledger)).at(-1);
     if (latest?.snapshot === snapshot.id || scan.fingerprint !== snapshot.fingerprint) {

@@ -1,6 +1,6 @@
 import type { Context } from "../../ledger/context.ts";
 import type { RestoreOptions, RestorePlan } from "../../model/ports/restorer.ts";
-import { snapshotOptions } from "../checkpoints/capture.ts";
+import { optionsToChange, snapshotOptions } from "../checkpoints/capture.ts";
 import { type Checkpoint, checkpointsHere } from "../checkpoints/records.ts";
 import { recordCheckpoint } from "../checkpoints/take.ts";
 import { selectLedger } from "../tasks/select.ts";
@@ -65,8 +65,9 @@ export async function carryOut(ctx: Context, checkpoint: Checkpoint, request: Re
     return preview;
   }
 
+  const options = await optionsToChange(ctx, new Set(files.map(({ path }) => path)));
   const snapshot =
-    files.length > 0 ? await snapshots.take(await snapshotOptions(ctx, plan?.includeIgnored)) : NO_SNAPSHOT;
+    files.length > 0 ? await snapshots.take({ ...options, includeIgnored: plan?.includeIgnored }) : NO_SNAPSHOT;
   // It has to hold the state that is about to change, which may be another task's.
   const ledger = task.length > 0 ? checkpoint.task : await selectLedger(ctx);
   const summary = `Before restoring ${checkpoint.id}`;

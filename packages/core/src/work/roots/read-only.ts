@@ -51,6 +51,6 @@ export function readOnlyWorkspace(workspace: Workspace): Workspace {
     ),
     snapshots: only({}, workspace.snapshots),
     restorer: only({}, workspace.restorer),
-    runner: { run: refuse, environment: () => runner.environment() },
+    runner: { run: refuse, environment: () => runner.environment(), envFiles: () => runner.envFiles?.() ?? [] },
   };
 }

@@ -35,6 +35,10 @@ const RULED = new Set(["checkpoint", "evidence", "source"]);
 
 const worktreeOf = ({ worktree = "." }: { worktree?: string }) => worktree;
 
+/** The ids of the checkpoints that have given up their files. */
+export const droppedIn = (events: LedgerEvent[]): Set<string> =>
+  new Set(events.flatMap((event) => (isEvent(event, "retract") && event.dropped ? event.target : [])));
+
 export function retentionOf(ledgers: LedgerEvent[][], { now, keepAuto, worktrees }: RetentionRules): Retention {
   const needed = new Map<string, KeepReason>();
   const need = (snapshot: string | null | undefined, reason: KeepReason) => {
@@ -42,8 +46,9 @@ export function retentionOf(ledgers: LedgerEvent[][], { now, keepAuto, worktrees
   };
   const checkpoints = new Map<string, string[]>();
   const snapshots = new Map<string | undefined, string>();
+  const dropped = droppedIn(ledgers.flat());
   for (const { id, checkpointId = id, kind = "named", snapshot, ts } of ledgers.flatMap(checkpointsIn)) {
-    if (!snapshot) continue;
+    if (!snapshot || dropped.has(id)) continue;
     snapshots.set(id, snapshot).set(checkpointId, snapshot);
     const ids = checkpoints.get(snapshot) ?? [];
     ids.push(checkpointId);

@@ -1,0 +1,56 @@
+import { type Dirent, readdirSync, readFileSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { parseEnv } from "node:util";
+import { decodeText, type Place } from "@agentpack/core";
+import { type EnvFile, envFileKind } from "@agentpack/core/internal";
+
+/** Every write looks, so the search below the top ends after this many names. Shallow folders come first. */
+const MAX_NAMES = 4000;
+const MAX_DEPTH = 3;
+const MAX_BYTES = 1 << 18;
+const PASSED_OVER =
+  /^(?:node_modules|vendor|venv|dist|build|target|coverage|__pycache__|\.(?!devcontainer$|docker$|envs?$).*)$/;
+
+export function entriesIn(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
+
+/** A link is followed, as a program would. A pipe, as some vaults put there, is not opened. */
+function variablesIn(file: string): EnvFile["variables"] {
+  try {
+    const stat = statSync(file);
+    if (!stat.isFile() || stat.size > MAX_BYTES) return {};
+    return parseEnv(decodeText(readFileSync(file))) as EnvFile["variables"];
+  } catch {
+    return {};
+  }
+}
+
+/** The `.env*` files near the top of the worktree, on the way down to the working folder, and beside the pack. */
+export function envFiles({ root, cwd, packDir }: Place): EnvFile[] {
+  const depths = new Map([[root, 0]]);
+  for (let at = cwd; at.length > root.length; at = dirname(at)) depths.set(at, 1);
+  if (!depths.has(dirname(packDir))) depths.set(dirname(packDir), MAX_DEPTH);
+  const certain = new Set(depths.keys());
+  const files: EnvFile[] = [];
+  let names = 0;
+  for (const [folder, depth] of depths) {
+    if (names > MAX_NAMES && !certain.has(folder)) break;
+    for (const entry of entriesIn(folder)) {
+      names++;
+      if (entry.isDirectory()) {
+        if (depth >= MAX_DEPTH || PASSED_OVER.test(entry.name)) continue;
+        const below = join(folder, entry.name);
+        if (!depths.has(below)) depths.set(below, depth + 1);
+        continue;
+      }
+      const kind = envFileKind(entry.name);
+      if (kind) files.push({ variables: variablesIn(join(folder, entry.name)), sample: kind === "sample" });
+    }
+  }
+  return files;
+}
