@@ -51,9 +51,9 @@ test("install leaves git status alone, repeats as a no-op, and uninstall gives b
   expect(status(repo)).toBe(shown);
   expect(repo.read(".gemini/settings.json")).toMatch(/^\uFEFF\{\r\n\t\/\/ mine\r\n.*too \*\/\r\n\t"mcpServers"/);
   expect(readFileSync(repo.path("GEMINI.md"), "utf16le")).toContain("## Agentpack\r\n");
-  const [installed, record] = [tree(repo), repo.read(".agentpack/install.json")];
+  const [installed, record] = [tree(repo), repo.read(".git/agentpack/install.json")];
   expect(repo.json("install", ...ALL, "--write").files).toEqual([]);
-  expect([tree(repo), repo.read(".agentpack/install.json")]).toEqual([installed, record]);
+  expect([tree(repo), repo.read(".git/agentpack/install.json")]).toEqual([installed, record]);
   repo.ok("uninstall", "--write");
   expect(tree(repo)).toEqual(before);
   repo.ok("status");
@@ -61,6 +61,7 @@ test("install leaves git status alone, repeats as a no-op, and uninstall gives b
 
 test("uninstall keeps what was added since, and what another client still needs", () => {
   const repo = project();
+  repo.write({ "AGENTS.md": "Older\n" });
   repo.ok("install", "claude", "codex", "opencode", "--write");
   repo.write({
     ".mcp.json": repo.read(".mcp.json").replace('"mcpServers": {', '$&\n    "db": {},'),
@@ -71,7 +72,7 @@ test("uninstall keeps what was added since, and what another client still needs"
   expect(repo.read("AGENTS.md")).toContain("## Agentpack");
   expect([".claude", ".codex", ".agents"].filter((path) => existsSync(repo.path(path)))).toEqual([".agents"]);
   repo.ok("uninstall", "--write");
-  expect(repo.read("AGENTS.md")).toBe("Mine\n");
+  expect(repo.read("AGENTS.md")).toBe("Mine\n\nOlder\n");
 });
 
 test.each([

@@ -67,6 +67,15 @@ describe.skipIf(process.platform === "win32")("a shared pack that cannot be writ
     expect(side.json("task", "passport").passport).toMatchObject({ id, nextActions: ["Ship it"] });
   });
 
+  test("a read outside the sandbox takes the spool in, so the worktree can go", () => {
+    const { main, side, open, stored } = sandboxed();
+    side.ok("record", "decision", "Use idempotency keys");
+    open();
+    main.ok("status");
+    main.git("worktree", "remove", side.root);
+    expect(stored("Use idempotency keys")).toBe(1);
+  });
+
   test("a spooled run is fresh until a file changes", () => {
     const { side } = sandboxed();
     side.ok("run", "--", "node", "-p", "1");

@@ -133,7 +133,13 @@ export function installPlan(place: Place, options: InstallOptions): InstallPlan 
 /** Takes out the instructions that a local install put in files of its own making. What the user wrote there stays. */
 export function unhidingPlan(place: Place): Changes {
   const hidden = (file: FileRecord, addition: Addition) => file.made && !addition.shared && isInstruction(addition);
-  return settle(place, projectAt(place), readRecord(place), nothingWanted(), hidden);
+  const [project, record] = [projectAt(place), readRecord(place)];
+  // One that git has come to track is no longer ours.
+  const tracked = record.files.filter(
+    (file) => file.additions.some((one) => hidden(file, one)) && project.tracked(file),
+  );
+  record.files = record.files.filter((file) => !tracked.includes(file));
+  return settle(place, project, record, nothingWanted(), hidden);
 }
 
 export function uninstallPlan(place: Place, names: Target[] | undefined): InstallPlan {
