@@ -1,5 +1,5 @@
-import type { Block } from "../../work/plans/read/blocks.ts";
-import { isItem, type Section } from "./sections.ts";
+import { type Block, isItem } from "../../base/text/markdown.ts";
+import type { Section } from "./sections.ts";
 
 interface Entry {
   text: string;
@@ -7,7 +7,6 @@ interface Entry {
   prose: boolean;
 }
 
-const TABLE_RULE = /^(?=.*\|)(?=.*-)[\s:|-]+$/;
 /** Column names that say nothing that the section's heading does not. */
 const PLAIN_COLUMN =
   /^\W*(?:|no|approach|attempt|tried|decision|task|step|action|item|constraint|check|command|file|what)\W*$/i;
@@ -17,10 +16,9 @@ function cellsOf(row: string): string[] {
   return cells.split(/(?<!\\)\|/).map((cell) => cell.trim().replaceAll("\\|", "|"));
 }
 
-/** Each row of a table as a line of text, such as `Polling — Why: too slow`. Null if the block is no table. */
-function rowsOf({ kind, text }: Block): Entry[] | null {
-  const [head = "", rule = "", ...rows] = text.split("\n");
-  if (kind !== "paragraph" || rows.length === 0 || rule.length > 2000 || !TABLE_RULE.test(rule)) return null;
+/** Each row of a table as a line of text, such as `Polling — Why: too slow`. */
+function rowsOf({ text }: Block): Entry[] {
+  const [head = "", , ...rows] = text.split("\n");
   const names = cellsOf(head);
   const table = rows.filter((row) => row.includes("|")).map(cellsOf);
   const after = rows.filter((row) => !row.includes("|")).join("\n");
@@ -41,8 +39,7 @@ export function entriesOf({ blocks }: Section): Entry[] {
   const entries: Entry[] = [];
   for (const block of blocks) {
     const last = entries.at(-1);
-    const rows = rowsOf(block);
-    if (rows) for (const row of rows) entries.push(row);
+    if (block.kind === "table") for (const row of rowsOf(block)) entries.push(row);
     else if (block.kind === "code" && last) last.text += `\n${block.raw}`;
     else entries.push({ text: isItem(block) ? block.text : block.raw, prose: !isItem(block) });
   }

@@ -1,4 +1,4 @@
-import { LABEL_LEVEL } from "../../work/plans/read/blocks.ts";
+import { LABEL_LEVEL } from "../../base/text/markdown.ts";
 import { takeExported } from "./exported.ts";
 import { addNote, emptyHandoff, type Handoff, type Said } from "./handoff.ts";
 import { partsOf, sectionsOf } from "./sections.ts";

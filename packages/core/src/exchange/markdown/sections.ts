@@ -1,4 +1,4 @@
-import { type Block, blocksOf, LABEL_LEVEL } from "../../work/plans/read/blocks.ts";
+import { type Block, blocksOf, LABEL_LEVEL } from "../../base/text/markdown.ts";
 import { handoffLabel, type Topic, topicNamed } from "./topics.ts";
 
 export interface Section {
@@ -9,8 +9,6 @@ export interface Section {
   inherited: boolean;
   blocks: Block[];
 }
-
-export const isItem = ({ kind }: Block): boolean => kind === "bullet" || kind === "numbered";
 
 /** Sorts a document's blocks under their headings. A `Label: value` line is a section of its own. */
 export function sectionsOf(markdown: string): Section[] {

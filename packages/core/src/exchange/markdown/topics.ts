@@ -1,4 +1,4 @@
-import type { LabelReader } from "../../work/plans/read/blocks.ts";
+import type { LabelReader } from "../../base/text/markdown.ts";
 
 const NAMES = {
   title: /^(?:title|task|taskname|tasktitle)$/,

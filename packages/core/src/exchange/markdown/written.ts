@@ -1,9 +1,10 @@
+import { isItem } from "../../base/text/markdown.ts";
 import { tidyPattern } from "../../model/scope.ts";
 import { CHECKBOX, stepFrom } from "../../work/plans/read/marks.ts";
 import { writtenCheck } from "./checks.ts";
 import { entriesOf, todosOf } from "./entries.ts";
 import { addNote, type Handoff, looksLikePath, type Said } from "./handoff.ts";
-import { isItem, type Section } from "./sections.ts";
+import type { Section } from "./sections.ts";
 import { handoffLabel, REMARK, type Topic, topicNamed } from "./topics.ts";
 
 const TITLE_PREFIX =

@@ -1,4 +1,4 @@
-import { type Block, blocksOf, LABEL_LEVEL } from "./blocks.ts";
+import { type Block, blocksOf, isItem, LABEL_LEVEL, type LabelReader } from "../../../base/text/markdown.ts";
 import { CHECKBOX, stepFrom } from "./marks.ts";
 import { pathsIn } from "./paths.ts";
 import { type Entry, emptyReading, type Part, partNamed, type Reading } from "./reading.ts";
@@ -13,7 +13,14 @@ const STEP_HEADING = /^\**step\s*\d+\b/i;
 const STEP_NUMBER = /^(?:step\s*)?\d+(?:[.:)]|\s[-–—])\s+(?=\S)/i;
 const TITLE_PREFIX = /^(?:implementation[ _])?plan(?:\s*[:–—-]\s*|$)/i;
 
-const isItem = ({ kind }: Block): boolean => kind === "bullet" || kind === "numbered";
+/** What an export adds to the plan. */
+const OURS = /(?<=^# .*\n\n)> The plan is stale: .*/;
+const LABEL = /^[*_]{0,2}(\p{L}[\p{L} &]{1,40})(?::[*_]{0,2}|[*_]{2}:?(?!\s*\p{L}))\s*(.*)$/u;
+
+const planLabel: LabelReader = (line, marked) => {
+  const [, text, rest] = LABEL.exec(line) ?? [];
+  return text && partNamed(text) && !(marked && /plan$/i.test(text)) ? { text, rest } : null;
+};
 const isStepHeading = ({ kind, text }: Block): boolean => kind === "heading" && STEP_HEADING.test(text);
 const rawOf = (blocks: Block[]): string => blocks.map(({ raw }) => raw).join("\n\n");
 const linesOf = ({ text, line, kind }: Block): Entry[] =>
@@ -73,7 +80,7 @@ function readSteps(reading: Reading, blocks: Block[]): void {
       open = { step, level: block.level };
     } else if (isItem(block)) reading.steps.push({ ...stepFrom(block.text), at: block.line });
     else if (block.kind === "code" && last) last.text += `\n${block.raw}`;
-    else if (listed || headed || block.text.startsWith("|")) keepAside(reading, [block]);
+    else if (listed || headed || block.kind === "table") keepAside(reading, [block]);
     else
       for (const { text, at } of linesOf(block)) reading.steps.push({ ...stepFrom(text.replace(STEP_NUMBER, "")), at });
   }
@@ -127,7 +134,7 @@ function takeLooseSteps(reading: Reading, loose: Section[]): void {
 /** Reads a plan as people write one. What has no place in it goes to its notes. */
 export function readMarkdown(markdown: string, name: string): Reading {
   const reading = emptyReading(async (at, part) => `${name}${typeof at === "number" ? `, line ${at}` : ""}: "${part}"`);
-  const sections = sectionsOf(blocksOf(markdown));
+  const sections = sectionsOf(blocksOf(markdown.replace(OURS, ""), planLabel));
   for (const { part, blocks } of sections) if (part) readSection(reading, part, blocks);
   const loose = sections.filter(({ part }) => !part);
   if (reading.steps.length === 0) takeLooseSteps(reading, loose);
