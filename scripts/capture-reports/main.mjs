@@ -8,15 +8,16 @@ import { fileURLToPath } from "node:url";
 import { stripVTControlCharacters } from "node:util";
 import { JAVASCRIPT } from "./javascript.mjs";
 import { OTHERS } from "./others.mjs";
+import { RUNNERS } from "./runners.mjs";
 
 const [modules, pattern = ""] = process.argv.slice(2);
 if (!modules) throw new Error("Give the node_modules directory that holds the JavaScript runners.");
 const repository = fileURLToPath(new URL("../..", import.meta.url));
 const fixtures = join(repository, "packages/checks/src/output/fixtures");
 const PATH = [process.env.PATH, resolve(modules, ".bin"), join(repository, "node_modules/.bin")].join(":");
-mkdirSync(fixtures, { recursive: true });
+mkdirSync(join(fixtures, "runners"), { recursive: true });
 
-for (const { tool, files, runs } of [...JAVASCRIPT, ...OTHERS]) {
+for (const { tool, files, runs } of [...JAVASCRIPT, ...OTHERS, ...RUNNERS]) {
   if (!new RegExp(pattern).test(tool)) continue;
   const cwd = realpathSync(mkdtempSync(join(tmpdir(), "capture-")));
   symlinkSync(resolve(modules), join(cwd, "node_modules"));

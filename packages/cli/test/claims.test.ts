@@ -33,7 +33,8 @@ test.each([
   ["cd api && node --test", "passed"],
   ["node --test 2>&1 | tail -20", "passed"],
   ["node --test; echo done", "passed"],
-  ["node --test | head -100", "unknown"],
+  ["node --test | head -100", "passed"],
+  ["node --test | head -20", "unknown"],
   ["node --test --test-name-pattern=nothing", "unknown"],
   ["cd web && node --test", "unknown"],
 ])("with passing tests, `%s` is %s", (line, outcome) => {

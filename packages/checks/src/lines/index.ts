@@ -1,2 +1,2 @@
 export { readCommand } from "./read.ts";
-export type { Check } from "./reading.ts";
+export { type Check, NO_SIGNS, type Signs } from "./reading.ts";

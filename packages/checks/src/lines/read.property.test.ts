@@ -74,6 +74,22 @@ const { line } = fc.letrec<{ line: string }>((tie) => ({
 }));
 
 test.runIf(process.platform !== "win32")(
+  "a check that is said to have run did run, in bash",
+  () => {
+    const programs = "exec 3>&2; jest() { echo ran >&3; return 1; }; mypy() { return 0; }; export -f jest mypy";
+    const telling = line.filter((text) =>
+      read(text).checks.some(({ runner, signs }) => runner === "jest" && signs.ran),
+    );
+    const property = fc.property(telling, (text) => {
+      const { status, stderr } = spawnSync("bash", ["-c", `${programs}\n${text}`], { encoding: "utf8" });
+      if (status === 0) expect(stderr).toContain("ran");
+    });
+    fc.assert(property, { numRuns: 250 });
+  },
+  60_000,
+);
+
+test.runIf(process.platform !== "win32")(
   "nothing is proved that bash does not bear out",
   () => {
     // `jest` always fails and `mypy` always passes.

@@ -56,8 +56,8 @@ describe("what the exit code proves", () => {
       both: `jest ¦ cd x && export A=1 && jest && echo ok ¦ ls; jest ¦ jest > log 2>&1 ¦ jest || exit 1 ¦ (jest) ¦
         jest; exit $? ¦ set -e; jest; echo done ¦ cd x || exit 1\njest ¦ yes | jest ¦ eval 'jest' ¦
         jest || { echo no; exit 1; }; echo ok ¦ cat > f <<'E'\nit's | here\nE\njest ¦ jest -t 'a|b' # x || true ¦
-        set -e\r\njest\r\necho ok\r\n ¦ ./own && ./tool`,
-      pass: `ls && jest ¦ jest && ls ¦ set -o pipefail; jest | tail ¦ bash -euo pipefail -c 'jest | tee x; ls' ¦
+        set -e\r\njest\r\necho ok\r\n ¦ ./own && ./tool ¦ set -o pipefail; jest | tail`,
+      pass: `ls && jest ¦ jest && ls ¦ set -o pipefail; jest | head ¦ bash -euo pipefail -c 'jest | tee x; ls' ¦
         set -e; ls; jest ¦ if ls; then set -e; fi; ls; jest ¦ make test lint ¦ turbo run test lint ¦ npm-run-all test lint ¦ ls || exit 1; jest`,
       failure: "jest --watch ¦ npm run test:watch ¦ npm test --if-present ¦ make -ki test ¦ ruff check --exit-zero",
       nothing: `jest 2>&1 | tail -20 ¦ jest || true ¦ jest; echo done ¦ jest & ¦ jest & wait ¦ ! jest ¦ ls || jest ¦

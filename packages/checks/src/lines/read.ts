@@ -1,13 +1,14 @@
 import { among } from "./flags.ts";
 import { movesContent } from "./moves.ts";
 import { insideRoot, moveTo, normalPath } from "./paths.ts";
-import type { Check, Reading, ReadingOptions } from "./reading.ts";
+import { type Check, NO_SIGNS, type Reading, type ReadingOptions } from "./reading.ts";
 import { recognise } from "./recognise.ts";
 import type { Run } from "./run.ts";
 import { variableSelects } from "./selection.ts";
 import { outputOf } from "./shell/output.ts";
 import { Unreadable } from "./shell/syntax.ts";
 import { type Step, stepsOf } from "./shell/walk.ts";
+import { signsOf } from "./signs.ts";
 
 const INCIDENTAL = "cd pushd popd export unset source . set echo printf true : exit wait trap sleep";
 const NOTHING = { provesPass: false, provesFailure: false };
@@ -15,9 +16,10 @@ const NOTHING = { provesPass: false, provesFailure: false };
 interface Ran {
   step: Step;
   runs: Run[];
+  last: boolean;
 }
 
-function checkOf({ step, runs }: Ran, run: Run, root: string): Check {
+function checkOf({ step, runs, last }: Ran, run: Run, root: string): Check {
   const { family, runner, args, dry } = run;
   const dir = run.dirs.reduce((from, to) => moveTo(from, to, root), step.dir);
   const variables = new Map(step.env.map((entry) => [entry.slice(0, entry.indexOf("=")), entry]));
@@ -34,6 +36,7 @@ function checkOf({ step, runs }: Ran, run: Run, root: string): Check {
     exit: { provesPass: step.place.pass && !run.lenient, provesFailure: step.place.failure && alone },
     output: outputOf(step.place),
     detached: step.place.detached,
+    signs: signsOf(step, run, last),
   };
 }
 
@@ -47,14 +50,19 @@ function wholeLine(ran: Ran[], root: string): Check | undefined {
   if (!main || !run) return undefined;
   const check = checkOf(main, run, root);
   const plain = ran.every(({ step }) => step.place.plain || step.place.substituted) && !main.step.place.substituted;
-  return { ...check, exit: plain ? { provesPass: check.exit.provesPass, provesFailure: true } : NOTHING };
+  const { lines, timed } = check.signs;
+  return {
+    ...check,
+    signs: { ...NO_SIGNS, lines, timed },
+    exit: plain ? { provesPass: check.exit.provesPass, provesFailure: true } : NOTHING,
+  };
 }
 
 function unread(line: string, dir: string | null): Reading {
   const [runner = "", ...args] = line.trim().split(/\s+/);
-  const traits = { filtered: false, narrowed: false, dry: false, detached: false };
+  const traits = { filtered: false, narrowed: false, dry: false, detached: false, signs: NO_SIGNS };
   const check: Check = { family: "other", runner, args, env: [], dir, ...traits, exit: NOTHING, output: "filtered" };
-  return { checks: [check], movesContent: line.trim() !== "", formatter: null };
+  return { checks: [check], movesContent: line.trim() !== "", formatter: null, echoed: [] };
 }
 
 function formatterOf(ran: Ran[]): string | null {
@@ -74,13 +82,19 @@ export function readCommand(line: string, options: ReadingOptions): Reading {
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
   }
-  const ran = steps.map((step) => ({ step, runs: recognise(step, options.families) }));
+  const last = steps.findLastIndex(({ place }) => !place.piped);
+  const ran = steps.map((step, at) => ({
+    step,
+    runs: recognise(step, options.families),
+    last: at >= last,
+  }));
   const known = ran.flatMap((each) =>
     each.runs.filter(({ family }) => family !== "other").map((run) => checkOf(each, run, root)),
   );
   const first = known[0] ?? wholeLine(ran, root);
   if (!first) return unread(line, insideRoot(start, root));
   const checks = [first, ...known.slice(1)];
+  const echoed = steps.flatMap(({ program, words }) => (program === "echo" ? words.slice(1).join(" ") : []));
   const leaves = checks.some(({ dir }) => dir === null) || steps.some(({ dir }) => insideRoot(dir, root) === null);
-  return { checks, movesContent: leaves || steps.some(movesContent), formatter: formatterOf(ran) };
+  return { checks, movesContent: leaves || steps.some(movesContent), formatter: formatterOf(ran), echoed };
 }

@@ -1,5 +1,32 @@
 import type { Family } from "../families.ts";
 
+/** What a check's output can tell, where its exit code does not. */
+export interface Signs {
+  /** It is one run of one tool, so its summary is its last word. A script may run more. */
+  tool: boolean;
+  /** It ends every failing run with a mark, such as `make: ***`. */
+  marks: boolean;
+  /** It closes a passing run with a word of its own, such as `BUILD SUCCESS`. */
+  closes: boolean;
+  /** It prints nothing when it passes, and never fails in silence. */
+  silent: boolean;
+  /** Its name in its folder's `package.json`. */
+  script: string | null;
+  /** How many lines `head` or `tail` let through: infinite without them, and 0 behind any other filter. */
+  lines: number;
+  /** If the line exits with 0, it ran. */
+  ran: boolean;
+  /** Nothing follows it in the line but its pipe. */
+  last: boolean;
+  /** It runs under `timeout`. */
+  timed: boolean;
+}
+
+export const NO_SIGNS: Signs = {
+  ...{ tool: false, marks: false, closes: false, silent: false, script: null },
+  ...{ lines: 0, ran: false, last: false, timed: false },
+};
+
 /** One check in a command line. */
 export interface Check {
   family: Family;
@@ -23,6 +50,7 @@ export interface Check {
   output: "whole" | "tail" | "filtered" | "hidden";
   /** It was sent to the background, and the line does not wait for it. */
   detached: boolean;
+  signs: Signs;
 }
 
 /** What a command line does, as far as its text tells. */
@@ -33,6 +61,8 @@ export interface Reading {
   movesContent: boolean;
   /** A formatter or fixer in the line, such as `prettier --write`. */
   formatter: string | null;
+  /** What its own `echo`s print, which is no check's output. */
+  echoed: string[];
 }
 
 export interface ReadingOptions {

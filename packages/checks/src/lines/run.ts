@@ -18,6 +18,8 @@ export interface Run extends Traits {
   family: Family;
   runner: string;
   args: string[];
+  /** It is a known tool itself, and no script or task. */
+  direct?: true;
   /** The values of its folder flags, in order. */
   dirs: string[];
 }

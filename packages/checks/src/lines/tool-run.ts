@@ -44,6 +44,7 @@ export function toolRun(program: string, typed: string[], inherited: string[]): 
     family: chosen ?? tool.family,
     runner: tool.runner ?? key,
     args,
+    direct: true,
     dirs: valuesOf(flags, tool.dirs),
   };
 }

@@ -9,29 +9,12 @@ import { JVM } from "./formats/jvm.ts";
 import { PYTHON } from "./formats/python.ts";
 import { RUBY } from "./formats/ruby.ts";
 import { RUST } from "./formats/rust.ts";
+import { ALL_PASSED, CHATTER, FAILED, MISSING, SHORTENED, soundsWrong } from "./marks.ts";
 import type { OutputReading, RunnerReport } from "./report.ts";
 import { scan } from "./scan.ts";
 import { splitStreams } from "./streams.ts";
 
 const FORMATS: Format[] = [JAVASCRIPT, PYTHON, GO, RUST, JVM, DOTNET, RUBY, C, JAVASCRIPT_TOOLS].flat();
-
-const WRAPPER_FAILED = [
-  /^npm (?:error|ERR!)(?: |$)/,
-  /^\s*\[?(?:ELIFECYCLE|ERR_PNPM_\w+)\b/,
-  /^error Command failed with /,
-  /^error: script ".+" (?:exited with code|was terminated)/,
-  /^(?:g|mingw32-)?make(?:\[\d+\])?: \*\*\* /,
-  /^ninja: build stopped/,
-  /^error: [Rr]ecipe .+ failed/,
-  /^task: Failed to run task /,
-  /^(?:\[\S+\]|mise) ERROR task failed/,
-  /^ *ERROR +run failed/,
-  /^[ >]*NX +(?:Running|Ran) targets? .*failed/,
-  /^rake aborted!/,
-  /^(?:\[INFO\] BUILD FAILURE|BUILD FAILED in )/,
-  /^(?:\S*\/)?(?:ba|da|z)?sh: .*(?:not found|Killed|Segmentation fault)/,
-  /^(?:Killed|Terminated|Segmentation fault|Aborted)(?: \(core dumped\))?$/,
-];
 
 const WRAPPER_NOTES: [OutputReading["wrapperNote"], RegExp][] = [
   ["ignored-failure", /^g?make(?:\[\d+\])?: \[.{1,300}\] Error \d+ \(ignored\)/],
@@ -42,10 +25,11 @@ const WRAPPER_NOTES: [OutputReading["wrapperNote"], RegExp][] = [
   ["up-to-date", /^g?make: (?:['`].{1,200}' is up to date|Nothing to be done for)/],
 ];
 
+/** A runner that lacks a script says so in its last lines, before any list of those that it has. */
+const MISSING_WITHIN = 100;
+
 /** The output is that of one package among several. */
 const MONOREPO = /^(?:Scope: .*workspace projects|> nx run \S+:|• Packages in scope)/;
-/** A task runner's own word that every package passed. */
-const ALL_PASSED = /^(?: *Tasks: +(\d+) successful, \1 total|[ >]*NX +Successfully ran targets? )/;
 
 /** `go test -json` wraps each line of its usual output in an event. */
 const withoutGoJson = (text: string): string =>
@@ -53,8 +37,10 @@ const withoutGoJson = (text: string): string =>
     line.replace(/\\n$/, "").replaceAll("\\t", "\t"),
   );
 
+const saysFailed = (line: string): boolean => FAILED.some((pattern) => pattern.test(line));
+
 /** Reads what the runners in a command's output say of themselves. The text may be any part of that output. */
-export function readOutput(text: string): OutputReading {
+export function readOutput(text: string, echoed: string[] = []): OutputReading {
   const { lines, byPrefix } = splitStreams(withoutGoJson(text));
   const own = byPrefix.get("") ?? [];
   const allPassed = own.some((line) => ALL_PASSED.test(line));
@@ -66,9 +52,22 @@ export function readOutput(text: string): OutputReading {
       for (const report of scan(format, stream)) reports.push(partial ? { ...report, whole: false } : report);
     }
   }
-  const wrapperFailed = lines.some((line) => WRAPPER_FAILED.some((pattern) => pattern.test(line)));
+  const wrapperFailed = lines.some(saysFailed);
   const wrapperNote = WRAPPER_NOTES.find(([, pattern]) => lines.some((line) => pattern.test(line)))?.[0] ?? null;
   // Passing tests often log errors on purpose.
   const clean = !wrapperFailed && reports.length > 0 && reports.every((report) => report.verdict === "passed");
-  return { reports, firstError: clean ? null : firstError(lines), wrapperFailed, wrapperNote };
+  const said = lines.filter((line) => line !== "" && !CHATTER.test(line) && !echoed.includes(line));
+  return {
+    reports,
+    firstError: clean ? null : firstError(lines),
+    wrapperFailed,
+    wrapperNote,
+    allPassed,
+    endsFailed: said.slice(-3).some(saysFailed),
+    missing: said.slice(-MISSING_WITHIN).flatMap((line) => MISSING.flatMap((pattern) => pattern.exec(line)?.[1] ?? [])),
+    lines: lines.findLastIndex(Boolean) + 1,
+    silent: said.length === 0,
+    shortened: lines.some((line) => SHORTENED.test(line)),
+    trouble: soundsWrong(said.at(-1) ?? "") ? "last" : said.some(soundsWrong) ? "earlier" : null,
+  };
 }

@@ -22,4 +22,18 @@ export interface OutputReading {
   wrapperFailed: boolean;
   /** A task runner said that it found nothing to run, or that it ignored a failure. It then exits 0 all the same. */
   wrapperNote: "up-to-date" | "no-project" | "ignored-failure" | null;
+  /** A task runner closed with its word that everything passed. */
+  allPassed: boolean;
+  /** One of the last lines is a task runner's word for a failure. */
+  endsFailed: boolean;
+  /** The scripts, tasks and programs that a runner said it does not have. */
+  missing: string[];
+  /** How many lines there are, up to the last that is not blank. */
+  lines: number;
+  /** There is nothing but the echo of scripts, and what the line itself echoed. */
+  silent: boolean;
+  /** A client left out a part. */
+  shortened: boolean;
+  /** Where the latest line that sounds like trouble stands, in any wording. */
+  trouble: "last" | "earlier" | null;
 }

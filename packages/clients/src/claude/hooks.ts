@@ -32,6 +32,7 @@ function failure({ error, is_interrupt }: Fields): Ending {
   return {
     output,
     exitCode: numberIn(said, /^Exit code (-?\d+)/),
+    failed: true,
     interrupted: is_interrupt === true || output.startsWith("Command timed out"),
   };
 }

@@ -28,7 +28,7 @@ function ending({ input }: ToolCall, { output, failed, details }: Result): Endin
   if (exit) return { exitCode: Number(exit[1]), output: output.slice(exit[0].length) };
   const refused = /^(?:<tool_use_error>|The user |Permission |PreToolUse|\[Tool call |.*requires? approval)/;
   // Older versions give a failure's output without its code.
-  if (failed) return refused.test(output) ? undefined : { output };
+  if (failed) return refused.test(output) ? undefined : { output, failed };
   const moved = /^Command (?:running in|.{0,80}(?:backgrounded|moved to the background))/.test(output);
   if (input.run_in_background || details.backgroundTaskId || moved) return { output, background: true };
   // The client excuses some codes, such as grep's 1, without saying which it was.

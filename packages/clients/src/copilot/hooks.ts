@@ -1,17 +1,7 @@
 import { join } from "node:path";
 import type { Advice, Happening } from "@agentpack/core";
-import {
-  commanded,
-  type Ending,
-  edited,
-  failedBy,
-  listed,
-  read,
-  started,
-  stopped,
-  toolCall,
-} from "../happenings/build.ts";
-import { type Fields, fields, joined, list, numberIn, text } from "../happenings/fields.ts";
+import { commanded, edited, failedBy, listed, read, started, stopped, toolCall } from "../happenings/build.ts";
+import { type Fields, fields, list, text } from "../happenings/fields.ts";
 import { ownToolCalled } from "../happenings/own-tools.ts";
 import { type Change, patchChange, together } from "../happenings/patch.ts";
 import { SEND_BACK } from "../happenings/words.ts";
@@ -19,6 +9,7 @@ import { carriedBy, type Dialect, type HookReply, type Kind, printed } from "../
 import { runsHook } from "../hooks/own-hooks.ts";
 import { usualEvent } from "../hooks/usual-events.ts";
 import { findLast } from "../transcripts/tail.ts";
+import { ending } from "./shell.ts";
 
 // VS Code's names, then those of the Copilot CLI.
 const SHELLS = /^(run_in_terminal|bash|powershell)$/i;
@@ -41,15 +32,6 @@ const inSnakeCase = (payload: Fields): Fields =>
     Object.entries(payload).map(([key, value]) => [key.replace(/[A-Z]/g, "_$&").toLowerCase(), value]),
   );
 
-function ending(payload: Fields, input: Fields): Ending {
-  const output = joined(payload.tool_response, inSnakeCase(fields(payload.tool_result)).text_result_for_llm);
-  return {
-    output,
-    exitCode: numberIn(output.trimEnd().slice(-100), /(?:<exited with exit code|Command exited with code) (\d+)>?$/),
-    background: input.isBackground === true || input.mode === "async",
-  };
-}
-
 function change(input: Fields, given: unknown): Change {
   const named = [input, ...list(input.replacements), ...list(input.files)].map((entry) => {
     const edit = inSnakeCase(fields(entry));
@@ -66,7 +48,12 @@ function tool(payload: Fields, before: boolean): Happening | undefined {
   const given = payload.tool_input ?? payload.tool_args;
   const call = toolCall(payload.tool_use_id, payload.tool_name, given);
   const { id, name, input } = call;
-  if (SHELLS.test(name)) return commanded(input.command, id, before ? undefined : ending(payload, input));
+  if (SHELLS.test(name))
+    return commanded(
+      input.command,
+      id,
+      before ? undefined : ending(payload.tool_response, inSnakeCase(fields(payload.tool_result)), input),
+    );
   if (EDITS.test(name)) return edited(before, id, change(input, given));
   if (before) return ownToolCalled(call, true);
   if (READS.test(name)) return read(change(input, undefined).paths[0]);

@@ -37,14 +37,22 @@ const rootOf = (payload: Fields) => text(...list(payload.workspace_roots))?.repl
 function ending(payload: Fields): Ending {
   if (eventName(payload) === "postToolUseFailure") {
     const output = joined(payload.error_message);
-    const interrupted = payload.is_interrupt === true || payload.failure_type === "timeout";
-    return { output, exitCode: numberIn(output, /^[^\n]*\bexit code:? ([1-9]\d*)/i), interrupted };
+    // A command that timed out or was not allowed has not failed.
+    const interrupted = payload.is_interrupt === true || (payload.failure_type ?? "error") !== "error";
+    // The message is the command's output. Cursor names the code only where there was none.
+    const exitCode = numberIn(output, /^Command (?:failed|exited) with (?:exit )?code:? ([1-9]\d*)/i);
+    return { output, exitCode, failed: true, interrupted };
   }
   const result = fields(payload.tool_output);
+  const exitCode = integer(result.exitCode);
+  // A shell that goes on in the background is answered with its id alone.
+  const background =
+    fields(payload.tool_input).is_background === true || (exitCode === undefined && result.shell_id !== undefined);
+  const output = joined(result.output, result.stdout, result.stderr);
   return {
-    output: joined(result.output, result.stdout, result.stderr) || joined(payload.tool_output),
-    exitCode: integer(result.exitCode),
-    background: fields(payload.tool_input).is_background === true,
+    output: background || exitCode !== undefined ? output : output || joined(payload.tool_output),
+    exitCode,
+    background,
   };
 }
 

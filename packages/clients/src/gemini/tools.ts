@@ -49,6 +49,7 @@ function ending(input: Fields, result: Result): Ending {
   return {
     output: joined(body.replace(/^Output: (\(empty\)$)?/, ""), facts.get("Error")),
     exitCode: /^-?\d+$/.test(code) ? Number(code) : passed ? 0 : undefined,
+    failed: facts.has("Error") || result.failed,
     interrupted: facts.has("Signal") || /^Command was (automatically )?cancelled/.test(said),
     background: input.is_background === true || /^Command (moved to|is running in) background/.test(said),
   };

@@ -67,6 +67,8 @@ export function edited(before: boolean, id: unknown, change: Change): Maybe {
 export interface Ending {
   output: string;
   exitCode?: number | undefined;
+  /** It failed, though the client may give no code. */
+  failed?: boolean;
   interrupted?: boolean;
   background?: boolean;
 }
@@ -79,7 +81,8 @@ export function commanded(line: unknown, id: unknown, ending?: Ending): Maybe {
   const { output, exitCode, interrupted = false, background = false } = ending;
   // The code of a command that was only started is not that of its work.
   const known = background ? undefined : exitCode;
-  return { type: "after-command", call, command, output, exitCode: known, interrupted, background };
+  const failed = ending.failed && known === undefined ? { failed: true } : {};
+  return { type: "after-command", call, command, output, exitCode: known, ...failed, interrupted, background };
 }
 
 const MAIN_ARGUMENTS = ["pattern", "file_path", "filePath", "url", "query", "title", "description", "skill", "path"];

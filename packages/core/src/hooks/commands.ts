@@ -1,9 +1,11 @@
 import { checksum } from "../ledger/stamp.ts";
 import type { EntryDraft } from "../model/chat-entries.ts";
+import type { EventOf } from "../model/events/all.ts";
 import type { HappeningOf } from "../model/happenings.ts";
 import { entriesOf } from "../work/chats/entries.ts";
 import type { ChatMemory } from "../work/chats/ledger/memory.ts";
 import { brief } from "../work/chats/ledger/write.ts";
+import { lostExitCode } from "../work/evidence/outcome.ts";
 import { evidenceIn } from "../work/evidence/records.ts";
 import { captureCall, describeResult, isCheck } from "../work/runs/capture.ts";
 import { binding, type Observation, observeAfter, observeBefore } from "../work/runs/observe.ts";
@@ -65,6 +67,19 @@ async function followOwnMove(chat: Chat, { command, exitCode }: HappeningOf<"aft
   else if (move === "park" && chat.task?.passport.status === "parked") await chat.join(null);
 }
 
+/** Said once in a chat, and only where the client would have passed the check's own exit code on. */
+async function howToCount(
+  chat: Chat,
+  ended: HappeningOf<"after-command">,
+  runs: EventOf<"evidence">[],
+): Promise<string> {
+  const lost = runs.find(lostExitCode);
+  if (!lost || ended.exitCode !== 0 || chat.memory.toldOfPipes) return "";
+  await chat.update(({ memory }) => Object.assign(memory, { toldOfPipes: true }));
+  const runner = brief(chat.ctx, lost.check?.runner ?? ended.command, 60);
+  return `Agentpack: this run of \`${runner}\` counts as neither passed nor failed, because the line hides its exit code. For a check to count, make it the line's last command, and put \`set -o pipefail;\` first if you pipe it to \`tail\`.`;
+}
+
 async function afterCheck(chat: Chat, ended: HappeningOf<"after-command">, drafts: EntryDraft[]): Promise<Advice> {
   const { command } = ended;
   const hash = checksum(command);
@@ -81,8 +96,8 @@ async function afterCheck(chat: Chat, ended: HappeningOf<"after-command">, draft
   await chat.record(
     drafts.map((draft) => (draft.type === "step" ? { ...draft, result: draft.result ?? result } : draft)),
   );
-  if (!after) return {};
-  return { context: (await chat.inTime((await import("./trial.ts")).noteResults(chat, runs, after))) ?? "" };
+  const news = after && (await chat.inTime((await import("./trial.ts")).noteResults(chat, runs, after)));
+  return { context: lines(news ?? "", await howToCount(chat, ended, evidenceIn(runs))) };
 }
 
 export async function afterCommand(chat: Chat, ended: HappeningOf<"after-command">): Promise<Advice> {

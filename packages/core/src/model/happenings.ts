@@ -39,6 +39,8 @@ export const happeningSchema = v.variant("type", [
     output: text,
     /** Missing where the client does not say. */
     exitCode: v.optional(v.number()),
+    /** The client says that it failed, with or without a code. */
+    failed: flag,
     interrupted: flag,
     /** The client returned while the command was still running. */
     background: flag,

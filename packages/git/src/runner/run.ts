@@ -21,12 +21,17 @@ interface Started {
   stderr: Readable | null;
 }
 
+const BASHES = ["/bin/bash", "/usr/bin/bash", "/usr/local/bin/bash"];
+
+/** The `sh` of Debian and Ubuntu has no `pipefail`, so a line that asks for it goes to bash. */
+const shellFor = (line: string): string | true => (/\bpipefail\b/.test(line) && BASHES.find(existsSync)) || true;
+
 function launch(command: RunRequest["command"], cwd: string, stdio: SpawnOptions["stdio"]): ChildProcess {
   if (process.platform === "win32") {
     const { program, args, verbatim } = windowsLaunch(command, { cwd, env: process.env, isFile: existsSync });
     return spawn(program, args, { cwd, stdio, windowsVerbatimArguments: verbatim });
   }
-  if (typeof command === "string") return spawn(command, { cwd, stdio, shell: true });
+  if (typeof command === "string") return spawn(command, { cwd, stdio, shell: shellFor(command) });
   return spawn(command[0] ?? "", command.slice(1), { cwd, stdio });
 }
 

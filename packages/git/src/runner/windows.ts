@@ -46,7 +46,8 @@ const throughCmd = (line: string, { env }: WindowsMachine): Launch => ({
  * one `echo`, and its success would be taken for that of the tests.
  */
 function forLine(line: string, machine: WindowsMachine): Launch {
-  const onlyForSh = /[\n`$]|\\"|^\s*\w+=/.test(line) || /[;'#^{]|::|\brem\b/i.test(line.replace(/"[^"]*"/g, ""));
+  const onlyForSh =
+    /[\n`$]|\\"|^\s*\w+=|\bpipefail\b/.test(line) || /[;'#^{]|::|\brem\b/i.test(line.replace(/"[^"]*"/g, ""));
   if (!onlyForSh) return throughCmd(line, machine);
   const git = find("git.exe", machine);
   const sh = find("sh.exe", machine) ?? (git && find(win32.join(git, "../../bin/sh.exe"), machine));

@@ -6,6 +6,8 @@ type Output = Check["output"];
 export interface Streams {
   stdout: Output;
   stderr: Output;
+  /** The fewest lines that a `head` or `tail` on the way lets through. 0 behind any other filter. */
+  kept: number;
 }
 
 const BY_LOSS: Output[] = ["whole", "tail", "filtered", "hidden"];
@@ -32,11 +34,26 @@ function lossIn(command: Command): Output {
   return name === "tail" && args.every((arg) => /^[-+\d]/.test(arg)) ? "tail" : "filtered";
 }
 
+function keptBy(command: Command): number {
+  if (lossIn(command) === "whole") return Infinity;
+  if (command.kind !== "simple" || command.redirects.length > 0) return 0;
+  const count = /^(?:head|tail)(?: (?:-n ?|-|--lines=)(\d+))?$/.exec(command.words.map(({ text }) => text).join(" "));
+  return count ? Number(count[1] ?? 10) : 0;
+}
+
+/** A plain `tail` or `cat` reads to the end and does not fail. */
+export const onlyPassesOn = (command: Command): boolean =>
+  command.kind === "simple" &&
+  /^(?:tail|cat)$/.test(command.words[0]?.text ?? "") &&
+  keptBy(command) > 0 &&
+  command.redirects.length === 0;
+
 /** The streams of each command of a pipeline, before its own redirections. */
 export function pipedStreams(commands: Command[], streams: Streams): Streams[] {
-  let stdout = streams.stdout;
+  let { stdout, kept } = streams;
   const each = commands.toReversed().map((command) => {
-    const own = { stdout, stderr: streams.stderr };
+    const own = { stdout, stderr: streams.stderr, kept };
+    kept = Math.min(kept, keptBy(command));
     stdout = worse(lossIn(command), redirected(own, command.redirects).stdout);
     return own;
   });
@@ -46,3 +63,6 @@ export function pipedStreams(commands: Command[], streams: Streams): Streams[] {
 export function outputOf({ stdout, stderr }: Streams): Output {
   return worse(stdout, stderr === "hidden" ? "filtered" : stderr);
 }
+
+export const linesKept = ({ stdout, stderr, kept }: Streams): number =>
+  stdout === "hidden" || stderr === "hidden" ? 0 : kept;

@@ -25,6 +25,8 @@ export interface Place extends Streams {
   failure: boolean;
   /** If the line exits with 0, this ran and its shell exited with 0. */
   reached: boolean;
+  /** If the line exits with 0, this ran, however it ended. */
+  ran?: boolean;
   /** If the line fails, this command's shell failed. */
   shellFailure: boolean;
   /** Its result is tested by `&&`, `||` or `!`, which turns `set -e` off for all that is inside. */
@@ -38,7 +40,14 @@ export interface Place extends Streams {
   substituted?: boolean;
 }
 
-export const PROVES_NOTHING = { pass: false, failure: false, reached: false, shellFailure: false, plain: false };
+export const PROVES_NOTHING = {
+  pass: false,
+  failure: false,
+  reached: false,
+  ran: false,
+  shellFailure: false,
+  plain: false,
+};
 
 export function newShell(dir: string | null, exported: string[]): Shell {
   const off = { errexit: false, pipefail: false, unreliable: false, mayHaveFailed: false };

@@ -1,6 +1,6 @@
 import { type Invocation, unwrap } from "../wrappers.ts";
 import { forwardsCode, isGuard, isIncidental, plainWords } from "./exits.ts";
-import { pipedStreams, redirected } from "./output.ts";
+import { onlyPassesOn, pipedStreams, redirected } from "./output.ts";
 import { parseLine } from "./parse.ts";
 import { applyBuiltin, keepCertain, newShell, type Place, PROVES_NOTHING, type Shell, setOptions } from "./state.ts";
 import { type Chain, type Command, type List, type Pipeline, type Simple, Unreadable } from "./syntax.ts";
@@ -84,7 +84,7 @@ class Walk {
   }
 
   private pipeline({ commands, negated }: Pipeline, shell: Shell, outer: Place): void {
-    const place = negated ? { ...outer, ...PROVES_NOTHING, tested: true } : outer;
+    const place = negated ? { ...outer, ...PROVES_NOTHING, tested: true } : { ...outer, ran: outer.reached };
     const streams = pipedStreams(commands, place);
     for (const [i, command] of commands.entries()) {
       if (commands.length === 1) {
@@ -93,7 +93,7 @@ class Walk {
       }
       const last = i === commands.length - 1;
       const pass = place.pass && !shell.unreliable && (last || shell.pipefail);
-      const failure = place.failure && last && !shell.pipefail;
+      const failure = place.failure && (shell.pipefail ? i === 0 && commands.slice(1).every(onlyPassesOn) : last);
       const own = { ...place, ...streams[i], pass, failure, plain: false, piped: place.piped || i > 0 };
       this.command(command, { ...shell }, inSubshell(own));
     }
@@ -154,6 +154,13 @@ class Walk {
 export function stepsOf(line: string, dir: string | null, root: string): Step[] {
   const walk = new Walk(root);
   const own = { pass: true, failure: true, reached: true, shellFailure: true, plain: true };
-  walk.line(line, newShell(dir, []), { ...own, stdout: "whole", stderr: "whole", tested: false, detached: false });
+  walk.line(line, newShell(dir, []), {
+    ...own,
+    stdout: "whole",
+    stderr: "whole",
+    kept: Infinity,
+    tested: false,
+    detached: false,
+  });
   return walk.steps;
 }

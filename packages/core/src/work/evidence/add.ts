@@ -30,7 +30,7 @@ export async function addEvidence(ctx: Context, input: Input<"addEvidence">): Pr
   const ledger = task?.passport.id ?? null;
   const output = await readOutput(ctx, input);
   const { command, exitCode, family, kind, key } = input;
-  const { checks } = assess(ctx, {
+  const { checks } = await assess(ctx, {
     command,
     output,
     exitCode,

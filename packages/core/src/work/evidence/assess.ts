@@ -1,11 +1,12 @@
 import type { Family } from "@agentpack/checks";
 import type { Check } from "@agentpack/checks/lines";
-import { readCommand } from "@agentpack/checks/lines";
+import { NO_SIGNS, readCommand } from "@agentpack/checks/lines";
 import type { RunnerReport } from "@agentpack/checks/output";
 import { readOutput } from "@agentpack/checks/output";
 import type { Context } from "../../ledger/context.ts";
 import type { Payload } from "../../model/events/all.ts";
 import { outcomeOf } from "./outcome.ts";
+import { scriptSigns } from "./script-signs.ts";
 import { summarise } from "./summary.ts";
 
 /** A command line that has ended, seen live or told of. */
@@ -14,6 +15,8 @@ export interface Finished {
   command?: string;
   output: string;
   exitCode?: number;
+  /** The caller knows that it failed, but not its code. */
+  failed?: boolean;
   interrupted?: boolean;
   /** It was still running when the caller last looked. */
   background?: boolean;
@@ -31,12 +34,17 @@ export interface Assessment {
   formatter: string | null;
 }
 
+/** What `timeout` exits with, after its own signal and after `-k`. */
+const TIMED_OUT = [124, 137];
+
 /** Stands for a whole line. Its exit code counts only where nothing in it could have swallowed a failure. */
 function wholeLine(line: string, family: Family, dir: string): Check {
   const plain = !/[|;&!\n`]|\$\(/.test(line.replace(/&&|\d*>&\d/g, ""));
   const flags = { filtered: false, narrowed: true, dry: false, detached: false };
   const exit = { provesPass: plain, provesFailure: plain };
-  return { family, runner: line, args: [], env: [], dir, ...flags, exit, output: plain ? "whole" : "filtered" };
+  const output = plain ? "whole" : "filtered";
+  const signs = { ...NO_SIGNS, lines: plain ? Infinity : 0 };
+  return { family, runner: line, args: [], env: [], dir, ...flags, exit, output, signs };
 }
 
 /** The line's checks, of which one at least has the family that the caller named. */
@@ -64,31 +72,40 @@ function reportsFor(
 }
 
 /** Works out what a line checked and how each check ended, from its text, its exit code and its output. */
-export function assess(ctx: Context, { command, output, exitCode, family, ...finished }: Finished): Assessment {
+export async function assess(
+  ctx: Context,
+  { command, output, exitCode, family, ...finished }: Finished,
+): Promise<Assessment> {
   const { dir, root } = ctx.workspace;
-  const { reports: all, firstError, wrapperFailed, wrapperNote } = readOutput(output);
   const reading = command ? readCommand(command, { dir, root, families: ctx.config.evidence.families }) : null;
+  const said = readOutput(output, reading?.echoed);
+  const { reports: all, firstError, wrapperFailed } = said;
   const checks = reading
     ? withFamily(reading.checks, command ?? "", family, dir)
     : [wholeLine("", family ?? all[0]?.family ?? "other", dir)];
 
-  function evidenceOf(check: Check): Payload<"evidence"> {
+  async function evidenceOf(check: Check): Promise<Payload<"evidence">> {
     const { reports, attributed } = reportsFor(check, checks, all);
     // A failure that no check of the line accounts for may be part of this one's script.
     const stray = all.some(
       (report) => report.verdict === "failed" && !checks.some(({ family }) => family === report.family),
     );
     // A shell answers 127 for a program that it cannot find.
-    const started = !finished.startError && !(exitCode === 127 && check.exit.provesFailure && reports.length === 0);
-    const interrupted = finished.interrupted ?? false;
+    const notFound = exitCode === 127 && check.exit.provesFailure;
+    const missing = check.runner.split(" ").some((name) => said.missing.includes(name));
+    const proved = exitCode === 0 && check.exit.provesPass;
+    const started = !finished.startError && !((notFound || (missing && !proved)) && reports.length === 0);
+    const interrupted = finished.interrupted || (check.signs.timed && TIMED_OUT.includes(exitCode ?? 0));
     const { outcome, why } = outcomeOf({
       check: finished.background ? { ...check, detached: true } : check,
-      exitCode,
+      exitCode: exitCode ?? (finished.failed ? 1 : undefined),
       interrupted,
       started,
       reports,
       attributed,
-      note: wrapperNote,
+      alone: checks.length === 1,
+      signs: proved ? check.signs : await scriptSigns(ctx, check),
+      output: said,
       troubled: wrapperFailed || stray,
     });
     const { runner, args, env, filtered, narrowed } = check;
@@ -105,5 +122,5 @@ export function assess(ctx: Context, { command, output, exitCode, family, ...fin
   }
 
   const bindable = !reading?.movesContent && checks.every((check) => check.dir !== null);
-  return { checks: checks.map(evidenceOf), bindable, formatter: reading?.formatter ?? null };
+  return { checks: await Promise.all(checks.map(evidenceOf)), bindable, formatter: reading?.formatter ?? null };
 }

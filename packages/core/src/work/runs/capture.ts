@@ -22,13 +22,20 @@ export function isCheck({ workspace: { dir, root }, config }: Context, command: 
   return checks.some(({ family }) => family !== "other");
 }
 
-function assessCall(ctx: Context, ended: EndedCommand) {
+async function assessCall(ctx: Context, ended: EndedCommand) {
   const kept = keepOutput(ctx.redact);
   kept.write(new TextEncoder().encode(ended.output), "stdout");
   const output = kept.finish().text;
-  const { exitCode, interrupted, background } = ended;
+  const { exitCode, failed, interrupted, background } = ended;
   const command = ctx.redact(ended.command.trim()).slice(0, 16_000);
-  const assessed = assess(ctx, { command: withoutOurRuns(command), output, exitCode, interrupted, background });
+  const assessed = await assess(ctx, {
+    command: withoutOurRuns(command),
+    output,
+    exitCode,
+    failed,
+    interrupted,
+    background,
+  });
   return { ...assessed, command, output };
 }
 
@@ -40,9 +47,9 @@ export function describeResult(ctx: Context, checks: Payload<"evidence">[]): str
 }
 
 /** The same for a command that began in `dir`. Undefined if it is no check. */
-export function resultOf(base: Context, ended: EndedCommand, dir: string): string | undefined {
+export async function resultOf(base: Context, ended: EndedCommand, dir: string): Promise<string | undefined> {
   const ctx = { ...base, workspace: { ...base.workspace, dir } };
-  return isCheck(ctx, ended.command) ? describeResult(ctx, assessCall(ctx, ended).checks) : undefined;
+  return isCheck(ctx, ended.command) ? describeResult(ctx, (await assessCall(ctx, ended)).checks) : undefined;
 }
 
 /**
@@ -59,7 +66,7 @@ export async function captureCall(
 ): Promise<LedgerEvent[] | null> {
   const operation = { name: "call", ledger, key: `call:${ended.call}` };
   for (const ledger of earlier) if (await firstAttempt(ctx, { ...operation, ledger })) return null;
-  const { checks, bindable, formatter, command, output } = assessCall(ctx, ended);
+  const { checks, bindable, formatter, command, output } = await assessCall(ctx, ended);
   const { exitCode } = ended;
   const shared = {
     kind: "command",

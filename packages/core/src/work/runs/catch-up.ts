@@ -61,7 +61,7 @@ async function lacking(ctx: Context, heard: Heard[], hashes: string[]): Promise<
   const fresh = heard.filter(({ draft }) => !takeMatch(hashes, draft));
   for (const { draft, past } of fresh) {
     if (draft.type !== "step" || past.happening.type !== "after-command" || past.dir === undefined) continue;
-    draft.result ??= (await import("./capture.ts")).resultOf(ctx, past.happening, past.dir);
+    draft.result ??= await (await import("./capture.ts")).resultOf(ctx, past.happening, past.dir);
   }
   return fresh;
 }

@@ -33,7 +33,7 @@ export interface RunResult {
 
 /** A command that the tables do not know keeps the family that it was last given, or its failure would not count. */
 async function assessRun(ctx: Context, ledger: LedgerId, finished: Finished): Promise<Assessment> {
-  const assessment = assess(ctx, finished);
+  const assessment = await assess(ctx, finished);
   const [only] = assessment.checks;
   if (finished.family || only?.family !== "other") return assessment;
   const key = checkKey(redactFields({ ...only, family: undefined }, ctx.redact));

@@ -31,6 +31,8 @@ export interface ChatMemory {
   snapshots: string[];
   trial?: Trial;
   sentBack?: boolean;
+  /** It has been told how to run a check so that it counts. */
+  toldOfPipes?: boolean;
   /** Advice that waits for an event whose reply can carry it. */
   held?: { kind: "context" | "sendBack"; text: string; at: string }[];
 }
