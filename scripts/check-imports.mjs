@@ -11,7 +11,7 @@ const ALLOWED = {
   checks: [],
   core: ["checks"],
   "store-fs": ["core"],
-  git: ["core"],
+  git: ["core", "store-fs"],
   "adapter-langgraph": ["core"],
   "adapter-temporal": ["core"],
   clients: DRIVERS,

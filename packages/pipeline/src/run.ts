@@ -1,8 +1,7 @@
 import { AgentpackError, oneLine } from "@agentpack/core";
-import { initPack } from "@agentpack/store-fs";
+import { initPack, packLock } from "@agentpack/store-fs";
 import { chooseAgent } from "./agents.ts";
 import { ask } from "./ask.ts";
-import { claimTask } from "./claim.ts";
 import { closeTask } from "./close.ts";
 import { dryRun, requireCommit } from "./dry-run.ts";
 import type { PipelineEvent, Result } from "./events.ts";
@@ -39,10 +38,15 @@ async function taskOf({ pack }: Project, { request, onEvent }: RunOptions, { pas
   return task.id;
 }
 
-async function runTask(opened: Project, options: RunOptions, start: Start, redact: (text: string) => string) {
-  const task = await taskOf(opened, options, start);
+/** Keeps a second run off the task while this one lives. */
+function alone(project: Project, task: string, work: () => Promise<Result>): Promise<Result> {
+  const busy = (holder: string) =>
+    new AgentpackError("locked", `Task ${task} is already being run by ${holder}.`, "Wait for it, or stop it.");
+  return packLock(project.place.packDir, `pipeline/${task}`).hold({ waitMs: 0, busy }, work);
+}
+
+async function runTask(task: string, options: RunOptions, start: Start, redact: (text: string) => string) {
   const session = await openSession(options, task, start.root, redact);
-  const letGo = await claimTask(opened.store, task);
   const onward = `Go on with \`agentpack-pipeline --task ${task}\`.`;
   try {
     const { pack } = session.project();
@@ -70,7 +74,7 @@ async function runTask(opened: Project, options: RunOptions, start: Start, redac
     if (!(error instanceof AgentpackError)) throw options.signal.reason ?? error;
     throw new AgentpackError(error.code, cause, `${redact(error.hint)} Nothing is lost. ${onward}`, { cause: error });
   } finally {
-    await session.end().finally(letGo);
+    await session.end();
   }
 }
 
@@ -96,7 +100,8 @@ export async function runPipeline(given: RunOptions): Promise<Result> {
     if (options.mode === "dry-run") return dryRun(project, options, start);
     await checkSetUp(project, options, start);
     await ensurePack();
-    return runTask(project, options, start, redact);
+    const task = await taskOf(project, options, start);
+    return alone(project, task, () => runTask(task, options, start, redact));
   }
 
   const result = redact(await run());

@@ -3,6 +3,7 @@ import { withOlderPacks } from "./legacy/wrapper.ts";
 import { type FsStoreOptions, fsStore as plainStore } from "./store.ts";
 
 export { type IgnoreMode, type InitOptions, type InitResult, initPack } from "./init/init.ts";
+export { type PackLock, packLock } from "./lock/named.ts";
 export { locate } from "./place/locate.ts";
 export type { FsStoreOptions };
 

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Change, Place, Store, StoredTexts, WorktreeEntry } from "@agentpack/core";
+import type { AgentpackError, Change, Place, Store, StoredTexts, WorktreeEntry } from "@agentpack/core";
 import { fsChats } from "./chats.ts";
 import { readJournal } from "./commit/journal.ts";
 import { pendingEvents, pendingFile, pendingPointers, pendingTasks } from "./commit/overlay.ts";
@@ -115,6 +115,8 @@ export function fsStore(
 
     writeView: (path, text) =>
       ours()
+        // Settings that do not parse are still ours, and a hook leaves word of them for `doctor`.
+        .catch((error: AgentpackError) => (error.code.startsWith("invalid-") ? {} : Promise.reject(error)))
         .then(() => writeView(packDir, path, text))
         .catch(() => {}),
 

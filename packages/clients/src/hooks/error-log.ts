@@ -1,5 +1,3 @@
-import { appendFileSync, existsSync } from "node:fs";
-import { join } from "node:path";
 import { AgentpackError, createRedactor, oneLine, type Place, type Store } from "@agentpack/core";
 import { fields, list, text } from "../happenings/fields.ts";
 import { HOOK_ERRORS } from "../names.ts";
@@ -23,7 +21,7 @@ function redact(message: string, config: unknown): string {
 /** Leaves a hook's failure for `doctor`, if there is a pack. */
 export async function logError(place: Place, store: Store, client: string, error: unknown): Promise<void> {
   const config = await store.config().catch((problem: unknown) => problem);
-  if (isNotOurs(config) || !existsSync(place.packDir)) return;
+  if (isNotOurs(config)) return;
   const entry = {
     ts: new Date().toISOString(),
     client: oneLine(redact(client, config), 40),
@@ -31,8 +29,7 @@ export async function logError(place: Place, store: Store, client: string, error
     message: oneLine(redact(error instanceof Error ? error.message : String(error), config), MAX_MESSAGE),
   };
   const line = `${JSON.stringify(entry)}\n`;
-  // Reading through the store also refuses a link in the file's place.
   const earlier = (await store.readFile(HOOK_ERRORS))?.match(/.*\n/g) ?? [];
-  if (earlier.length < MAX_LINES) appendFileSync(join(place.packDir, HOOK_ERRORS), line);
-  else await store.writeView(HOOK_ERRORS, earlier.slice(-MAX_LINES / 2).join("") + line);
+  // No transaction, since the failure may be that the pack is locked.
+  await store.writeView(HOOK_ERRORS, earlier.slice(1 - MAX_LINES).join("") + line);
 }

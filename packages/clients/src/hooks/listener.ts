@@ -29,7 +29,7 @@ export async function listenerFor(
 ): Promise<Listener | null> {
   const began = await open(home);
   const own = existsSync(began.place.packDir) || home === cwd ? began : await open(cwd);
-  const dir = (cwdMoves && (await startDir(happening, cwd, own))) || cwd;
+  const dir = (cwdMoves && (await startDir(happening, cwd, own.store))) || cwd;
   const here = dir === home ? began : await open(dir);
   if (here.place.packDir === own.place.packDir) return { ...here, foreign: false };
   if (!("command" in happening)) return { ...own, foreign: false };

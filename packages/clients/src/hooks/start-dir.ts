@@ -1,25 +1,31 @@
-import { rmSync } from "node:fs";
-import { join } from "node:path";
-import type { Happening, Place, Store } from "@agentpack/core";
+import type { Happening, Store } from "@agentpack/core";
+import { within } from "@agentpack/core/internal";
+import { fields, text } from "../happenings/fields.ts";
+
+const FILE = "start-dirs.json";
+const CALLS_KEPT = 64;
+const LOCK_WAIT_MS = 400;
+
+function notesIn(json: string | null): Record<string, unknown> {
+  try {
+    return fields(JSON.parse(json ?? ""));
+  } catch {
+    return {};
+  }
+}
 
 /**
  * Where a command began, for a client whose shell keeps its folder: after `cd api && npm test` it reports `api`, and
  * the same line read from there would name `api/api`. The folder is noted before the command and returned after it.
  */
-export async function startDir(
-  happening: Happening,
-  cwd: string,
-  { place, store }: { place: Place; store: Store },
-): Promise<string | null> {
-  if (!("command" in happening) || !happening.call || !/\b(cd|pushd|popd)\b/.test(happening.command)) return null;
-  const file = `cache/start-dirs/${happening.call.replace(/[^\w-]/g, "_").slice(-100)}.dir`;
-  if (happening.type === "before-command") {
-    // Writing must not make a pack where there is none, and this throws there.
-    await store.config();
-    await store.writeView(file, cwd);
-    return null;
-  }
-  const dir = await store.readFile(file);
-  if (dir !== null) rmSync(join(place.packDir, file), { force: true });
-  return dir;
+export async function startDir(happening: Happening, cwd: string, { chats }: Store): Promise<string | undefined> {
+  if (!chats || !("command" in happening) || !happening.call || !/\b(cd|pushd|popd)\b/.test(happening.command)) return;
+  const call = `call ${happening.call.slice(-100)}`;
+  const noted = text(notesIn(await chats.readView(FILE))[call]);
+  if (happening.type !== "before-command") return noted;
+  const noting = chats.transact(async ({ keep }) => {
+    const notes = Object.entries({ ...notesIn(await chats.readView(FILE)), [call]: cwd });
+    await keep(FILE, JSON.stringify(Object.fromEntries(notes.slice(-CALLS_KEPT))));
+  });
+  await within(LOCK_WAIT_MS, noting).catch(() => {});
 }

@@ -1,12 +1,11 @@
 import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
-import type { Place } from "@agentpack/core";
+import { AgentpackError, type Place } from "@agentpack/core";
 import type { UnfinishedRestore } from "@agentpack/core/internal";
 import { flushFolders } from "../objects/flush.ts";
 import { attempt } from "./attempt.ts";
 import { removeTemporary } from "./disk.ts";
 import { readJournal, writeDurably } from "./journal.ts";
-import { exclusively, isRunning } from "./lock.ts";
-import { markerFile, restoresDir } from "./places.ts";
+import { markerFile, restoreLock, restoresDir } from "./places.ts";
 
 export interface Marker {
   /** Newest first. There are several when a restore was cut short after another was. */
@@ -34,6 +33,14 @@ export async function writeMarker(place: Place, marker: Marker | null): Promise<
   await flushFolders([restoresDir(place)]).catch(() => {});
 }
 
+function busy(holder: string): AgentpackError {
+  const message = `This worktree is being restored by ${holder}, so nothing was changed.`;
+  return new AgentpackError("locked", message, "Try again when it has finished, or end it if it is stuck.");
+}
+
+export const exclusively = <T>(place: Place, work: () => Promise<T>, waitMs = 60_000): Promise<T> =>
+  restoreLock(place).hold({ waitMs, busy }, work);
+
 export const settle = (place: Place): Promise<void> => writeMarker(place, null);
 
 /** Removes the temporary files of a restore that was killed. The caller holds the lock. */
@@ -45,7 +52,7 @@ function sweep(place: Place, marker: Marker | null): void {
 }
 
 export async function unfinished(place: Place, now: () => Date): Promise<UnfinishedRestore | null> {
-  if (isRunning(place)) return null;
+  if (restoreLock(place).holder()) return null;
   if (readMarker(place)?.swept === false) {
     const tidy = async () => {
       const marker = readMarker(place);

@@ -8,7 +8,7 @@ export function restorer(place: Place): Restorer {
   return {
     plan: (snapshot, options) => leased(async () => (await import("./prepare.ts")).prepare(place, snapshot, options)),
     // One lease from the plan to the last write, so that what was verified is still there.
-    exclusively: async (work) => (await import("./lock.ts")).exclusively(place, () => leased(work)),
+    exclusively: async (work) => (await import("./marker.ts")).exclusively(place, () => leased(work)),
     apply: async (plan, safety, onProgress) => (await import("./apply.ts")).apply(place, plan, safety, onProgress),
     unfinished: async (now) =>
       existsSync(markerFile(place)) ? (await import("./marker.ts")).unfinished(place, now) : null,

@@ -1,59 +1,42 @@
-import { existsSync, utimesSync } from "node:fs";
 import { AgentpackError, type Place } from "@agentpack/core";
-import { addMark, liveMarks, removeMark } from "./marks.ts";
+import { packLock } from "@agentpack/store-fs";
 
-// Each side leaves its mark and then looks for the other's, so at least one sees the other. The collector gives way.
+// Users share the lock and the collector holds it. Each then looks for the other, and the collector gives way.
 
-const HEARTBEAT_MS = 5000;
 const WAIT_MS = 90_000;
 
+const leases = (place: Place) => packLock(place.packDir, "shadow.git/leases");
 const pause = () => new Promise((resolve) => setTimeout(resolve, 5 + Math.random() * 20));
 
 /** Throws if the lease was taken from a holder that had been silent for too long. */
 export type Confirm = () => void;
 
-async function holding<T>(mark: string, work: (confirm: Confirm) => Promise<T>): Promise<T> {
-  const heartbeat = setInterval(() => {
-    try {
-      utimesSync(mark, new Date(), new Date());
-    } catch {
-      // `confirm` reports a mark that is gone.
-    }
-  }, HEARTBEAT_MS).unref();
-  try {
-    return await work(() => {
-      if (existsSync(mark)) return;
-      throw new AgentpackError("locked", "This process lost its lease on the snapshot store.", "Try again.");
-    });
-  } finally {
-    clearInterval(heartbeat);
-    removeMark(mark);
-  }
-}
-
-const busy = (what: string, pid: number) =>
+const busy = (what: string, holder: string) =>
   new AgentpackError(
     "locked",
-    `Process ${pid} is still ${what} the snapshot store.`,
-    `Try again. If process ${pid} is paused or stuck, resume it or end it.`,
+    `The snapshot store is still being ${what} by ${holder}.`,
+    `Try again. If ${holder} is paused or stuck, resume it or end it.`,
   );
 
 /** No object is collected while `work` runs. Leases nest, and do not exclude each other. A read-only pack gives none. */
 export async function withLease<T>(place: Place, work: (confirm: Confirm) => Promise<T>): Promise<T> {
-  let mark: string;
+  const lock = leases(place);
+  let share: ReturnType<typeof lock.share>;
   try {
-    mark = addMark(place, "use");
+    share = lock.share();
   } catch {
     return work(() => {});
   }
-  return holding(mark, async (confirm) => {
+  try {
     const deadline = Date.now() + WAIT_MS;
-    for (let [collector] = liveMarks(place, "gc"); collector; [collector] = liveMarks(place, "gc")) {
-      if (Date.now() > deadline) throw busy("collecting", collector.pid);
+    for (let collector = lock.holder(); collector; collector = lock.holder()) {
+      if (Date.now() > deadline) throw busy("collected", collector);
       await pause();
     }
-    return work(confirm);
-  });
+    return await work(share.confirm);
+  } finally {
+    share.release();
+  }
 }
 
 /** Runs `work` while nobody holds a lease. Throws `locked` if no such moment comes within `waitMs`. */
@@ -62,13 +45,13 @@ export async function withoutLeases<T>(
   waitMs: number,
   work: (confirm: Confirm) => Promise<T>,
 ): Promise<T> {
-  const deadline = Date.now() + waitMs;
-  for (;;) {
-    const mark = addMark(place, "gc");
-    const other = [...liveMarks(place, "use"), ...liveMarks(place, "gc")].find(({ path }) => path !== mark);
-    if (!other) return holding(mark, work);
-    removeMark(mark);
-    if (Date.now() > deadline) throw busy("using", other.pid);
-    await pause();
+  const lock = leases(place);
+  for (const deadline = Date.now() + waitMs; ; await pause()) {
+    const outcome = await lock.hold(
+      { waitMs: Math.max(0, deadline - Date.now()), busy: (holder) => busy("collected", holder) },
+      async (confirm) => lock.shares()[0] ?? { result: await work(confirm) },
+    );
+    if ("result" in outcome) return outcome.result;
+    if (Date.now() > deadline) throw busy("used", outcome.holder);
   }
 }

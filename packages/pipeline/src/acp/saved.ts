@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Store } from "@agentpack/core";
+import { AgentpackError, type Store } from "@agentpack/core";
 import * as v from "valibot";
 import { STAGES } from "../events.ts";
 import { MODES } from "./modes.ts";
@@ -37,10 +37,13 @@ export const newSessionId = (): string => `session_${randomUUID()}`;
 export const isSessionId = (id: string): boolean => /^session_[0-9a-f-]{36}$/.test(id);
 
 export function writeSaved(store: Store, id: string, { mode, task, finished, history }: Saved): Promise<void> {
-  return store.writeView(
-    pathOf(id),
-    `${JSON.stringify({ mode, task, finished, history: history.slice(-MAX_ENTRIES) })}\n`,
-  );
+  const text = `${JSON.stringify({ mode, task, finished, history: history.slice(-MAX_ENTRIES) })}\n`;
+  return store
+    .transact(({ commit }) => commit({ files: [{ path: pathOf(id), text }] }))
+    .catch((error: unknown) => {
+      // An editor opens a session in any folder, and only a run makes a pack there.
+      if (!(error instanceof AgentpackError && ["no-pack", "read-only"].includes(error.code))) throw error;
+    });
 }
 
 /** Null if there is none, or it is damaged. */

@@ -1,4 +1,4 @@
-/** The callers in this process that want one pack's lock. Only the first competes with other processes. */
+/** The callers in this process that want one lock. Only the first competes with other processes. */
 interface Queue {
   turns: (() => void)[];
   /** When the lock last changed hands. A wait times out only while it does not. */
@@ -17,9 +17,9 @@ const queues = new Map<string, Queue>();
 const now = (): number => process.uptime() * 1000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-export function joinQueue(packDir: string, timeoutMs: number): Turn {
-  const queue = queues.get(packDir) ?? { turns: [], movedAt: 0 };
-  queues.set(packDir, queue);
+export function joinQueue(lock: string, timeoutMs: number): Turn {
+  const queue = queues.get(lock) ?? { turns: [], movedAt: 0 };
+  queues.set(lock, queue);
   const since = now();
   const remainingMs = () => Math.max(since, queue.movedAt) + timeoutMs - now();
   let timer: NodeJS.Timeout | undefined;
@@ -47,7 +47,7 @@ export function joinQueue(packDir: string, timeoutMs: number): Turn {
     leave() {
       queue.turns.splice(queue.turns.indexOf(wake), 1);
       if (queue.turns[0]) queue.turns[0]();
-      else queues.delete(packDir);
+      else queues.delete(lock);
     },
   };
 }
