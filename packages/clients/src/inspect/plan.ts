@@ -1,6 +1,6 @@
 import { AgentpackError, type Finding, oneLine, type Place } from "@agentpack/core";
+import { appendJson, jsonSource, removeJson, setJson } from "@agentpack/core/internal";
 import type { AgentClient } from "../names.ts";
-import { addJsonItem, jsonSource, removeJson, setJson } from "./json-edit.ts";
 import type { Switch } from "./layout.ts";
 import { LAYOUTS } from "./layouts.ts";
 import { shownWords } from "./mask.ts";
@@ -71,7 +71,7 @@ async function editLists(root: string, lists: Switch & { type: "list" }, name: s
     if (!Array.isArray(list)) throw unreadable(`${file}: "${path.join(".")}" should be a list.`);
     if (off && list.includes(name)) return [];
     if (off && edits.length === 0) {
-      edits.push(await checked(settings, addJsonItem(settings.text, path, name), path, [name, ...list]));
+      edits.push(await checked(settings, appendJson(settings.text, path, JSON.stringify(name)), path, [...list, name]));
     } else if (!off && list.includes(name)) {
       let text = list.reduceRight<string>(
         (rest, item, i) => (item === name ? removeJson(rest, [...path, i]) : rest),

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { appendItem, nodeAt, removeValue, setValue, valueAt } from "./json-text.ts";
+import { removeJson as removeValue } from "@agentpack/core/internal";
+import { appendItem, nodeAt, setValue, valueAt } from "./json-text.ts";
 import type { JsonPart } from "./parts.ts";
 
 const OUR_COMMAND = /exec .*agentpack['"] hook [a-z]+$|agentpack\.cmd" hook [a-z]+$/;

@@ -1,34 +1,23 @@
 import * as v from "valibot";
 import { AgentpackError } from "../../base/error.ts";
 import { parseJson } from "../../base/text/json.ts";
+import { appendJson, jsonNode, removeJson, setJson } from "../../base/text/json-edit.ts";
 import type { Context } from "../../ledger/context.ts";
 import { rootsSetting } from "../../model/config.ts";
-import { appendMember, propertiesNamed, removeMember, replaceNode, settingsTree } from "../settings/edit.ts";
 import { type Root, rootsIn } from "./registered.ts";
 
 const FILE = "config.json";
 const json = JSON.stringify;
 
-const rootsNode = (text: string) => propertiesNamed(settingsTree(text), "roots").at(-1)?.children?.[1];
-
 /** Keeps to the form that the user chose. */
-export function withRoot(text: string, root: Root): string {
-  const node = rootsNode(text);
-  if (!node) return withRoot(appendMember(text, settingsTree(text), '"roots": {}'), root);
-  if (node.type === "null") return withRoot(replaceNode(text, node, "{}"), root);
-  const [name, path] = [json(root.name), json(root.path)];
-  return appendMember(text, node, node.type === "array" ? `{ "name": ${name}, "path": ${path} }` : `${name}: ${path}`);
+export function withRoot(text: string, { name, path }: Root): string {
+  const form = jsonNode(text, ["roots"])?.type;
+  if (form === "array") return appendJson(text, ["roots"], `{ "name": ${json(name)}, "path": ${json(path)} }`);
+  return setJson(form === "object" ? text : setJson(text, ["roots"], "{}"), ["roots", name], json(path));
 }
 
-export function withoutRoot(text: string, roots: Root[], root: Root): string {
-  const node = rootsNode(text);
-  if (node?.type === "array") {
-    const member = node.children?.[roots.indexOf(root)];
-    return member ? removeMember(text, member) : text;
-  }
-  const [member] = node ? propertiesNamed(node, root.name) : [];
-  return member ? withoutRoot(removeMember(text, member), roots, root) : text;
-}
+export const withoutRoot = (text: string, roots: Root[], root: Root): string =>
+  removeJson(text, ["roots", jsonNode(text, ["roots"])?.type === "array" ? roots.indexOf(root) : root.name]);
 
 /**
  * Changes the settings' text under the pack's lock. It is not redacted: it is the user's own, and the rules of

@@ -2,10 +2,10 @@ import * as v from "valibot";
 import type { Finding } from "../../base/error.ts";
 import { describeFileIssue } from "../../base/input/file-issue.ts";
 import { parseJson } from "../../base/text/json.ts";
+import { removeJson, setJson } from "../../base/text/json-edit.ts";
 import { configSchema } from "../../model/config.ts";
 import type { Store } from "../../model/ports/store.ts";
 import { choicesOf, findKey, type Key, keysUnder } from "./keys.ts";
-import { withoutValue, withValue } from "./rewrite.ts";
 import { typedValue } from "./typed-value.ts";
 
 const FILE = "config.json";
@@ -25,6 +25,9 @@ export interface Settings {
 
 const member = (parent: unknown, name: string): unknown =>
   typeof parent === "object" && parent !== null && Object.hasOwn(parent, name) ? Reflect.get(parent, name) : undefined;
+
+const inline = (value: unknown): string =>
+  Array.isArray(value) ? `[${value.map(inline).join(", ")}]` : JSON.stringify(value);
 
 async function describe(store: Store, text: string, key?: Key): Promise<Settings> {
   const file = `${store.location}/${FILE}`;
@@ -59,7 +62,7 @@ export async function set(store: Store, name: string, words: string[]): Promise<
     const before = (await store.readFile(FILE)) ?? "{}";
     // The editor takes the text to be well formed, and it may have changed before the lock was ours.
     await parseJson(before, `${store.location}/${FILE}`);
-    const text = value === undefined ? withoutValue(before, key.path) : withValue(before, key.path, value);
+    const text = value === undefined ? removeJson(before, key.path) : setJson(before, key.path, inline(value));
     // Read back first: settings that cannot be parsed would stop every command.
     const result = await describe(store, text, key);
     // Not redacted: the rules of redaction that it holds would match themselves.
