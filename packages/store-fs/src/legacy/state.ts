@@ -1,15 +1,15 @@
-import type { LedgerEvent, LedgerId, Place, Store } from "@agentpack/core";
+import type { Change, LedgerEvent, Place, Store } from "@agentpack/core";
 import { isOlder } from "../ledger/older-line.ts";
 import { unlistedCheckpoints } from "./checkpoints.ts";
 import { olderFiles } from "./files.ts";
-import type { Redactor } from "./redact.ts";
+import { type Redactor, redactorFor } from "./redact.ts";
 import { repositoryEvents, stateEventId, type Unplaced } from "./repository.ts";
 import { creation, progress, readTasks } from "./tasks.ts";
 
 /** All that an older pack holds outside its ledgers. */
 export interface OlderState {
-  /** What each ledger lacks, redacted. The same files always give the same events. */
-  events: Map<LedgerId, LedgerEvent[]>;
+  /** Adds what each ledger lacks, redacted, and empties the files. The same files always give the same events. */
+  change: Required<Pick<Change, "append" | "files">>;
   /** The files that it came from, by path in the pack. Today's views have the same names. */
   originals: Map<string, Buffer>;
 }
@@ -33,21 +33,23 @@ const takenIn = async (store: Store): Promise<boolean> => (await store.find(null
 async function gather(store: Store, place: Place, redact: Redactor): Promise<OlderState> {
   const files = olderFiles(place.packDir);
   const tasks = await readTasks(store, files);
-  const events = new Map<LedgerId, LedgerEvent[]>();
+  const append: OlderState["change"]["append"] = [];
   for (const ledger of [null, ...(await store.tasks())]) {
     const all = (await store.read(ledger)).events;
     const lines = all.filter((event) => !isToday(event));
     const task = ledger === null ? undefined : tasks.get(ledger);
     const latest = ledger === null ? await repositoryEvents(files, lines) : task ? progress(task) : [];
     const earlier = [...(task ? [creation(task)] : []), ...(await unlistedCheckpoints(store, ledger, all))];
-    events.set(ledger, [...earlier, ...after(lines, latest)].map(inUtc).map(redact.event));
+    append.push({ ledger, events: [...earlier, ...after(lines, latest)].map(inUtc).map(redact.event) });
   }
-  return { events, originals: files.originals };
+  // Core rebuilds a view that is empty, and would take an older file for an edit by hand.
+  const views = [...files.originals.keys()].map((path) => ({ path, text: "" }));
+  return { change: { append, files: views }, originals: files.originals };
 }
 
 /** Null if the ledgers hold it all already. */
-export async function readOlderState(store: Store, place: Place, redact: Redactor): Promise<OlderState | null> {
-  const [outcome] = await Promise.allSettled([gather(store, place, redact)]);
+export async function readOlderState(store: Store, place: Place, settings: unknown): Promise<OlderState | null> {
+  const [outcome] = await Promise.allSettled([gather(store, place, redactorFor(settings))]);
   // Asked last: a writer may have cleared some of the files while they were read.
   if (await takenIn(store)) return null;
   if (outcome.status === "rejected") throw outcome.reason;

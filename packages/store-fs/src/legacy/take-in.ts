@@ -7,7 +7,6 @@ import { inTemp } from "../disk/temp.ts";
 import { isOlderLayout, OLDER, PACK_FORMAT } from "../format.ts";
 import { CONFIG, ledgerFile, packPath } from "../layout.ts";
 import { uniqueName } from "../lock/owner.ts";
-import { redactorFor } from "./redact.ts";
 import { readOlderState } from "./state.ts";
 
 function keepCopy(packDir: string, path: string, bytes: Buffer): void {
@@ -43,20 +42,16 @@ export async function takeIn(store: Store, place: Place): Promise<void> {
     await store.transact(async (transaction) => {
       const settings = await store.config();
       if (!isOlderLayout(settings)) return;
-      const state = await readOlderState(store, place, redactorFor(settings));
+      const state = await readOlderState(store, place, settings);
+      const { append = [], files = [] } = state?.change ?? {};
       const config = explained("read", packDir, () => readFileSync(packPath(packDir, CONFIG)));
       explained("write", packDir, () => {
-        for (const ledger of state?.events.keys() ?? [null]) checkWritable(packDir, ledger);
+        for (const { ledger } of state ? append : [{ ledger: null }]) checkWritable(packDir, ledger);
         if (state)
           for (const [path, bytes] of [...state.originals, [CONFIG, config] as const]) keepCopy(packDir, path, bytes);
       });
-      // Core rebuilds a view that is empty, and would take an older file for an edit by hand.
-      const views = [...(state?.originals.keys() ?? [])];
-      await transaction.commit({
-        append: [...(state?.events ?? [])].map(([ledger, events]) => ({ ledger, events })),
-        files: [...views.map((path) => ({ path, text: "" })), { path: CONFIG, text: withFormat(decodeText(config)) }],
-      });
-      for (const file of views.map((path) => packPath(packDir, path))) {
+      await transaction.commit({ append, files: [...files, { path: CONFIG, text: withFormat(decodeText(config)) }] });
+      for (const file of files.map(({ path }) => packPath(packDir, path))) {
         attempt(() => statSync(file).size === 0 && unlinkSync(file));
       }
     });
