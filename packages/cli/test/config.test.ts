@@ -98,6 +98,30 @@ test("invalid values that stop every other command are mended one at a time", ()
   expect(repo.cli(["status"]).code).toBe(0);
 });
 
+test("a setting counts with dots or in another case, and set leaves one spelling", () => {
+  const theirs = { "Checkpoint.exclude": ["a"], gatemode: "block", evidence: { "families.Make All": "test" } };
+  const repo = project(JSON.stringify({ packFormat: 1, gateMode: "warn", checkpoint: { exclude: ["b"] }, ...theirs }));
+  const get = (key) => repo.json("config", "get", key);
+  expect(get("checkpoint.exclude")).toMatchObject({ value: ["b", "a"], findings: [] });
+  expect([get("gateMode").value, get("evidence.families").value]).toEqual(["block", { "Make All": "test" }]);
+  repo.ok("checkpoint", "-m", "Before");
+  repo.write({ a: "1", b: "1", c: "1" });
+  repo.ok("checkpoint", "-m", "After");
+  const ids = repo.json("checkpoint", "list").checkpoints.map(({ id }) => id);
+  expect(repo.json("diff", ...ids).files.map(({ path }) => path)).toEqual(["c"]);
+  expect(repo.json("config", "set", "gateMode", "warn").value).toBe("warn");
+  expect(repo.json("config", "set", "checkpoint.exclude").value).toEqual([]);
+});
+
+test("a mistyped key and a second value are named by any command, and other keys by config", () => {
+  const repo = project('{ "packFormat": 1, "checkpoint.exlude": [], "gateMode": "off", "gate_mode": "block", "x": 1 }');
+  const { stderr } = repo.cli(["status"]);
+  expect(stderr).toMatch(/"checkpoint.exlude" is not a setting.*Did you mean checkpoint.exclude\?/s);
+  expect(stderr).toContain('"gate_mode" gives gateMode a second value');
+  expect(stderr).not.toContain('"x"');
+  expect(repo.json("config", "get", "gateMode")).toMatchObject({ value: "off", findings: { length: 3 } });
+});
+
 test("without a pack, or in a newer one, nothing is set", () => {
   expect(folder(tempDir()).json("config", "set", "gateMode", "off").error.code).toBe("no-pack");
   expect(project('{ "packFormat": 2 }').json("config", "set", "gateMode", "off").error.code).toBe("newer-pack");

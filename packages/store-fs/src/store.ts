@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { AgentpackError, Change, LedgerEvent, Place, Store, WorktreeEntry } from "@agentpack/core";
+import { respelled } from "@agentpack/core/internal";
 import { fsChats } from "./chats.ts";
 import { readJournal } from "./commit/journal.ts";
 import { pendingEvents, pendingFile, pendingPointers, pendingTasks } from "./commit/overlay.ts";
@@ -70,7 +71,8 @@ function storeOn(place: Place, lockTimeoutMs: number, asItIs: boolean): Store {
   function config(): Promise<object> {
     spools.refresh();
     older = undefined;
-    checked = readConfig(packDir);
+    // Some read the rules of redaction from here, without a pack.
+    checked = readConfig(packDir).then(respelled);
     return checked;
   }
   // Each use case begins with the settings. Its writes need only know that the pack has not been removed since.

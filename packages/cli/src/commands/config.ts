@@ -23,7 +23,7 @@ const get = command({
   args: { key: { description: "A setting or a group, named with dots", optional: true, suggestions: names } },
   async run({ key }, { openSilently }) {
     const { settings, findings } = await getSettings((await openSilently(".")).store, key);
-    const one = settings.find((setting) => setting.key === key);
+    const one = settings.find((setting) => setting.key.toLowerCase() === key?.toLowerCase());
     return { json: { ...one, settings, findings }, text: one ? shown(one.value) : table(settings), findings };
   },
 });
@@ -37,7 +37,7 @@ const set = command({
   },
   async run({ key, value }, { openSilently }) {
     const { settings, findings } = await setSetting((await openSilently(".")).store, key, value);
-    const one = settings.find((setting) => setting.key === key);
+    const one = settings.find((setting) => setting.key.toLowerCase() === key?.toLowerCase());
     return { json: { ...one, settings, findings }, text: table(settings), findings };
   },
 });

@@ -3,7 +3,8 @@ import type { Finding } from "../base/error.ts";
 import { maybeText } from "../base/input/fields.ts";
 import { parseInput } from "../base/input/parse.ts";
 import { createRedactor, type Redact, type RedactorOptions } from "../base/redaction/redactor.ts";
-import { type Config, readConfig } from "../model/config.ts";
+import type { Config } from "../model/config.ts";
+import { readConfig } from "../model/config-read.ts";
 import { ROLES, type Role } from "../model/passport.ts";
 import type { Clients } from "../model/ports/chats.ts";
 import type { LedgerId, Store } from "../model/ports/store.ts";
@@ -71,7 +72,8 @@ export const redactorOptions = ({ runner }: Workspace, config: Config): Redactor
 
 export async function openContext(options: PackOptions, histories: Context["histories"]): Promise<Context> {
   parseInput(callerSchema, options);
-  const config = await readConfig(options.store);
+  const { config, ignored } = await readConfig(options.store);
+  for (const warning of ignored) options.onWarning?.(warning);
   const warned = new Set<string>();
   let redactor: Redact | undefined;
   const redact: Redact = (text) => {

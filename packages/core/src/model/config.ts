@@ -1,9 +1,6 @@
 import { FAMILIES } from "@agentpack/checks";
 import * as v from "valibot";
-import { AgentpackError } from "../base/error.ts";
 import { budget, count } from "../base/input/fields.ts";
-import { describeFileIssue } from "../base/input/file-issue.ts";
-import type { Store } from "./ports/store.ts";
 
 const list = v.optional(v.array(v.string()), () => []);
 
@@ -51,13 +48,3 @@ export const configSchema = v.object({
 });
 
 export type Config = v.InferOutput<typeof configSchema>;
-
-/** A wrong setting stops the operation: going on with defaults could write a secret that the user asked to redact. */
-export async function readConfig(store: Store): Promise<Config> {
-  const result = v.safeParse(configSchema, await store.config());
-  if (result.success) return result.output;
-  const text = (await store.readFile("config.json")) ?? "";
-  const message = await describeFileIssue(`${store.location}/config.json`, text, result.issues[0]);
-  const hint = "Correct that setting, or reset it with `agentpack config set <key>`.";
-  throw new AgentpackError("invalid-config", message, hint);
-}

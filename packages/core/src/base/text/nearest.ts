@@ -14,7 +14,8 @@ function distance(a: string, b: string): number {
   return previous[b.length] ?? 0;
 }
 
-const bare = (word: string): string => word.slice(0, 64).toLowerCase().replace(/[-_]/g, "");
+/** A word without what tells `keepAuto` from `keep_auto`. */
+export const bare = (word: string): string => word.slice(0, 64).toLowerCase().replace(/[-_]/g, "");
 
 /** The choice that was probably meant, if any is close. */
 export function nearest(typed: string, choices: readonly string[]): string | undefined {

@@ -4,8 +4,9 @@ import { describeFileIssue } from "../../base/input/file-issue.ts";
 import { parseJson } from "../../base/text/json.ts";
 import { removeJson, setJson } from "../../base/text/json-edit.ts";
 import { configSchema } from "../../model/config.ts";
+import { choicesOf, findKey, type Key, keysUnder } from "../../model/config-keys.ts";
+import { entriesIn, ignoredIn, respelled } from "../../model/config-read.ts";
 import type { Store } from "../../model/ports/store.ts";
-import { choicesOf, findKey, type Key, keysUnder } from "./keys.ts";
 import { typedValue } from "./typed-value.ts";
 
 const FILE = "config.json";
@@ -19,7 +20,7 @@ export interface Setting {
 
 export interface Settings {
   settings: Setting[];
-  /** The values in the file that are not valid. */
+  /** The values in the file that are not valid, or have no effect. */
   findings: Finding[];
 }
 
@@ -31,7 +32,7 @@ const inline = (value: unknown): string =>
 
 async function describe(store: Store, text: string, key?: Key): Promise<Settings> {
   const file = `${store.location}/${FILE}`;
-  const stored = await parseJson(text, file);
+  const stored = respelled(await parseJson(text, file));
   const settings = (key && key.kind !== "object" ? [key] : keysUnder(key)).map(({ name, path, schema }) => {
     const own = path.reduce(member, stored);
     const parsed = v.safeParse(schema, own);
@@ -42,7 +43,7 @@ async function describe(store: Store, text: string, key?: Key): Promise<Settings
     message: await describeFileIssue(file, text, issue),
     hint: "Correct that setting, or reset it with `agentpack config set <key>`.",
   }));
-  return { settings, findings: await Promise.all(findings) };
+  return { settings, findings: [...(await Promise.all(findings)), ...ignoredIn(stored, file, true)] };
 }
 
 export const names = (): { name: string; choices: string[] }[] =>
@@ -61,8 +62,13 @@ export async function set(store: Store, name: string, words: string[]): Promise<
   return store.transact(async (transaction) => {
     const before = (await store.readFile(FILE)) ?? "{}";
     // The editor takes the text to be well formed, and it may have changed before the lock was ours.
-    await parseJson(before, `${store.location}/${FILE}`);
-    const text = value === undefined ? removeJson(before, key.path) : setJson(before, key.path, inline(value));
+    const entries = entriesIn(await parseJson(before, `${store.location}/${FILE}`));
+    // Its other spellings go, since they could outweigh the new value.
+    const rest = entries
+      .filter((entry) => key.path.every((step, i) => entry.key?.path[i] === step))
+      .filter(({ at }) => key.path.some((step, i) => at[i] !== step))
+      .reduce((now, { at }) => removeJson(now, at), before);
+    const text = value === undefined ? removeJson(rest, key.path) : setJson(rest, key.path, inline(value));
     // Read back first: settings that cannot be parsed would stop every command.
     const result = await describe(store, text, key);
     // Not redacted: the rules of redaction that it holds would match themselves.

@@ -3,7 +3,7 @@ import { AgentpackError } from "../../base/error.ts";
 import { explainIssue } from "../../base/input/parse.ts";
 import { suggest } from "../../base/text/nearest.ts";
 import { oneLine } from "../../base/text/safe.ts";
-import { type Key, keysUnder } from "./keys.ts";
+import { type Key, keysUnder } from "../../model/config-keys.ts";
 
 const wrong = (key: Key, problem: string, hint: string) =>
   new AgentpackError("usage", `"${oneLine(key.name, 60)}" ${problem}.`, `${hint} Nothing was written.`);

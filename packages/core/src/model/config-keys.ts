@@ -1,8 +1,8 @@
 import * as v from "valibot";
-import { AgentpackError } from "../../base/error.ts";
-import { nearest, suggest } from "../../base/text/nearest.ts";
-import { oneLine } from "../../base/text/safe.ts";
-import { configSchema } from "../../model/config.ts";
+import { AgentpackError } from "../base/error.ts";
+import { bare, nearest } from "../base/text/nearest.ts";
+import { oneLine } from "../base/text/safe.ts";
+import { configSchema } from "./config.ts";
 
 /** A place in the settings, named with dots. */
 export interface Key {
@@ -43,25 +43,38 @@ export function choicesOf({ kind, schema }: Key): string[] {
   return v.is(v.object({ options: v.array(v.string()) }), last) ? last.options : [];
 }
 
-export function findKey(name: string): Key {
-  const known = ALL.find((key) => key.name === name);
+/** The setting or group that a dotted name spells, in any case. */
+export function keyNamed(name: string): Key | undefined {
+  const known = ALL.find((key) => bare(key.name) === bare(name));
   if (known) return known;
   // An entry of a map. Its name is the user's own, and may hold dots.
+  const parts = name.split(".");
   for (const map of ALL) {
-    const entry = name.startsWith(`${map.name}.`) && name.slice(map.name.length + 1);
+    const [head, entry] = [parts.slice(0, map.path.length).join("."), parts.slice(map.path.length).join(".")];
     const { value } = present(map.schema);
-    if (entry && value) return { name, path: [...map.path, entry], schema: v.optional(value), kind: value.type };
+    if (!value || !entry || bare(head) !== bare(map.name)) continue;
+    return { name: `${map.name}.${entry}`, path: [...map.path, entry], schema: v.optional(value), kind: value.type };
   }
-  throw new AgentpackError("usage", `"${oneLine(name, 60)}" is not a setting.`, hintFor(name));
 }
 
-function hintFor(typed: string): string {
+export function findKey(name: string): Key {
+  const key = keyNamed(name);
+  if (key) return key;
+  const hint =
+    meantBy(name) ??
+    `Use one of: ${keysUnder()
+      .map((known) => known.name)
+      .join(", ")}.`;
+  throw new AgentpackError("usage", `"${oneLine(name, 60)}" is not a setting.`, hint);
+}
+
+/** A hint for a name that is close to a setting's. */
+export function meantBy(typed: string): string | undefined {
   if (typed.startsWith("roots.")) return "Use `agentpack roots add`, `list` or `remove`.";
-  const keys = keysUnder();
   const last = (name: string) => name.slice(name.lastIndexOf(".") + 1);
-  const names = keys.map(({ name }) => name);
+  const names = keysUnder().map(({ name }) => name);
   // The part after the dot comes first: `keepAuto` means `checkpoint.keepAuto`.
   const near = nearest(last(typed), names.map(last));
-  const meant = names.find((name) => last(name) === near);
-  return meant ? `Did you mean ${meant}?` : suggest(typed, names);
+  const meant = names.find((name) => last(name) === near) ?? nearest(typed, names);
+  return meant && `Did you mean ${meant}?`;
 }
