@@ -73,7 +73,7 @@ test("a server that waited in the pack goes back into a file that changed meanwh
   repo.ok("clients", "disable", "copilot", "db", "--write");
   repo.write({ ".vscode/mcp.json": '{"servers":{"new":{}}}' });
   repo.ok("clients", "enable", "copilot", "db", "--write");
-  expect(repo.read(".vscode/mcp.json")).toBe('{"servers":{"db": {"command":"x" /* why */}, "new":{}}}');
+  expect(repo.read(".vscode/mcp.json")).toBe('{"servers":{"new":{}, "db": {"command":"x" /* why */}}}');
 });
 
 test.each([
@@ -100,9 +100,15 @@ test("removing keeps the neighbours' comments, the encoding and a link", () => {
   expect(lstatSync(repo.path(".mcp.json")).isSymbolicLink()).toBe(true);
 });
 
+test("a server that was written twice is removed twice", () => {
+  const repo = tempRepo({ ".mcp.json": '{"mcpServers":{"db":{"command":"x"},"db":{"command":"y"}}}' });
+  repo.ok("init");
+  repo.ok("clients", "remove", "claude", "db", "--write");
+  expect(repo.read(".mcp.json")).toBe('{"mcpServers":{}}');
+});
+
 test.each([
   ['{"mcpServers":{"db":{}', "invalid-json"],
-  ['{"mcpServers":{"db":{"command":"x"},"db":{"command":"y"}}}', "unsupported"],
   ['{"mcpServers":{"other":{}}}', "unknown-id"],
   ['{"mcpServers":{"db":{}}}', "no-pack"],
 ])("without a pack, removing from %s is refused as %s", (text, code) => {

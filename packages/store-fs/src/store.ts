@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { AgentpackError, Change, LedgerEvent, Place, Store, WorktreeEntry } from "@agentpack/core";
+import type { Change, LedgerEvent, Place, Store, WorktreeEntry } from "@agentpack/core";
 import { respelled } from "@agentpack/core/internal";
 import { fsChats } from "./chats.ts";
 import { readJournal } from "./commit/journal.ts";
@@ -167,8 +167,6 @@ function storeOn(place: Place, lockTimeoutMs: number, asItIs: boolean): Store {
 
     writeView: (path, text) =>
       ours()
-        // Settings that do not parse are still ours, and a hook leaves word of them for `doctor`.
-        .catch((error: AgentpackError) => (error.code.startsWith("invalid-") ? null : Promise.reject(error)))
         .then((settings) => (isOlderLayout(settings) ? undefined : writeView(packDir, path, text)))
         .catch(() => {}),
 

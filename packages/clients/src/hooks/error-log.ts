@@ -1,3 +1,5 @@
+import { appendFileSync, existsSync } from "node:fs";
+import { join } from "node:path";
 import { AgentpackError, createRedactor, oneLine, type Place, type Store } from "@agentpack/core";
 import { fields, list, text } from "../happenings/fields.ts";
 import { HOOK_ERRORS } from "../names.ts";
@@ -21,7 +23,7 @@ function redact(message: string, config: unknown): string {
 /** Leaves a hook's failure for `doctor`, if there is a pack. */
 export async function logError(place: Place, store: Store, client: string, error: unknown): Promise<void> {
   const config = await store.config().catch((problem: unknown) => problem);
-  if (isNotOurs(config)) return;
+  if (isNotOurs(config) || !existsSync(place.packDir)) return;
   const entry = {
     ts: new Date().toISOString(),
     client: oneLine(redact(client, config), 40),
@@ -29,7 +31,9 @@ export async function logError(place: Place, store: Store, client: string, error
     message: oneLine(redact(error instanceof Error ? error.message : String(error), config), MAX_MESSAGE),
   };
   const line = `${JSON.stringify(entry)}\n`;
+  // Appended past the store, which refuses to write in just the cases to be logged: broken settings, or a held lock.
+  // Reading through the store also refuses a link in the file's place.
   const earlier = (await store.readFile(HOOK_ERRORS))?.match(/.*\n/g) ?? [];
-  // No transaction, since the failure may be that the pack is locked.
-  await store.writeView(HOOK_ERRORS, earlier.slice(1 - MAX_LINES).join("") + line);
+  if (earlier.length < MAX_LINES) appendFileSync(join(place.packDir, HOOK_ERRORS), line);
+  else await store.writeView(HOOK_ERRORS, earlier.slice(-MAX_LINES / 2).join("") + line);
 }

@@ -27,6 +27,8 @@ export interface Settings {
 const member = (parent: unknown, name: string): unknown =>
   typeof parent === "object" && parent !== null && Object.hasOwn(parent, name) ? Reflect.get(parent, name) : undefined;
 
+const startsWith = (path: string[], start: string[]): boolean => start.every((step, i) => path[i] === step);
+
 const inline = (value: unknown): string =>
   Array.isArray(value) ? `[${value.map(inline).join(", ")}]` : JSON.stringify(value);
 
@@ -63,10 +65,10 @@ export async function set(store: Store, name: string, words: string[]): Promise<
     const before = (await store.readFile(FILE)) ?? "{}";
     // The editor takes the text to be well formed, and it may have changed before the lock was ours.
     const entries = entriesIn(await parseJson(before, `${store.location}/${FILE}`));
-    // Its other spellings go, since they could outweigh the new value.
+    // Its other spellings go, since they could outweigh the new value. So does a wrong value in its group's place.
     const rest = entries
-      .filter((entry) => key.path.every((step, i) => entry.key?.path[i] === step))
-      .filter(({ at }) => key.path.some((step, i) => at[i] !== step))
+      .filter((entry) => entry.key && (startsWith(entry.key.path, key.path) || startsWith(key.path, entry.key.path)))
+      .filter(({ at }) => !startsWith(at, key.path))
       .reduce((now, { at }) => removeJson(now, at), before);
     const text = value === undefined ? removeJson(rest, key.path) : setJson(rest, key.path, inline(value));
     // Read back first: settings that cannot be parsed would stop every command.
