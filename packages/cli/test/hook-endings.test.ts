@@ -23,7 +23,7 @@ test("Cursor's failure without a code is a failure, and its background shell has
     ["postToolUse", { tool_output: '{"shell_id":3,"pid":4242}' }],
     ["postToolUseFailure", { error_message: "Not allowed", failure_type: "permission_denied" }],
   ]);
-  expect(runs.map(({ outcome }) => outcome)).toEqual(["failed", "failed", "unknown", "unknown", "unknown"]);
+  expect(runs.map(({ outcome }) => outcome)).toEqual(["failed", "failed", "unknown", "unknown"]);
   expect(runs[0].exitCode ?? null).toBeNull();
   expect(JSON.stringify(runs[3])).not.toContain("shell_id");
 }, 60_000);

@@ -37,8 +37,7 @@ const rootOf = (payload: Fields) => text(...list(payload.workspace_roots))?.repl
 function ending(payload: Fields): Ending {
   if (eventName(payload) === "postToolUseFailure") {
     const output = joined(payload.error_message);
-    // A command that timed out or was not allowed has not failed.
-    const interrupted = payload.is_interrupt === true || (payload.failure_type ?? "error") !== "error";
+    const interrupted = payload.is_interrupt === true || payload.failure_type === "timeout";
     // The message is the command's output. Cursor names the code only where there was none.
     const exitCode = numberIn(output, /^Command (?:failed|exited) with (?:exit )?code:? ([1-9]\d*)/i);
     return { output, exitCode, failed: true, interrupted };
