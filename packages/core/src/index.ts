@@ -1,3 +1,4 @@
+export { isTestFile, isTestSetting } from "@agentpack/checks";
 export { AgentpackError, type ErrorCode, type Finding } from "./base/error.ts";
 export { redactFields } from "./base/redaction/fields.ts";
 export { createRedactor } from "./base/redaction/redactor.ts";
@@ -55,3 +56,5 @@ export type { ReplayedEvent, ShownRecord } from "./work/search/show.ts";
 export type { SourceDiff } from "./work/sources/changes.ts";
 export type { RemovedSources } from "./work/sources/remove.ts";
 export type { SourceStatus } from "./work/sources/status.ts";
+export type { BoughtGreen } from "./work/verdict/bought.ts";
+export type { FamilyVerdict } from "./work/verdict/verdict.ts";

@@ -22,7 +22,7 @@ export { getSettings, setSetting, settingKeys } from "./pack/methods/settings.ts
 export { type Trust, trustOf } from "./resume/trust.ts";
 export { CHAT_INDEX } from "./work/chats/ledger/read.ts";
 export { chatsInTrails } from "./work/chats/ledger/trails.ts";
-export { describeClaim } from "./work/claims/verdict.ts";
+export { describeClaim, holds as claimHolds } from "./work/claims/verdict.ts";
 export { describeRelated } from "./work/lifecycle/related.ts";
 export { rolePrompt } from "./work/lifecycle/role-prompts.ts";
 export type { Setting } from "./work/settings/settings.ts";

@@ -1,3 +1,4 @@
+import { editsFirst } from "./edits.ts";
 import { among } from "./flags.ts";
 import { movesContent } from "./moves.ts";
 import { insideRoot, moveTo, normalPath } from "./paths.ts";
@@ -62,7 +63,7 @@ function unread(line: string, dir: string | null): Reading {
   const [runner = "", ...args] = line.trim().split(/\s+/);
   const traits = { filtered: false, narrowed: false, dry: false, detached: false, signs: NO_SIGNS };
   const check: Check = { family: "other", runner, args, env: [], dir, ...traits, exit: NOTHING, output: "filtered" };
-  return { checks: [check], movesContent: line.trim() !== "", formatter: null, echoed: [] };
+  return { checks: [check], movesContent: line.trim() !== "", editsFirst: null, formatter: null, echoed: [] };
 }
 
 function formatterOf(ran: Ran[]): string | null {
@@ -96,5 +97,11 @@ export function readCommand(line: string, options: ReadingOptions): Reading {
   const checks = [first, ...known.slice(1)];
   const echoed = steps.flatMap(({ program, words }) => (program === "echo" ? words.slice(1).join(" ") : []));
   const leaves = checks.some(({ dir }) => dir === null) || steps.some(({ dir }) => insideRoot(dir, root) === null);
-  return { checks, movesContent: leaves || steps.some(movesContent), formatter: formatterOf(ran), echoed };
+  return {
+    checks,
+    movesContent: leaves || steps.some(movesContent),
+    editsFirst: leaves ? null : editsFirst(ran),
+    formatter: formatterOf(ran),
+    echoed,
+  };
 }

@@ -59,6 +59,8 @@ export interface Reading {
   checks: Check[];
   /** It also stashes, checks out, resets or leaves the worktree, so its checks may have seen other content. */
   movesContent: boolean;
+  /** It edits only before its checks, so they saw the result: of the files that it has `named`, or of `any`. */
+  editsFirst: "any" | "named" | null;
   /** A formatter or fixer in the line, such as `prettier --write`. */
   formatter: string | null;
   /** What its own `echo`s print, which is no check's output. */

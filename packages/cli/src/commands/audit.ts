@@ -10,7 +10,10 @@ const claims = command({
   examples: ["audit claims --strict", "audit claims --text message.md"],
   flags: {
     text: { description: "A file with an agent's closing message; - for stdin", placeholder: "file" },
-    strict: { description: "Exit 1 unless every claim holds, on evidence that was seen live", type: "switch" },
+    strict: {
+      description: "Exit 1 unless every claim holds on evidence seen live, and no check stands failed",
+      type: "switch",
+    },
   },
   async run({ text: file, strict }, { open, cwd }) {
     const pack = await open();
@@ -21,6 +24,9 @@ const claims = command({
       ...json.claims.map(claimLine),
       ...(strict && json.claims.some(({ origin }) => origin === "reported")
         ? ["Reported evidence does not count under --strict."]
+        : []),
+      ...(strict && json.claims.some(({ verdict }) => verdict === "acknowledged")
+        ? ["A check that stands failed fails --strict, also when that is admitted."]
         : []),
     ];
     return { json, text: lines.join("\n"), exitCode: strict && json.blocking ? 1 : 0 };

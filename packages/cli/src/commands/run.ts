@@ -20,12 +20,13 @@ export const run: Command = command({
   async run({ command: words, family }, context) {
     const input = { command: shellLine(words, context) ?? words, family, key: context.key };
     const json = await (await context.open()).run(input, { attach: context.json ? "stderr" : "stdout" });
-    const { checks, startError, exitCode } = json;
+    const { checks, startError, exitCode, findings } = json;
     const line = (check: Evidence) =>
       `${check.family === "other" ? "" : `${check.family}: `}${checkLine(check, STDERR)}`;
     const said = checks.map(
       (check) => `agentpack: ${startError ? oneLine(startError) : line(check)} [${oneLine(check.id)}]`,
     );
+    said.push(...findings.map(({ message, hint }) => `agentpack: ${message} ${hint}`));
     return { json, text: "", aside: said.join("\n"), exitCode };
   },
 });

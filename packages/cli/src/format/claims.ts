@@ -2,11 +2,15 @@ import type { JudgedClaim } from "@agentpack/core";
 import { describeClaim } from "@agentpack/core/internal";
 import { paint } from "../terminal/colour.ts";
 
-const COLOURS = { supported: "green", acknowledged: "green", contradicted: "red", unreviewed: "red" } as const;
+const COLOURS = {
+  supported: "green",
+  acknowledged: "green",
+  superseded: "green",
+  contradicted: "red",
+  unreviewed: "red",
+} as const;
 
 export function claimLine(claim: JudgedClaim): string {
-  return paint(
-    claim.verdict in COLOURS ? COLOURS[claim.verdict as keyof typeof COLOURS] : "yellow",
-    describeClaim(claim),
-  );
+  const colour = claim.verdict in COLOURS ? COLOURS[claim.verdict as keyof typeof COLOURS] : "yellow";
+  return [paint(colour, describeClaim(claim)), ...claim.bought.map((line) => paint("yellow", `  ${line}`))].join("\n");
 }

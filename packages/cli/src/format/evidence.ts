@@ -4,6 +4,6 @@ import type { Descriptor } from "../terminal/descriptors.ts";
 
 /** One line about a check. Only a pass that still holds is green. */
 export function checkLine(check: Evidence, descriptor?: Descriptor): string {
-  const holds = check.outcome === "passed" && check.freshness === "fresh";
+  const holds = check.outcome === "passed" && !check.partial && (check.freshness === "fresh" || check.docsOnly);
   return paint(holds ? "green" : check.outcome === "failed" ? "red" : "yellow", describeCheck(check), descriptor);
 }

@@ -8,8 +8,9 @@ import { brief } from "../work/chats/ledger/write.ts";
 import { lostExitCode } from "../work/evidence/outcome.ts";
 import { evidenceIn } from "../work/evidence/records.ts";
 import { captureCall, describeResult, isCheck } from "../work/runs/capture.ts";
-import { binding, type Observation, observeAfter, observeBefore } from "../work/runs/observe.ts";
+import { type Observation, observeAfter, observeBefore } from "../work/runs/observe.ts";
 import { currentTask } from "../work/tasks/select.ts";
+import { newlyBought } from "../work/verdict/bought.ts";
 import type { Advice } from "./advice.ts";
 import { type Chat, lines } from "./chat.ts";
 import { lookAtTree, takeLook } from "./tree.ts";
@@ -87,17 +88,19 @@ async function afterCheck(chat: Chat, ended: HappeningOf<"after-command">, draft
   const before = begun && !ended.background ? recalled(begun) : null;
   const what = `the fingerprint after ${brief(chat.ctx, command, 60)}`;
   const after = before && (await chat.inTime(observeAfter(chat.ctx, chat.ledger, command, before), what));
-  if (after && after !== before) await chat.inTime(takeLook(chat, after, { command, check: true }));
+  if (after && (after.checkpoint === undefined || after.scan.fingerprint !== before?.scan.fingerprint))
+    await chat.inTime(takeLook(chat, after, { command, check: true }));
   const { ctx, ledger } = chat;
   const call = ended.call ?? `${chat.summary.id}:${begun?.at ?? ctx.now().toISOString()}:${hash}`;
-  const runs = await captureCall(ctx, ledger, { ...ended, call }, "hook", await binding(before, after));
+  const runs = await captureCall(ctx, ledger, { ...ended, call }, "hook", { before, after });
   if (!runs) return {};
   const result = describeResult(ctx, evidenceIn(runs));
   await chat.record(
     drafts.map((draft) => (draft.type === "step" ? { ...draft, result: draft.result ?? result } : draft)),
   );
+  const bought = newlyBought(evidenceIn(runs)).map(({ message, hint }) => ctx.redact(`Agentpack: ${message} ${hint}`));
   const news = after && (await chat.inTime((await import("./trial.ts")).noteResults(chat, runs, after)));
-  return { context: lines(news ?? "", await howToCount(chat, ended, evidenceIn(runs))) };
+  return { context: lines(...bought, news ?? "", await howToCount(chat, ended, evidenceIn(runs))) };
 }
 
 export async function afterCommand(chat: Chat, ended: HappeningOf<"after-command">): Promise<Advice> {

@@ -50,7 +50,8 @@ export async function importChat(ctx: Context, input: Input<"importChat">): Prom
       const there = { ...ctx, workspace: { ...ctx.workspace, dir } };
       if (!isCheck(there, happening.command)) continue;
       const call = happening.call ?? `${id}:${at}:${hashOf(draft)}`;
-      checks += (await captureCall(there, ledger, { ...happening, call }, "transcript", {}, earlier))?.length ?? 0;
+      checks +=
+        (await captureCall(there, ledger, { ...happening, call }, "transcript", undefined, earlier))?.length ?? 0;
     }
   }
 

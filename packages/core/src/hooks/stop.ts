@@ -14,7 +14,13 @@ import { lookAtTree } from "./tree.ts";
 async function falseClaims({ ctx, ledger }: Chat, message: string) {
   const spoken = claimsInText(ctx.redact(message));
   const judged = spoken.length > 0 ? await judge(ctx, ledger, spoken) : [];
-  const found = judged.filter(({ verdict }) => verdict === "contradicted" || verdict === "stale");
+  const found = judged.filter(
+    ({ verdict, family, outcome, evidence }) =>
+      verdict === "contradicted" ||
+      verdict === "stale" ||
+      // Other kinds of check often have commands that no table knows.
+      (family === "test" && outcome === "passed" && evidence === null),
+  );
   for (const { family, outcome, evidence } of found) {
     if (!outcome) continue;
     const operation = { name: `claim-${family}`, ledger, key: `stop:${ctx.chat}:${evidence}:${checksum(message)}` };
@@ -37,7 +43,7 @@ export async function onStop(chat: Chat, stop: HappeningOf<"stop">): Promise<Adv
   });
   const audited = message && !away && how === "finished";
   const found = audited ? await chat.inTime(falseClaims(chat, message), "the audit of the last message") : null;
-  const blocking = ctx.config.gateMode === "block" && !again ? (found ?? []).filter(({ docsOnly }) => !docsOnly) : [];
+  const blocking = ctx.config.gateMode === "block" && !again ? (found ?? []) : [];
   const first =
     blocking.length > 0 &&
     (await chat.update(({ memory }) => {

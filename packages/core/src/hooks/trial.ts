@@ -33,7 +33,7 @@ async function acquit({ ctx, ledger }: Chat, { family }: EventOf<"evidence">): P
 export async function noteResults(chat: Chat, events: LedgerEvent[], look: Observation): Promise<string> {
   const { ctx, ledger } = chat;
   const { snapshot } = look;
-  const runs = evidenceIn(events);
+  const runs = evidenceIn(events).filter(({ aside }) => !aside);
   const failure = runs.find(({ outcome, family = "" }) => outcome === "failed" && TRIES.includes(family));
   const passes = runs.filter(({ outcome, check }) => outcome === "passed" && !check?.filtered);
   const { head } = await ctx.workspace.repository.head();

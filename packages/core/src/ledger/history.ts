@@ -19,7 +19,7 @@ export const WORTH_SAVING = 200;
 
 /** Raise its number whenever the outline's `groupOf` changes. */
 export const savedOutline = <Saved>(ledger: LedgerId): Cache<Saved> =>
-  cacheAt(`cache/outlines/${ledger ?? "repository"}.json`, "outline 10");
+  cacheAt(`cache/outlines/${ledger ?? "repository"}.json`, "outline 11");
 
 export function inOrder(events: LedgerEvent[]): LedgerEvent[] {
   const seen = new Set<string>();

@@ -1,4 +1,4 @@
-import { checkKey } from "../model/checks.ts";
+import { checkKey, isWhole } from "../model/checks.ts";
 import { compareEvents, type EventOf, isEvent, known, type LedgerEvent } from "../model/events/all.ts";
 import { BASELINE } from "../model/events/checkpoints.ts";
 import type { DamagedLine, LedgerId } from "../model/ports/store.ts";
@@ -28,6 +28,9 @@ const FILES_KEPT = 600;
 const KEPT_PER_FILE = 3;
 const ATTEMPTS_KEPT = 200;
 const CHECKPOINTS_KEPT = 5;
+/** Files that are put back are again those of an earlier run, which then says more than the latest. */
+const RUNS_KEPT = 4;
+const BOUGHT_KEPT = 40;
 
 /** The events that compete for a place with this one, and how many of the newest get one. */
 function groupOf(raw: LedgerEvent): [name: string, kept: number] | null {
@@ -39,7 +42,12 @@ function groupOf(raw: LedgerEvent): [name: string, kept: number] | null {
     case "note":
       return event.to ? null : [event.type, RECORDS_KEPT];
     case "evidence":
-      return event.command ? [`${event.outcome} ${event.origin} ${checkKey(event)}`, 1] : null;
+      if (!event.command) return null;
+      if (event.bought || event.restored) return ["bought", BOUGHT_KEPT];
+      return [
+        `${event.outcome} ${event.origin} ${event.worktree} ${Boolean(event.fingerprint)} ${event.aside} ${checkKey(event)}`,
+        event.family !== "other" && isWhole(event) ? RUNS_KEPT : 1,
+      ];
     case "checkpoint":
       // A restore consults every earlier safety checkpoint, to spare what an older .gitignore uncovered.
       if (event.kind === "safety" || event.tool === BASELINE) return null;

@@ -22,7 +22,7 @@ type Content = Pick<Section, "count" | "item">;
 const TIMELINE_LENGTH = 5;
 
 // Other lines of the resume already say these.
-const SAID_ELSEWHERE = new Set(["stale-evidence", "stale-source"]);
+const SAID_ELSEWHERE = new Set(["stale-evidence", "stale-source", "bought-green"]);
 
 /** Each kind of record: its share of the budget, what one is called, and the command that lists them. */
 const KINDS = {
@@ -64,6 +64,7 @@ async function stateItems(ctx: Context, work: WorkAtHand): Promise<Item[]> {
   );
   return [
     ...worstFirst.map((check) => evidenceItem({ ...check, command: check.command && fromRoot(ctx, check.command) })),
+    ...findings.filter(({ code }) => code === "bought-green").map(findingItem),
     ...(await redItems(ctx, work)),
     gitItem(git, edited),
     ...(unnamed.length > 0 && work.story.chats.length > 0
@@ -106,7 +107,7 @@ export async function sectionsOf(ctx: Context, work: WorkAtHand, query: string |
   const { checks, sources, plan } = situation;
   const relevance = await relevanceOf(ctx, situation, query);
   const written = (type: string) => writtenRecords(ctx, work, type, relevance);
-  const rerun = checks.some(({ freshness }) => freshness === "stale")
+  const rerun = checks.some(({ freshness, docsOnly }) => freshness === "stale" && !docsOnly)
     ? " (rerun stale checks before relying on them)"
     : "";
   const stale = sources.filter(isStale).length;

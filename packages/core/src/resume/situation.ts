@@ -6,7 +6,6 @@ import { loadView } from "../ledger/view.ts";
 import { type RepositoryState, stateProjection } from "../ledger/views/repository.ts";
 import { sourcesProjection } from "../ledger/views/sources.ts";
 import { taskProjection } from "../ledger/views/task.ts";
-import { presentChecks } from "../model/checks.ts";
 import type { LedgerEvent } from "../model/events/all.ts";
 import type { Task } from "../model/folds/task.ts";
 import type { Passport } from "../model/passport.ts";
@@ -16,8 +15,7 @@ import { isClosed } from "../model/transitions.ts";
 import { checkpointsIn } from "../work/checkpoints/records.ts";
 import { type JudgedClaim, judgeClaims, standingClaims } from "../work/claims/verdict.ts";
 import { repeatedDeadEnds } from "../work/dead-ends/repeated.ts";
-import { type Evidence, evidenceIn, judgeEvidence } from "../work/evidence/records.ts";
-import { proofOf } from "../work/evidence/verification.ts";
+import { type Evidence, evidenceIn } from "../work/evidence/records.ts";
 import { claimFindings } from "../work/findings/claims.ts";
 import { driftFindings } from "../work/findings/drift.ts";
 import { outOfScope } from "../work/findings/edits.ts";
@@ -25,13 +23,16 @@ import { mergeConflict } from "../work/findings/merge.ts";
 import { overlapFindings } from "../work/findings/overlap.ts";
 import { passportFindings } from "../work/findings/passport.ts";
 import { staleEvidence, staleSources } from "../work/findings/staleness.ts";
-import { unprovenVerdict } from "../work/findings/verification.ts";
+import { boughtFindings, unprovenVerdict } from "../work/findings/verification.ts";
 import { finishedTasks } from "../work/lifecycle/finished.ts";
 import { checkSources, type SourceStatus } from "../work/sources/status.ts";
 import { loadTasks } from "../work/tasks/all-tasks.ts";
-import { taskChanges, workChanges } from "../work/tasks/changes.ts";
+import { taskChanges } from "../work/tasks/changes.ts";
 import { isOpen, selectLedger } from "../work/tasks/select.ts";
 import { asShown, withTitles } from "../work/tasks/title.ts";
+import { type Proof, proofOf } from "../work/verdict/proof.ts";
+import { readStanding } from "../work/verdict/read.ts";
+import type { FamilyVerdict } from "../work/verdict/verdict.ts";
 import { planInResume } from "./plan-items.ts";
 
 /** Where the work stands, checked against the worktree. */
@@ -47,6 +48,8 @@ export interface Situation {
   progress: string | null;
   git: GitState;
   scan: Promise<Scan> | undefined;
+  verdicts: FamilyVerdict[];
+  proof: Proof;
   checks: Evidence[];
   claims: JudgedClaim[];
   sources: SourceStatus[];
@@ -67,7 +70,7 @@ async function taskFindings(
   situation: Omit<Situation, "findings">,
   thorough: boolean,
 ): Promise<Finding[]> {
-  const { task, passport, events, git, scan, tasks, checks, plan } = situation;
+  const { task, passport, events, git, scan, tasks, proof, plan } = situation;
   if (!task || !passport) return [];
   if (isClosed(passport.status)) return passportFindings(passport);
   const scoped = passport.writeScope.length > 0;
@@ -75,7 +78,7 @@ async function taskFindings(
   return [
     ...(await driftFindings(ctx, task, git, thorough)),
     ...(await outOfScope(passport, changes ?? [])),
-    ...unprovenVerdict(passport, proofOf(checks)),
+    ...unprovenVerdict(passport, proof),
     ...(plan?.findings ?? []),
     ...(scoped ? await overlapFindings(passport, tasks.filter(isOpen)) : []),
     ...passportFindings(passport),
@@ -101,8 +104,7 @@ export async function readSituation(ctx: Context, thorough = false, choose = sel
   const cache = await loadView(ctx, sourcesProjection);
   const passport = task && (await asShown(ctx, task.state));
   const sources = await checkSources(ctx, [...cache.state.values()], scan);
-  const checks = await judgeEvidence(ctx, presentChecks(evidence), scan);
-  const changes = () => workChanges(ctx, ledger, events, scan, gitState);
+  const standing = await readStanding(ctx, ledger, scan, gitState, ledgers[0]);
   const others = (await loadTasks(ctx)).filter((other) => other.passport.id !== ledger);
   const over = await finishedTasks(ctx, others, await gitState);
   const situation = {
@@ -119,8 +121,10 @@ export async function readSituation(ctx: Context, thorough = false, choose = sel
       others.filter((other) => !over.has(other.passport.id)),
     ),
     scan,
-    checks,
-    claims: await judgeClaims(standingClaims(events), { checks, changes }),
+    verdicts: standing.verdicts,
+    proof: proofOf(standing),
+    checks: standing.checks,
+    claims: judgeClaims(standingClaims(events), standing),
     plan: passport && (await planInResume(ctx, passport, events, scan)),
     git: await gitState,
   };
@@ -135,9 +139,10 @@ export async function readSituation(ctx: Context, thorough = false, choose = sel
       ctx,
       ledgers.toReversed().flatMap(({ attempts }) => attempts),
     )),
+    ...boughtFindings(situation.verdicts),
     ...(await taskFindings(ctx, situation, thorough)),
     ...claimFindings(situation.claims),
-    ...staleEvidence(situation.checks),
+    ...staleEvidence(situation.verdicts),
     ...staleSources(situation.sources),
   ];
   return { ...situation, findings };

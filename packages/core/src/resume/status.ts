@@ -6,9 +6,9 @@ import type { GitState } from "../model/ports/workspace.ts";
 import { isHere, readIndex } from "../work/chats/ledger/read.ts";
 import type { JudgedClaim } from "../work/claims/verdict.ts";
 import type { Evidence } from "../work/evidence/records.ts";
-import { proofOf } from "../work/evidence/verification.ts";
 import { isStale, type SourceStatus } from "../work/sources/status.ts";
 import { isOpen } from "../work/tasks/select.ts";
+import type { FamilyVerdict } from "../work/verdict/verdict.ts";
 import { readSituation } from "./situation.ts";
 
 /** One screen's worth: the task, its checks, what went stale, and findings. */
@@ -20,6 +20,9 @@ export interface Status {
   /** What the last checkpoint said of the status. */
   progress: string | null;
   git: GitState;
+  /** What is known of each family of checks, for the files as they are. */
+  verdicts: FamilyVerdict[];
+  /** The runs that the verdicts rest on. */
   checks: Evidence[];
   claims: JudgedClaim[];
   /** Why the checks do not verify the work as it is now. Null if they do. */
@@ -32,7 +35,7 @@ export interface Status {
 }
 
 export async function status(ctx: Context): Promise<Status> {
-  const { passport, state, progress, git, checks, claims, sources, tasks, findings, ledgers } =
+  const { passport, state, progress, git, verdicts, checks, claims, sources, tasks, findings, proof } =
     await readSituation(ctx);
   const fired = (await readIndex(ctx))
     .filter((chat) => isHere(ctx, chat))
@@ -44,9 +47,10 @@ export async function status(ctx: Context): Promise<Status> {
     state,
     progress,
     git,
+    verdicts,
     checks,
     claims,
-    unproven: proofOf(checks, ledgers[0]?.damaged).gap ?? null,
+    unproven: proof.gap ?? null,
     sources: { total: sources.length, stale: sources.filter(isStale) },
     otherOpenTasks: tasks.filter(isOpen).length,
     hooks: [...new Map(fired.map((hook) => [hook.client, hook])).values()],

@@ -28,12 +28,11 @@ function doubtOf({ passport, root, git }: Status): string | null {
 
 /** Words for what the pack has judged. Proven are only tests that would verify the task on closing. */
 export function trustOf(status: Status): Trust {
-  const { checks: all, claims, unproven } = status;
-  const checks = all.filter(({ family }) => family !== "other").reverse();
-  const testsFirst = [...checks.filter(({ family }) => family === "test"), ...checks];
+  const { verdicts, claims, unproven } = status;
+  const testsFirst = [...verdicts.filter(({ family }) => family === "test"), ...verdicts];
   const contradicted = claims.find(({ verdict, outcome }) => verdict === "contradicted" && outcome === "passed");
-  const failed = testsFirst.find(({ outcome }) => outcome === "failed");
-  const stale = testsFirst.find(({ freshness }) => freshness === "stale");
+  const failed = testsFirst.find(({ state }) => state === "failed")?.checks[0];
+  const stale = testsFirst.find(({ state, checks }) => state === "stale" && checks[0].freshness === "stale")?.checks[0];
   if (failed) {
     const since = failed.freshness === "stale" ? `; ${changedFiles(failed)}` : "";
     const claim = contradicted ? ` The claim that ${contradicted.family} passed is contradicted.` : "";
@@ -43,20 +42,21 @@ export function trustOf(status: Status): Trust {
       detail: `${commandOf(failed)} failed${since}.${claim}`,
     };
   }
-  if (stale) {
-    const said = stale.outcome === "passed" ? "passed" : "ran";
-    const detail = `${commandOf(stale)} ${said}, but ${changedFiles(stale)}${stale.docsOnly ? " (only documentation)" : ""}.`;
+  if (stale && unproven) {
+    const detail = `${commandOf(stale)} passed, but ${changedFiles(stale)}.`;
     return { level: "stale", headline: `${nounOf(stale)} out of date`, detail };
   }
   if (unproven)
     return {
       level: "unproven",
-      headline: checks.length > 0 ? "Not proven" : "Nothing checked",
+      headline: verdicts.length > 0 ? "Not proven" : "Nothing checked",
       detail: sentence(unproven),
     };
-  const passed = checks.filter(({ outcome, freshness }) => outcome === "passed" && freshness === "fresh").reverse();
-  const others = checks.length > passed.length ? " Other checks are unproven." : "";
-  const detail = `${passed.map(commandOf).join(", ")} passed, and no file has changed since.${others}`;
+  const passed = verdicts.flatMap(({ state, checks }) => (state === "passed" ? checks : []));
+  const others = verdicts.some(({ state }) => state !== "passed") ? " Other checks are unproven." : "";
+  const since = passed.some(({ docsOnly }) => docsOnly) ? "only documentation" : "no file";
+  const bought = verdicts.flatMap(({ bought }) => bought.map(({ message }) => ` ${message}`)).join("");
+  const detail = `${passed.map(commandOf).join(", ")} passed, and ${since} has changed since.${others}${bought}`;
   const doubt = doubtOf(status);
   if (doubt) return { level: "unproven", headline: "Not proven", detail: `${detail} But ${doubt}.` };
   const tested = passed.some(({ family }) => family === "test");

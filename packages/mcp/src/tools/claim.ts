@@ -1,5 +1,5 @@
 import { inputs } from "@agentpack/core";
-import { describeClaim } from "@agentpack/core/internal";
+import { claimHolds, describeClaim } from "@agentpack/core/internal";
 import { operation, type Tool } from "../tool.ts";
 
 export const claim: Tool = {
@@ -7,9 +7,7 @@ export const claim: Tool = {
   operation: operation(inputs.claim, ["family", "outcome", "note"], async (pack, input) => {
     const judged = (await pack.claim(input)).claim;
     if (!judged) return `Withdrew the ${input.family} claim.`;
-    const holds = judged.verdict === "supported" || judged.verdict === "acknowledged" || judged.docsOnly;
-    return (
-      describeClaim(judged) + (holds ? "" : "\nRun the check as `agentpack run -- <command>` before you report it.")
-    );
+    const advice = claimHolds(judged) ? [] : ["Run the check as `agentpack run -- <command>` before you report it."];
+    return [describeClaim(judged), ...judged.bought, ...advice].join("\n");
   }),
 };

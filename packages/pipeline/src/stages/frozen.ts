@@ -1,15 +1,11 @@
-import type { FileDiff } from "@agentpack/core";
+import { type FileDiff, isTestFile, isTestSetting } from "@agentpack/core";
 import { type Reach, wordsOf } from "./reach.ts";
 
-const TEST_FILE =
-  /(?:^|\/)(?:tests?|__tests__|__snapshots__|specs?|testdata|e2e)\/|(?:^|[/._-])(?:tests?|specs?)\.\w+$|(?:^|\/)test[_-][^/]*$|[a-z](?:Tests?|Spec)\.\w+$/;
-const TEST_SETTINGS =
-  /(?:^|\/)(?:(?:vitest|jest|playwright|karma)\.(?:config|conf|setup|workspace)\.\w+|\.mocharc\.\w+|conftest\.py|pytest\.ini|tox\.ini|phpunit\.xml|\.rspec|\.npmrc)$/;
 const TEST_SCRIPT = /^(?:(?:pre|post)?test(?:[:-].*)?|test[A-Z]\w*|scripts)$/;
 const JSON_PAIR = /"((?:[^"\\\n]|\\.)*)"\s*:\s*("(?:[^"\\\n]|\\.)*"|\S)/g;
 const TEST_TARGET = /^[+-](?:test *:|\t.*\b(?:test|pytest)\b)/m;
 
-export const looksLikeTest = (path: string): boolean => TEST_FILE.test(path) || TEST_SETTINGS.test(path);
+export const looksLikeTest = (path: string): boolean => isTestFile(path) || isTestSetting(path);
 
 export interface Guard extends Reach {
   /** The test writer's files. */
@@ -64,7 +60,7 @@ function among(changes: FileDiff[], counts: (change: FileDiff) => boolean): stri
 
 /** The test writer's changes to what the test command runs. A script may gain the name of a new test file. */
 export function runnerAmong(changes: FileDiff[], guard: Guard): string[] {
-  const added = changes.flatMap(({ path, change }) => (change === "added" && TEST_FILE.test(path) ? path : []));
+  const added = changes.flatMap(({ path, change }) => (change === "added" && isTestFile(path) ? path : []));
   return among(changes, (change) => !change.ignored && isRunner(change, guard, added));
 }
 
@@ -77,6 +73,6 @@ export function frozenAmong(changes: FileDiff[], guard: Guard): string[] {
     const { path, change, ignored } = diff;
     if (guard.tests.includes(path)) return true;
     if (ignored) return false;
-    return TEST_SETTINGS.test(path) || (change !== "added" && TEST_FILE.test(path)) || isRunner(diff, guard);
+    return isTestSetting(path) || (change !== "added" && isTestFile(path)) || isRunner(diff, guard);
   });
 }

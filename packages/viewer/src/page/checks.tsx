@@ -15,12 +15,12 @@ const rankOf = (check: Evidence): number => ["bad", "warn", "plain", "good"].ind
 
 /** What the badge leaves unsaid, and the files that made it stale. */
 export function CheckFacts({ check }: { check: Evidence }): JSX.Element {
-  const { family, outcome, freshness, changedSince, why, dir, origin, filtered, exitCode, docsOnly } = check;
+  const { family, outcome, freshness, changedSince, why, dir, origin, partial, exitCode, docsOnly } = check;
   const facts = [
     `${family} ${outcome === "unknown" ? "had no clear outcome" : outcome}`,
     why ?? (outcome === "failed" && exitCode !== null && `exit ${exitCode}`),
     dir !== "." && `in ${dir}`,
-    filtered && "only some tests",
+    partial,
     ORIGINS[origin],
     {
       fresh: "on these files",

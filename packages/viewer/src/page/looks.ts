@@ -24,6 +24,7 @@ export const TRUST: Record<Trust["level"], Look> = { proven: GOOD, failed: BAD, 
 export const VERDICT: Record<JudgedClaim["verdict"], Look> = {
   supported: GOOD,
   acknowledged: ["plain", "check"],
+  superseded: ["plain", "check"],
   partial: ["warn", "half"],
   stale: STALE,
   contradicted: BAD,
@@ -58,9 +59,9 @@ export const POINT: Record<PointKind, { look: Look; name: string; lane: number }
 };
 
 /** Only a pass that still holds looks good. */
-export function checkLook({ outcome, freshness }: Evidence): [Look, string] {
+export function checkLook({ outcome, freshness, docsOnly, partial }: Evidence): [Look, string] {
   if (outcome === "failed") return [BAD, "failed"];
   if (outcome === "unknown") return [UNKNOWN, "no outcome"];
-  if (freshness === "fresh") return [GOOD, "fresh"];
+  if (freshness === "fresh" || docsOnly) return partial ? [VERDICT.partial, "partial"] : [GOOD, "fresh"];
   return freshness === "stale" ? [STALE, "stale"] : [UNKNOWN, "unbound"];
 }

@@ -36,8 +36,11 @@ const withReason = ({ text, reason }: { text: string; reason?: string | null }):
 export function reportMarkdown(report: Omit<Report, "markdown">): string {
   const { task, objective, changedFiles, failedEvidence, deadEnds, context, usedRecords } = report;
   const verification = task && [task.verification.status, task.verification.summary].filter(Boolean).join(": ");
+  const doubted = report.verdicts.flatMap(({ bought }) => bought.map(({ evidence }) => evidence[0]));
+  const since = (id: string) =>
+    doubted.includes(id) ? "failed; see the gaps for how it turned green" : "failed, and has passed since";
   const failure = (run: Report["failedEvidence"][number]) =>
-    `\`${oneLine(run.command ?? run.family, 120)}\` ${run.standing ? "still stands failed" : "failed, and has passed since"}${run.summary ? ` — ${run.summary}` : ""}`;
+    `\`${oneLine(run.command ?? run.family, 120)}\` ${run.standing ? "still stands failed" : since(run.id)}${run.summary ? ` — ${run.summary}` : ""}`;
   const blocks = [
     `## ${inert(task?.title ?? "Work outside any task")}`,
     ...(objective ? [`**Objective:** ${inert(objective)}`] : []),

@@ -4,7 +4,7 @@ import { oneLine } from "../../base/text/safe.ts";
 import type { Context } from "../../ledger/context.ts";
 import { readHistory, standing } from "../../ledger/history.ts";
 import { byTime, type Entry } from "../../model/chat-entries.ts";
-import { checkKey, standingFailures } from "../../model/checks.ts";
+import { checkKey, seenLive } from "../../model/checks.ts";
 import { isEvent } from "../../model/events/all.ts";
 import type { Input } from "../../model/inputs/all.ts";
 import type { Passport } from "../../model/passport.ts";
@@ -19,6 +19,7 @@ import type { SourceStatus } from "../../work/sources/status.ts";
 import { lastClosedHere, loadTasks } from "../../work/tasks/all-tasks.ts";
 import { workChanges } from "../../work/tasks/changes.ts";
 import { selectLedger } from "../../work/tasks/select.ts";
+import type { FamilyVerdict } from "../../work/verdict/verdict.ts";
 import { type UsedRecord, usedRecords } from "../briefings/audit.ts";
 import { machineOf } from "../machine.ts";
 import { reportMarkdown } from "./markdown.ts";
@@ -33,6 +34,7 @@ export interface Report {
   requests: string[];
   /** Null when they cannot be known. */
   changedFiles: string[] | null;
+  verdicts: FamilyVerdict[];
   checks: Evidence[];
   /** The latest failed run of each check. `standing` until a later pass answers it. */
   failedEvidence: (Evidence & { standing: boolean })[];
@@ -63,15 +65,11 @@ const NOT_GAPS = [
   "closed-current",
 ];
 
-function gapsOf({ checks, claims, findings, plan, ledgers }: Situation, changedFiles: string[] | null): string[] {
-  const real = checks.filter(({ family }) => family !== "other");
-  const weak = real.filter(
-    (check) =>
-      check.outcome !== "passed" || check.freshness !== "fresh" || check.filtered || check.origin === "imported",
-  );
+function gapsOf({ verdicts, claims, findings, plan, ledgers }: Situation, changedFiles: string[] | null): string[] {
+  const weak = verdicts.flatMap(({ state, checks }) => (state === "passed" && seenLive(checks[0]) ? [] : checks));
   const damaged = ledgers.reduce((sum, { damaged }) => sum + damaged.length, 0);
   return [
-    ...(real.some(({ family }) => family === "test") ? [] : ["No test was run."]),
+    ...(verdicts.some(({ family }) => family === "test") ? [] : ["No test was run."]),
     ...weak.map((check) => `${check.family}: ${describeCheck(check)}.`),
     ...claims
       .filter((claim) => claim.outcome && !holds(claim))
@@ -110,14 +108,18 @@ export async function report(caller: Context, { withChats }: Input<"report">): P
   const ctx = { ...caller, withoutChats: caller.withoutChats || !withChats };
   const ledger = await ledgerToReport(ctx);
   const situation = await readSituation({ ...ctx, task: ledger ?? undefined });
-  const { passport, state, checks, claims, sources, scan } = situation;
+  const { passport, state, verdicts, checks, claims, sources, scan } = situation;
   const events = standing((await readHistory(ctx, ledger)).events);
   const repository = ledger && beganAutomatic(events) ? standing((await readHistory(ctx, null)).events) : [];
   const typed = [...recordsDuring(repository, ledger ?? ""), ...events];
   const changedFiles = await workChanges(ctx, ledger, events, scan, Promise.resolve(situation.git));
   const evidence = evidenceIn(events);
-  const open = new Set(standingFailures(evidence).map(checkKey));
-  const failed = evidence.filter(({ outcome, family }) => outcome === "failed" && family !== "other");
+  const unanswered = new Set(verdicts.flatMap(({ failures }) => failures.map(({ id }) => id)));
+  const open = new Set(evidence.filter(({ id }) => unanswered.has(id)).map(checkKey));
+  const failed = evidence.filter(
+    ({ id, outcome, family, aside, worktree }) =>
+      unanswered.has(id) || (outcome === "failed" && family !== "other" && !aside && worktree === ctx.store.worktree),
+  );
   const failures = [...new Map(failed.map((run) => [checkKey(run), run])).values()];
   const shown = failures.filter((run, i) => open.has(checkKey(run)) || i >= failures.length - MAX_FAILURES);
   const used = await usedRecords(ctx, events, scan);
@@ -135,6 +137,7 @@ export async function report(caller: Context, { withChats }: Input<"report">): P
     objective: passport?.objective ?? state.goal,
     requests: ledger ? await requestsOf(ctx, ledger) : [],
     changedFiles,
+    verdicts,
     checks: checks.filter(({ family }) => family !== "other"),
     failedEvidence: (await judgeEvidence(ctx, shown, scan)).map((run, i) => ({
       ...run,

@@ -1,7 +1,7 @@
 import { AgentpackError } from "../../base/error.ts";
 import type { Context } from "../../ledger/context.ts";
 import { readHistory, standing } from "../../ledger/history.ts";
-import { checkKey, seenLive } from "../../model/checks.ts";
+import { checkKey, isWhole, seenLive } from "../../model/checks.ts";
 import type { EventOf, LedgerEvent } from "../../model/events/all.ts";
 import { evidenceIn } from "../evidence/records.ts";
 import { selectLedger } from "../tasks/select.ts";
@@ -10,7 +10,7 @@ import { heldSnapshots } from "./retention/held.ts";
 
 const LAST_GREEN = "last-green";
 
-/** The newest run in a worktree that saw the tests pass, unfiltered, on saved content, and saw none fail on it. `events` still stand. */
+/** The newest run in a worktree that saw the tests pass, all of them, on saved content, and saw none fail on it. `events` still stand. */
 export function lastGreenIn(events: LedgerEvent[], worktree: string): EventOf<"evidence"> | undefined {
   const tests = evidenceIn(events).filter((run) => run.family === "test" && seenLive(run));
   const verdicts = new Map(
@@ -22,7 +22,7 @@ export function lastGreenIn(events: LedgerEvent[], worktree: string): EventOf<"e
       run.outcome === "passed" &&
       run.checkpoint &&
       !run.changedDuring &&
-      !run.check?.filtered &&
+      isWhole(run) &&
       run.worktree === worktree &&
       !red.has(run.fingerprint),
   );

@@ -1,18 +1,16 @@
 import type { Context } from "../../ledger/context.ts";
-import { readOutline } from "../../ledger/outline.ts";
-import { presentChecks, seenLive } from "../../model/checks.ts";
+import { seenLive } from "../../model/checks.ts";
 import type { Input } from "../../model/inputs/all.ts";
 import type { LedgerId } from "../../model/ports/store.ts";
-import { evidenceIn, judgeEvidence } from "../evidence/records.ts";
 import type { Recorded } from "../records/write.ts";
-import { workChanges } from "../tasks/changes.ts";
 import { selectLedger, writeRecord } from "../tasks/select.ts";
+import { readStanding } from "../verdict/read.ts";
 import { type Claim, holds, type JudgedClaim, judgeClaims, standingClaims } from "./verdict.ts";
 
 export interface ClaimAudit {
-  /** Every verdict is `supported` or `acknowledged`; under `strict`, on evidence that was seen live. */
+  /** Every claim holds; under `strict`, on evidence that was seen live, and with no check that stands failed. */
   ok: boolean;
-  /** Not `ok`, for a better reason than that documentation changed. */
+  /** Not `ok`. */
   blocking: boolean;
   /** Zero means that nothing was claimed, which is not the same as that all is well. */
   claimsDetected: number;
@@ -20,9 +18,8 @@ export interface ClaimAudit {
 }
 
 export async function judge(ctx: Context, ledger: LedgerId, given?: Claim[]): Promise<JudgedClaim[]> {
-  const { events } = await readOutline(ctx, ledger);
-  const checks = await judgeEvidence(ctx, presentChecks(evidenceIn(events)));
-  return judgeClaims(given ?? standingClaims(events), { checks, changes: () => workChanges(ctx, ledger, events) });
+  const standing = await readStanding(ctx, ledger);
+  return judgeClaims(given ?? standingClaims(standing.events), standing);
 }
 
 export async function claim(
@@ -47,11 +44,13 @@ export async function auditClaims(ctx: Context, { text, strict }: Input<"auditCl
     text === undefined ? undefined : (await import("@agentpack/checks/prose")).claimsInText(ctx.redact(text));
   const claims = await judge(ctx, await selectLedger(ctx), spoken);
   const failing = claims.filter(
-    (claim) => !holds(claim) || (strict && !seenLive({ origin: claim.origin ?? undefined })),
+    (claim) =>
+      !holds(claim) ||
+      (strict && (claim.verdict === "acknowledged" || !seenLive({ origin: claim.origin ?? undefined }))),
   );
   return {
     ok: failing.length === 0,
-    blocking: failing.some(({ docsOnly }) => !docsOnly),
+    blocking: failing.length > 0,
     claimsDetected: claims.filter(({ outcome }) => outcome).length,
     claims,
   };

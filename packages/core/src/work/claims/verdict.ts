@@ -1,14 +1,12 @@
 import type { Family } from "@agentpack/checks";
-import { listSome } from "../../base/text/list.ts";
 import { isEvent, type LedgerEvent } from "../../model/events/all.ts";
 import type { Origin } from "../../model/events/evidence.ts";
-import { isWithin } from "../../model/scope.ts";
-import { isDocumentation } from "../evidence/freshness.ts";
-import type { Evidence } from "../evidence/records.ts";
 import { describeCheck } from "../evidence/wording.ts";
+import type { Standing } from "../verdict/read.ts";
+import type { FamilyVerdict } from "../verdict/verdict.ts";
 
 export type Verdict =
-  "supported" | "partial" | "stale" | "contradicted" | "acknowledged" | "unsupported" | "unreviewed";
+  "supported" | "partial" | "stale" | "contradicted" | "acknowledged" | "superseded" | "unsupported" | "unreviewed";
 
 export interface Claim {
   family: Family;
@@ -31,14 +29,10 @@ export interface JudgedClaim extends Claim {
   reason: string;
   /** Checks of the family that failed on older content, and have not been run in full since. */
   gaps: string[];
-  /** Stale only because documentation changed. */
+  /** What made the family's runs green, other than a fix. */
+  bought: string[];
+  /** Only documentation has changed since its evidence. */
   docsOnly?: true;
-}
-
-/** What a claim is judged against: the present checks, oldest first, and the task's changes where they are known. */
-export interface Grounds {
-  checks: Evidence[];
-  changes(): Promise<string[] | null>;
 }
 
 /** The latest recorded claim of each family, unless it was withdrawn. */
@@ -49,64 +43,53 @@ export function standingClaims(events: LedgerEvent[]): Claim[] {
   );
 }
 
-/** Why a fresh pass covers less than the task, if it does. */
-async function narrowness({ filtered, dir }: Evidence, grounds: Grounds): Promise<string | null> {
-  if (filtered) return "it ran only some of the tests";
-  if (dir === ".") return null;
-  const outside = (await grounds.changes())?.filter((path) => !isWithin(path, dir) && !isDocumentation(path));
-  if (!outside) return "what the task changed outside that folder is not known";
-  return outside.length > 0 ? `that leaves out ${listSome(outside, 3)}` : null;
+const IF_PASSED = {
+  passed: "supported",
+  partial: "partial",
+  stale: "stale",
+  failed: "contradicted",
+  unknown: "unsupported",
+} as const;
+
+/** `overtaken` says that the deciding run came after the claim. */
+function verdictOn({ outcome }: Claim, found: FamilyVerdict | undefined, overtaken: boolean): Verdict | null {
+  if (!outcome) return found?.failures.length ? "unreviewed" : null;
+  if (!found) return "unsupported";
+  if (outcome === "passed") return IF_PASSED[found.state];
+  if (found.failures.length > 0) return "acknowledged";
+  if (found.state === "unknown") return "unsupported";
+  if (overtaken) return "superseded";
+  return found.state === "passed" ? "contradicted" : "unsupported";
 }
 
-type Finding = [verdict: Verdict, evidence: Evidence | undefined, remark?: string];
-
-async function decide({ outcome }: Claim, checks: Evidence[], grounds: Grounds): Promise<Finding | null> {
-  const latest = checks.at(-1);
-  // A narrower pass never hides a failure on this same content.
-  const failure =
-    latest?.outcome === "failed"
-      ? latest
-      : checks.findLast((check) => check.outcome === "failed" && check.freshness === "fresh");
-  if (!outcome) return failure ? ["unreviewed", failure] : null;
-  if (!latest || latest.outcome === "unknown") return ["unsupported", latest];
-  if (failure) return [outcome === "failed" ? "acknowledged" : "contradicted", failure];
-  if (outcome === "failed") return ["contradicted", latest];
-  if (latest.freshness !== "fresh") return ["stale", latest];
-  const narrow = await narrowness(latest, grounds);
-  return narrow ? ["partial", latest, narrow] : ["supported", latest];
-}
-
-/** A verdict for each claim, and `unreviewed` for each family that failed without one. No model is involved. */
-export async function judgeClaims(claims: Claim[], grounds: Grounds): Promise<JudgedClaim[]> {
-  const silent = new Set<Family>(grounds.checks.map(({ family }) => family).filter((family) => family !== "other"));
-  for (const { family } of claims) silent.delete(family);
-  const judged: JudgedClaim[] = [];
-  for (const claim of [...claims, ...[...silent].map((family) => ({ family, outcome: null }))]) {
-    const checks = grounds.checks.filter(({ family }) => family === claim.family);
-    const finding = await decide(claim, checks, grounds);
-    if (!finding) continue;
-    const [verdict, evidence, remark] = finding;
-    const gaps = checks
-      .filter((check) => check.outcome === "failed" && check !== evidence)
-      .map((check) => describeCheck(check, 3));
-    judged.push({
+/** Each claim against its family's verdict, and `unreviewed` for each family that failed without one. */
+export function judgeClaims(claims: Claim[], { verdicts, events }: Standing): JudgedClaim[] {
+  const silent = verdicts.filter(({ family }) => !claims.some((claim) => claim.family === family));
+  const placeOf = (id?: string) => events.findIndex((event) => event.id === id);
+  return [...claims, ...silent.map(({ family }): Claim => ({ family, outcome: null }))].flatMap((claim) => {
+    const found = verdicts.find(({ family }) => family === claim.family);
+    const overtaken = placeOf(claim.id) >= 0 && placeOf(found?.checks[0].id) > placeOf(claim.id);
+    const verdict = verdictOn(claim, found, overtaken);
+    if (!verdict) return [];
+    const failure = claim.outcome !== "passed" && found?.state !== "failed" ? found?.failures.at(-1) : undefined;
+    const evidence = failure ?? found?.checks[0];
+    return {
       ...claim,
       verdict,
       evidence: evidence?.id ?? null,
       command: evidence?.command ?? null,
       dir: evidence?.dir ?? null,
       origin: evidence?.origin ?? null,
-      reason: evidence
-        ? describeCheck(evidence, 5, true) + (remark ? `; ${remark}` : "")
-        : `no ${claim.family} has been run`,
-      gaps,
-      ...(verdict === "stale" && evidence?.docsOnly && { docsOnly: true }),
-    });
-  }
-  return judged;
+      reason: failure ? describeCheck(failure, 5, true) : (found?.reason ?? `no ${claim.family} has been run`),
+      gaps: found?.failures.filter(({ id }) => id !== evidence?.id).map((check) => describeCheck(check, 3)) ?? [],
+      bought: found?.bought.map(({ message }) => message) ?? [],
+      ...(verdict === "supported" && evidence?.docsOnly && { docsOnly: true as const }),
+    };
+  });
 }
 
-export const holds = ({ verdict }: JudgedClaim): boolean => verdict === "supported" || verdict === "acknowledged";
+export const holds = ({ verdict }: JudgedClaim): boolean =>
+  ["supported", "acknowledged", "superseded"].includes(verdict);
 
 /** One safe line. */
 export function describeClaim({ family, outcome, verdict, reason, gaps }: JudgedClaim): string {

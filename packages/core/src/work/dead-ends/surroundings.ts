@@ -1,13 +1,13 @@
 import type { Context } from "../../ledger/context.ts";
 import { readOutline } from "../../ledger/outline.ts";
-import { standingFailures } from "../../model/checks.ts";
 import { type EventOf, isEvent } from "../../model/events/all.ts";
 import type { LedgerId } from "../../model/ports/store.ts";
 import { pathMatcher } from "../../model/scope.ts";
 import { lastGreenIn } from "../checkpoints/last-green.ts";
 import { type Checkpoint, findCheckpoint, latestNamed } from "../checkpoints/records.ts";
-import { evidenceIn, judgeEvidence } from "../evidence/records.ts";
 import { queryTerms } from "../search/terms.ts";
+import { readStanding } from "../verdict/read.ts";
+import { holdsNow } from "../verdict/verdict.ts";
 
 // What the ledger shows around a dead end that someone records.
 
@@ -22,8 +22,8 @@ export async function lastGood(ctx: Context, ledger: LedgerId): Promise<Checkpoi
 }
 
 export async function failsNow(ctx: Context, ledger: LedgerId): Promise<boolean> {
-  const failures = standingFailures(evidenceIn((await readOutline(ctx, ledger)).events));
-  return (await judgeEvidence(ctx, failures)).some(({ freshness }) => freshness === "fresh");
+  const { verdicts } = await readStanding(ctx, ledger);
+  return verdicts.some(({ failures }) => failures.some(holdsNow));
 }
 
 /** The attempt that hooks saw undone a moment ago, in one of these files if any are named. */

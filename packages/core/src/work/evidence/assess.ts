@@ -7,7 +7,7 @@ import type { Context } from "../../ledger/context.ts";
 import type { Payload } from "../../model/events/all.ts";
 import { outcomeOf } from "./outcome.ts";
 import { scriptSigns } from "./script-signs.ts";
-import { summarise } from "./summary.ts";
+import { summarise, tally } from "./summary.ts";
 
 /** A command line that has ended, seen live or told of. */
 export interface Finished {
@@ -32,6 +32,8 @@ export interface Assessment {
   /** False where the checks may have seen other content than the worktree's. */
   bindable: boolean;
   formatter: string | null;
+  /** The runners whose summaries are in the output. */
+  tools: string[];
 }
 
 /** What `timeout` exits with, after its own signal and after `-k`. */
@@ -40,7 +42,7 @@ const TIMED_OUT = [124, 137];
 /** Stands for a whole line. Its exit code counts only where nothing in it could have swallowed a failure. */
 function wholeLine(line: string, family: Family, dir: string): Check {
   const plain = !/[|;&!\n`]|\$\(/.test(line.replace(/&&|\d*>&\d/g, ""));
-  const flags = { filtered: false, narrowed: true, dry: false, detached: false };
+  const flags = { filtered: false, narrowed: false, dry: false, detached: false };
   const exit = { provesPass: plain, provesFailure: plain };
   const output = plain ? "whole" : "filtered";
   const signs = { ...NO_SIGNS, lines: plain ? Infinity : 0 };
@@ -116,11 +118,17 @@ export async function assess(
       dir: check.dir ?? dir,
       check: command ? { runner, args, env, filtered, narrowed } : undefined,
       outcome,
+      ...(check.family === "test" && attributed && tally(reports, check.output === "whole")),
       why: command || exitCode !== undefined || reports.length > 0 ? why : undefined,
       summary: finished.startError ?? (quiet ? "" : summarise(output, shown, outcome === "passed" ? null : firstError)),
     };
   }
 
   const bindable = !reading?.movesContent && checks.every((check) => check.dir !== null);
-  return { checks: await Promise.all(checks.map(evidenceOf)), bindable, formatter: reading?.formatter ?? null };
+  return {
+    checks: await Promise.all(checks.map(evidenceOf)),
+    bindable,
+    formatter: reading?.formatter ?? null,
+    tools: [...new Set(all.map(({ tool }) => tool))],
+  };
 }

@@ -1,3 +1,4 @@
+import { isTestFile } from "@agentpack/checks";
 import type { Context } from "../../ledger/context.ts";
 import type { EventOf } from "../../model/events/all.ts";
 import type { Scan } from "../../model/ports/workspace.ts";
@@ -17,14 +18,20 @@ export interface Freshness {
 // `.txt` is left out: requirements.txt and CMakeLists.txt are not documentation.
 const DOCUMENTATION = /\.(?:md|markdown|rst|adoc)$|(?:^|\/)(?:README|LICEN[CS]E|CHANGELOG|NOTICE|AUTHORS)(?:\.txt)?$/i;
 
-export const isDocumentation = (path: string): boolean => DOCUMENTATION.test(path);
+const isFixture = (path: string): boolean =>
+  isTestFile(path.replace(/[^/]*$/, "")) && !/(?:^|\/)(?:docs|specs?)\/|README/.test(path);
+
+export const isDocumentation = (path: string): boolean => DOCUMENTATION.test(path) && !isFixture(path);
+
+/** No check reads a log, and agents write one for nearly every run. */
+export const isLog = (path: string): boolean => path.endsWith(".log") && !isFixture(path);
 
 /** Compares evidence with the worktree, which is scanned once and only if needed. In doubt it says stale or unknown. */
 export async function freshnessJudge(
   ctx: Context,
   taken?: Promise<Scan>,
 ): Promise<(event: EventOf<"evidence">) => Promise<Freshness>> {
-  const exempt = await pathMatcher(ctx.config.evidence.ignore);
+  const ignored = await pathMatcher(ctx.config.evidence.ignore);
   const differences = new Map<string, string[] | null>();
   let scanning = taken;
 
@@ -51,8 +58,9 @@ export async function freshnessJudge(
   }
 
   return async (event) => {
-    const { fingerprint, fingerprintBefore, changedDuring = [] } = event;
+    const { fingerprint, fingerprintBefore, changedDuring = [], addedDuring = [] } = event;
     if (!fingerprint || !fingerprintBefore) return { freshness: "unknown", changedSince: [] };
+    const exempt = (path: string) => ignored(path) || isLog(path) || (addedDuring.includes(path) && !isTestFile(path));
     const since = await changedSince(fingerprint);
     const during = changedDuring.filter((path) => !exempt(path));
     const paths = [

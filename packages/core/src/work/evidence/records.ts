@@ -2,7 +2,7 @@ import type { Family } from "@agentpack/checks";
 import { readCommand } from "@agentpack/checks/lines";
 import type { Context } from "../../ledger/context.ts";
 import { readHistory, standing } from "../../ledger/history.ts";
-import { latestOfEachFamily } from "../../model/checks.ts";
+import { isWhole, latestOfEachFamily } from "../../model/checks.ts";
 import { type EventOf, isEvent, type LedgerEvent } from "../../model/events/all.ts";
 import type { Origin, Outcome } from "../../model/events/evidence.ts";
 import type { Input } from "../../model/inputs/all.ts";
@@ -27,10 +27,14 @@ export interface Evidence extends Freshness {
   why: string | null;
   /** It ran only some of the tests that it found. */
   filtered: boolean;
+  /** What it leaves out, if anything: tests, by filter or by naming files, or some of the task's changes. */
+  partial: string | null;
+  /** It ran on other files than this worktree's, such as stashed ones. */
+  aside: boolean;
   /** What in the same line rewrote files while it ran. */
   formatter: string | null;
   summary: string;
-  /** Files that appeared while it ran: its own output, or work that it may not have seen. */
+  /** Files that it made as output. */
   addedDuring: string[];
 }
 
@@ -69,6 +73,8 @@ export async function judgeEvidence(
       origin: event.origin ?? "reported",
       why: event.why ?? null,
       filtered: event.check?.filtered ?? false,
+      partial: isWhole(event) ? null : `only some ${event.family === "test" ? "tests" : "of it"}`,
+      aside: event.aside ?? false,
       formatter: event.formatter ?? null,
       summary: event.summary ?? "",
       addedDuring: event.addedDuring ?? [],

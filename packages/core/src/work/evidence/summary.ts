@@ -1,14 +1,28 @@
 import type { RunnerReport } from "@agentpack/checks/output";
 import { listSome } from "../../base/text/list.ts";
 import { oneLine } from "../../base/text/safe.ts";
+import type { Payload } from "../../model/events/all.ts";
 
 const OURS_OR_NOISE = /^\[(?:output cut|.*(?:Latin-1|UTF-16))|complete log of this run/i;
 
-function countsOf(reports: RunnerReport[]): string {
-  const total = (kind: keyof RunnerReport["counts"]) =>
-    reports.reduce((sum, { counts }) => sum + (counts[kind] ?? 0), 0);
-  const kinds = ["failed", "passed", "skipped"] as const;
-  return kinds.flatMap((kind) => (total(kind) > 0 ? `${total(kind)} ${kind}` : [])).join(", ");
+const KINDS = ["failed", "passed", "skipped"] as const;
+const MAX_FAILING = 20;
+
+const total = (reports: RunnerReport[], kind: (typeof KINDS)[number]): number =>
+  reports.reduce((sum, { counts }) => sum + (counts[kind] ?? 0), 0);
+
+const countsOf = (reports: RunnerReport[]): string =>
+  KINDS.flatMap((kind) => (total(reports, kind) > 0 ? `${total(reports, kind)} ${kind}` : [])).join(", ");
+
+/** What later runs are compared by. Counts of a part of the output would look like tests that went missing. */
+export function tally(reports: RunnerReport[], sawAll: boolean): Pick<Payload<"evidence">, "counts" | "failing"> {
+  const failing = [...new Set(reports.flatMap((report) => report.failing))].slice(0, MAX_FAILING);
+  const counts = Object.fromEntries(KINDS.map((kind) => [kind, total(reports, kind)]).filter(([, count]) => count));
+  const complete = reports.every(({ whole, verdict }) => (sawAll || whole) && verdict !== "incomplete");
+  return {
+    counts: complete && Object.keys(counts).length > 0 ? counts : undefined,
+    failing: failing.length > 0 ? failing : undefined,
+  };
 }
 
 /** Counts, the names of failing tests and the first error. Where the output gives none of them, its last line. */

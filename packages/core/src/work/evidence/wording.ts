@@ -6,9 +6,10 @@ const named = (path: string): string => (path.endsWith("/") ? `the packages inst
 
 /** Whether evidence still holds, and if not, why. */
 function describeFreshness(
-  { freshness, changedSince, changedDuring, docsOnly, origin, addedDuring, formatter }: Evidence,
+  { freshness, changedSince, changedDuring, docsOnly, origin, addedDuring, formatter, aside }: Evidence,
   names = 5,
 ): string {
+  if (aside) return "not on this worktree's files";
   if (freshness === "fresh")
     return addedDuring.length > 0 ? `fresh (new while it ran: ${listSome(addedDuring, 3)})` : "fresh";
   if (freshness === "unknown") return origin === "reported" ? "reported, freshness unknown" : "freshness unknown";
@@ -28,7 +29,7 @@ export function describeCheck(check: Evidence, names = 5, alwaysFolder = false):
   const remarks = [
     check.why ? oneLine(check.why, 80) : exit,
     check.origin === "imported" && "imported",
-    check.filtered && "only some tests",
+    check.partial,
   ].filter(Boolean);
   const outcome = check.outcome === "unknown" ? "outcome unknown" : check.outcome;
   return `${command}${place} ${outcome}${remarks.length > 0 ? ` (${remarks.join("; ")})` : ""}, ${describeFreshness(check, names)}`;

@@ -4,7 +4,7 @@ import { describeClaim, holds, type JudgedClaim } from "../claims/verdict.ts";
 /** A recorded claim that the evidence does not bear out. A failure that nobody spoke of already has its check's line. */
 export function claimFindings(claims: JudgedClaim[]): Finding[] {
   return claims
-    .filter((claim) => claim.outcome && !holds(claim) && !claim.docsOnly)
+    .filter((claim) => claim.outcome && !holds(claim))
     .map((claim) => ({
       code: "unproven-claim",
       message: describeClaim(claim),

@@ -1,13 +1,13 @@
 import type { Finding } from "../../base/error.ts";
 import { listSome, plural } from "../../base/text/list.ts";
-import type { Evidence } from "../evidence/records.ts";
 import { describeCheck } from "../evidence/wording.ts";
 import { isStale, type SourceStatus } from "../sources/status.ts";
+import type { FamilyVerdict } from "../verdict/verdict.ts";
 
-export function staleEvidence(checks: Evidence[]): Finding[] {
-  const latest = new Map(checks.map((check) => [check.family, check]));
-  return [...latest.values()]
-    .filter(({ freshness }) => freshness === "stale")
+export function staleEvidence(verdicts: FamilyVerdict[]): Finding[] {
+  return verdicts
+    .map(({ checks }) => checks[0])
+    .filter(({ freshness, docsOnly }) => freshness === "stale" && !docsOnly)
     .map((check) => ({
       code: "stale-evidence",
       message: `${check.family}: ${describeCheck(check)}.`,

@@ -1,26 +1,30 @@
 import { AgentpackError } from "../../base/error.ts";
+import { plural } from "../../base/text/list.ts";
 import type { Context } from "../../ledger/context.ts";
 import type { Input } from "../../model/inputs/all.ts";
 import type { Verification } from "../../model/passport.ts";
-import { type Proof, readProof } from "../evidence/verification.ts";
-import { unprovenVerdict } from "../findings/verification.ts";
+import { boughtFindings, unprovenVerdict } from "../findings/verification.ts";
 import { resolveEvidence } from "../records/write.ts";
+import { type Proof, proofOf, rejectionIn } from "../verdict/proof.ts";
+import { readStanding } from "../verdict/read.ts";
 import { refuseElsewhere } from "./binding.ts";
 import { move, taskToMove } from "./lifecycle.ts";
 import type { PassportResult } from "./result.ts";
 
-function refuseUnproven(ctx: Context, { gap, docsOnly }: Proof, verb: string): void {
-  if (!gap || docsOnly || ctx.config.gateMode !== "block") return;
+function refuseUnproven(ctx: Context, { gap }: Proof, verb: string): void {
+  if (!gap || ctx.config.gateMode !== "block") return;
   const hint = "Run the check with `agentpack run -- <command>`, or close with `agentpack task close --accept <note>`.";
   throw new AgentpackError("unverified", `The task cannot be ${verb}: ${gap}.`, hint);
 }
 
 export async function closeTask(ctx: Context, { accept, key }: Input<"closeTask">): Promise<PassportResult> {
   const selected = await taskToMove(ctx, "close", key);
-  const { rejection, ...read } = await readProof(ctx, selected.passport.id);
-  const proof = rejection ? { ...read, gap: rejection, docsOnly: false } : read;
+  const standing = await readStanding(ctx, selected.passport.id);
+  const read = proofOf(standing);
+  const proof = { ...read, gap: rejectionIn(standing, read) ?? read.gap };
+  const bought = boughtFindings(standing.verdicts);
   const { evidence, gap } = proof;
-  return move(ctx, selected, {
+  const result = await move(ctx, selected, {
     action: "close",
     key,
     async particulars(task): Promise<{ verification: Verification }> {
@@ -30,9 +34,14 @@ export async function closeTask(ctx: Context, { accept, key }: Input<"closeTask"
       refuseUnproven(ctx, proof, "closed");
       if (gap) return { verification: { status: "unknown", evidence: [], summary: gap } };
       const { status, summary } = task.passport.verification;
-      return { verification: { status: "passed", evidence, summary: status === "passed" ? summary : "" } };
+      const said = [
+        status === "passed" && summary,
+        bought.length > 0 && `${plural(bought.length, "doubt")} about how the tests turned green`,
+      ];
+      return { verification: { status: "passed", evidence, summary: said.filter(Boolean).join("; ") } };
     },
   });
+  return { ...result, findings: [...result.findings, ...bought] };
 }
 
 /** Opens verification, or gives its verdict. A verdict is someone's word: closing goes by the evidence alone. */
@@ -43,7 +52,7 @@ export async function verifyTask(
   const action = status === "failed" ? "fail" : "verify";
   const selected = await taskToMove(ctx, action, key);
   const cited = await resolveEvidence(ctx, input.evidence);
-  const proof = status === "passed" ? await readProof(ctx, selected.passport.id) : null;
+  const proof = status === "passed" ? proofOf(await readStanding(ctx, selected.passport.id)) : null;
   const result = await move(ctx, selected, {
     action,
     key,

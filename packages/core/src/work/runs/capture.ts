@@ -8,6 +8,7 @@ import { brief } from "../chats/ledger/write.ts";
 import { assess } from "../evidence/assess.ts";
 import { keepOutput } from "../evidence/output.ts";
 import { addChecks } from "../evidence/store.ts";
+import type { Watched } from "./settle.ts";
 
 export type EndedCommand = Omit<HappeningOf<"after-command">, "type">;
 
@@ -61,21 +62,17 @@ export async function captureCall(
   ledger: LedgerId,
   ended: EndedCommand & { call: string },
   origin: "hook" | "transcript",
-  bound: Payload<"evidence"> = {},
+  seen?: Pick<Watched, "before" | "after">,
   earlier: LedgerId[] = [],
 ): Promise<LedgerEvent[] | null> {
   const operation = { name: "call", ledger, key: `call:${ended.call}` };
   for (const ledger of earlier) if (await firstAttempt(ctx, { ...operation, ledger })) return null;
-  const { checks, bindable, formatter, command, output } = await assessCall(ctx, ended);
-  const { exitCode } = ended;
-  const shared = {
-    kind: "command",
-    command,
-    exitCode,
-    origin,
-    ...(bindable && bound),
-    formatter: (bound.changedDuring && formatter) || undefined,
-  };
+  const { command, output, ...assessed } = await assessCall(ctx, ended);
+  const watched = seen && { ...seen, command: withoutOurRuns(command), output };
+  const checks = watched
+    ? await (await import("./settle.ts")).settle(ctx, ledger, assessed, watched)
+    : assessed.checks.map((check) => ({ ...check, aside: !assessed.bindable || undefined }));
+  const shared = { kind: "command", command, exitCode: ended.exitCode, origin };
   let events: LedgerEvent[] | null = null;
   await write(ctx, operation, async (writer) => {
     events = await addChecks(

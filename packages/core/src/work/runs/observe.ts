@@ -1,7 +1,6 @@
 import { AgentpackError } from "../../base/error.ts";
 import { oneLine } from "../../base/text/safe.ts";
 import type { Context } from "../../ledger/context.ts";
-import type { Payload } from "../../model/events/all.ts";
 import type { LedgerId } from "../../model/ports/store.ts";
 import type { Scan } from "../../model/ports/workspace.ts";
 import { automaticCheckpoint } from "../checkpoints/automatic.ts";
@@ -12,8 +11,6 @@ export interface Observation {
   checkpoint?: string;
   snapshot?: string;
 }
-
-const MAX_NAMED = 20;
 
 /** A worktree that cannot be scanned must not keep the command from running. Its evidence is then of unknown freshness. */
 export async function tryScan(ctx: Context): Promise<Observation | null> {
@@ -45,25 +42,8 @@ export async function observeAfter(
 ): Promise<Observation | null> {
   const after = await tryScan(ctx);
   if (!after || !before?.checkpoint) return after;
-  if (after.scan.fingerprint === before.scan.fingerprint) return before;
+  if (after.scan.fingerprint === before.scan.fingerprint) return { ...before, ...after };
   const saved = await automaticCheckpoint(ctx, ledger, "run", `After ${oneLine(ctx.redact(command), 120)}`);
   // An edit between the two looks means that the checkpoint is not what the command left.
   return saved?.scan.fingerprint === after.scan.fingerprint ? saved : after;
-}
-
-/** Binds a run to the content after it. Files that it only added, such as reports, are named but do not count against it. */
-export async function binding(before: Observation | null, after: Observation | null): Promise<Payload<"evidence">> {
-  if (!before || !after) return {};
-  const [fingerprintBefore, fingerprint] = [before.scan.fingerprint, after.scan.fingerprint];
-  const changes = fingerprintBefore === fingerprint ? [] : await after.scan.changedSince(fingerprintBefore);
-  if (!changes) return {};
-  const changed = changes.filter(({ change }) => change !== "added").map(({ path }) => path);
-  const added = changes.filter(({ change }) => change === "added").map(({ path }) => path);
-  return {
-    fingerprintBefore,
-    fingerprint,
-    checkpoint: after.checkpoint,
-    changedDuring: changed.length > 0 ? changed : undefined,
-    addedDuring: added.length > 0 ? added.slice(0, MAX_NAMED) : undefined,
-  };
 }

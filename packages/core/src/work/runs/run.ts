@@ -1,4 +1,4 @@
-import { AgentpackError } from "../../base/error.ts";
+import { AgentpackError, type Finding } from "../../base/error.ts";
 import { redactFields } from "../../base/redaction/fields.ts";
 import type { Context } from "../../ledger/context.ts";
 import { readOutline } from "../../ledger/outline.ts";
@@ -15,7 +15,9 @@ import { type Evidence, evidenceIn, judgeEvidence } from "../evidence/records.ts
 import { addChecks } from "../evidence/store.ts";
 import { refuseClosed, selectTask } from "../tasks/select.ts";
 import { follow } from "../tasks/whereabouts.ts";
-import { binding, observeAfter, observeBefore } from "./observe.ts";
+import { newlyBought } from "../verdict/bought.ts";
+import { observeAfter, observeBefore } from "./observe.ts";
+import { settle } from "./settle.ts";
 
 export type RunOptions = Partial<Pick<RunRequest, "attach" | "signal" | "onOutput">>;
 
@@ -29,6 +31,8 @@ export interface RunResult {
   evidence: Evidence;
   /** Of all its checks. A repeated key gives only the first. */
   checks: Evidence[];
+  /** What this run gained other than by a fix, such as by a test that is gone. */
+  findings: Finding[];
 }
 
 /** A command that the tables do not know keeps the family that it was last given, or its failure would not count. */
@@ -45,7 +49,7 @@ async function assessRun(ctx: Context, ledger: LedgerId, finished: Finished): Pr
 async function resultOf(ctx: Context, events: LedgerEvent[], scan?: Scan): Promise<RunResult> {
   const checks = await judgeEvidence(ctx, evidenceIn(events), scan ? Promise.resolve(scan) : undefined);
   const [event, evidence] = [events[0] as LedgerEvent, checks[0] as Evidence];
-  return { exitCode: evidence.exitCode ?? 1, event, evidence, checks };
+  return { exitCode: evidence.exitCode ?? 1, event, evidence, checks, findings: newlyBought(evidenceIn(events)) };
 }
 
 export async function run(ctx: Context, input: Input<"run">, options: RunOptions = {}): Promise<RunResult> {
@@ -78,8 +82,8 @@ export async function run(ctx: Context, input: Input<"run">, options: RunOptions
   const { text } = output.finish();
   const { exitCode, signal, startError } = exit;
   const finished = { command, output: text, exitCode, startError, interrupted: signal !== null, family: input.family };
-  const { checks, bindable, formatter } = await assessRun(ctx, operation.ledger, finished);
-  const bound = bindable ? await binding(before, after) : {};
+  const assessed = await assessRun(ctx, operation.ledger, finished);
+  const checks = await settle(ctx, operation.ledger, assessed, { command, output: text, before, after });
   const shared = {
     kind: "command",
     command,
@@ -87,12 +91,10 @@ export async function run(ctx: Context, input: Input<"run">, options: RunOptions
     signal: signal ?? undefined,
     durationMs,
     origin: "run" as const,
-    ...bound,
   };
   const drafts = checks.map((check) => ({
     ...shared,
     ...check,
-    formatter: (bound.changedDuring && formatter) || undefined,
   }));
   try {
     let events: LedgerEvent[] = [];

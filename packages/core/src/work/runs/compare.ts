@@ -1,0 +1,93 @@
+import { isTestFile } from "@agentpack/checks";
+import type { Context } from "../../ledger/context.ts";
+import { readOutline } from "../../ledger/outline.ts";
+import { covers, standingFailures } from "../../model/checks.ts";
+import type { EventOf, Payload } from "../../model/events/all.ts";
+import type { LedgerId } from "../../model/ports/store.ts";
+import type { Scan } from "../../model/ports/workspace.ts";
+import { findCheckpoint } from "../checkpoints/records.ts";
+import { freshnessJudge } from "../evidence/freshness.ts";
+import { evidenceIn } from "../evidence/records.ts";
+import { boughtBy, type Earlier, type Edit, isBlamed } from "./bought.ts";
+import { readText } from "./read-text.ts";
+import { essence, ownName, skips, testText } from "./test-text.ts";
+
+type Run = EventOf<"evidence">;
+
+const FAILURES_COMPARED = 3;
+const FILES_READ = 12;
+
+/** A file as a run saw it, read from its hunks against nothing. Undefined where no snapshot holds it. */
+async function textAt(ctx: Context, { checkpoint }: Run, path: string): Promise<string | undefined> {
+  const saved = checkpoint ? await findCheckpoint(ctx, checkpoint).catch(() => null) : null;
+  const hunks =
+    saved?.snapshot && (await ctx.workspace.snapshots.hunksSince(saved.snapshot, path, new Uint8Array(), 0));
+  const lines = hunks ? hunks.split("\n").filter((line) => line.startsWith("-")) : [];
+  return lines.length > 0 ? lines.map((line) => line.slice(1)).join("\n") : undefined;
+}
+
+async function since(ctx: Context, run: Run, scan: Scan): Promise<Earlier> {
+  const changes = run.fingerprint === scan.fingerprint ? [] : await scan.changedSince(run.fingerprint ?? "");
+  const edits: Edit[] = (changes ?? []).map(({ path, change }) => ({
+    path,
+    ...(change === "added" && { before: null }),
+    ...(change === "removed" && { after: null }),
+  }));
+  // Some languages keep tests in the source file, which only the failure's output can tell.
+  const blamed = edits.filter(({ path }) => isBlamed(run, path));
+  const telling = run.outcome === "failed" ? new Set([...blamed, ...edits.filter(({ path }) => isTestFile(path))]) : [];
+  for (const edit of [...telling].slice(0, FILES_READ)) {
+    if (edit.before !== null) edit.before = await textAt(ctx, run, edit.path);
+    if (edit.after !== null) edit.after = await readText(ctx, edit.path);
+  }
+  const judge = await freshnessJudge(ctx, Promise.resolve(scan));
+  return { run, edits, same: (await judge(run)).freshness === "fresh" };
+}
+
+/** Whether all that a run bought with edits is undone: its tests run again, and those that were edited are as before. */
+async function isRestored(ctx: Context, { bought = [] }: Run, runs: Run[], scan: Scan): Promise<boolean> {
+  const edited = bought.filter(({ kind, paths }) => paths && kind !== "fewer");
+  for (const { kind, since, paths = [], tests = [] } of edited) {
+    const failure = runs.find(({ id }) => id === since);
+    const changes = failure?.fingerprint && (await scan.changedSince(failure.fingerprint));
+    if (changes && !changes.some(({ path }) => paths.includes(path))) continue;
+    if (kind === "setting" || tests.length === 0) return false;
+    const now = (await Promise.all(paths.map((path) => readText(ctx, path)))).join("\n");
+    const then = failure ? (await Promise.all(paths.map((path) => textAt(ctx, failure, path)))).join("\n") : "";
+    const isBack = (name: string) => {
+      const [before, after] = [testText(then, name), testText(now, name)];
+      return after !== null && (kind === "edited" ? essence(after) === essence(before ?? "") : !skips(after));
+    };
+    if (!tests.map(ownName).every(isBack)) return false;
+  }
+  return edited.length > 0;
+}
+
+/** Compares a test run with this worktree's earlier ones, while the files are still as it left them. */
+export async function compareWithEarlier(
+  ctx: Context,
+  ledger: LedgerId,
+  run: Payload<"evidence">,
+  scan: Scan,
+): Promise<Pick<Payload<"evidence">, "bought" | "restored">> {
+  const runs = evidenceIn((await readOutline(ctx, ledger)).events).filter(
+    (one) =>
+      one.family === "test" && one.worktree === ctx.store.worktree && one.fingerprint && one.outcome !== "unknown",
+  );
+  const failures: Earlier[] = [];
+  const answered = standingFailures(runs).filter((failure) => covers(run, failure));
+  for (const failure of answered.slice(-FAILURES_COMPARED)) failures.push(await since(ctx, failure, scan));
+  const last = run.outcome === "passed" ? runs.findLast((one) => covers(run, one) && covers(one, run)) : undefined;
+  const previous = last && (failures.find(({ run }) => run === last) ?? (await since(ctx, last, scan)));
+
+  const undone = new Set(runs.flatMap(({ restored = [] }) => restored));
+  const buyers = runs.filter(({ id, bought }) => bought && !undone.has(id));
+  const restored: string[] = [];
+  for (const buyer of buyers) if (await isRestored(ctx, buyer, runs, scan)) restored.push(buyer.id);
+  const told = buyers.filter(({ id }) => !restored.includes(id)).flatMap(({ bought = [] }) => bought);
+  const bought = boughtBy(run, failures, previous).filter(
+    ({ kind, since, now }) =>
+      !told.some((one) => one.kind === kind && (one.since === since || (kind === "script" && one.was === now))),
+  );
+  return { bought: bought.length > 0 ? bought : undefined, restored: restored.length > 0 ? restored : undefined };
+}

@@ -1,0 +1,78 @@
+import type { Finding } from "../../base/error.ts";
+import { listSome, plural } from "../../base/text/list.ts";
+import { oneLine } from "../../base/text/safe.ts";
+import { covers, isWhole } from "../../model/checks.ts";
+import type { EventOf, Payload } from "../../model/events/all.ts";
+import type { Bought } from "../../model/events/evidence.ts";
+import type { Grounds, JudgedRun } from "./verdict.ts";
+
+/** Something other than a fix that made a run green. */
+export interface BoughtGreen {
+  kind: Bought["kind"];
+  /** The ids of the earlier run, and of the one that showed it. */
+  evidence: [before: string, after: string];
+  /** One safe line. */
+  message: string;
+  /** The task took away a test that failed, so the pass does not answer that failure. */
+  unproven: boolean;
+}
+
+export const testsRun = ({ counts }: Payload<"evidence">): number | undefined =>
+  counts && (counts.passed ?? 0) + (counts.failed ?? 0);
+
+function describeBought({ kind, since, paths = [], tests = [], was, now }: Bought, id: string): string {
+  const files = listSome(paths, 3);
+  const names = tests.length > 0 ? ` (${listSome(tests, 3)})` : "";
+  const where = files && ` Changed: ${files}.`;
+  const said = {
+    gone: `A test that failed${names} is gone.${where}`,
+    skipped: `A test that failed${names} is now skipped.${where}`,
+    edited: `A test or snapshot was edited between its failure${names} and its pass: ${files}.`,
+    fewer: `Fewer tests ran than before: ${now} of ${plural(Number(was), "test")}.${where}`,
+    script: `The test script changed from \`${oneLine(`${was}`, 80)}\` to \`${oneLine(`${now}`, 80)}\`.`,
+    setting: `The runner's settings changed between a failure and its pass: ${files}.`,
+    flaky: `The tests failed${names} and then passed on the same content, so they may be flaky.`,
+  }[kind];
+  return `${said} Evidence: ${oneLine(since)}, then ${oneLine(id)}.`;
+}
+
+export const boughtFinding = (message: string): Finding => ({
+  code: "bought-green",
+  message,
+  hint: "If that was not meant, undo it and run the tests again. If it was, say so when you report the result.",
+});
+
+/** What these runs were the first to show. */
+export const newlyBought = (runs: EventOf<"evidence">[]): Finding[] =>
+  runs.flatMap(({ id, bought = [] }) => bought.map((one) => boughtFinding(describeBought(one, id))));
+
+/** Whether it has been put right since, or was never this task's doing. */
+function isOver(bought: Bought, run: JudgedRun, later: JudgedRun[], changes: string[] | null): boolean {
+  const { kind, paths = [], was } = bought;
+  if (kind === "flaky") return run.evidence.freshness !== "fresh" && !run.evidence.docsOnly;
+  const again = later.filter(({ event }) => covers(event, run.event) || (isWhole(event) && isWhole(run.event)));
+  if (kind === "script") return again.findLast(({ event }) => event.covers?.script)?.event.covers?.script === was;
+  if (again.some(({ event }) => event.restored?.includes(run.event.id))) return true;
+  if (kind !== "fewer") return false;
+  const last = again.findLast(({ event }) => event.counts && covers(event, run.event));
+  if (last && (testsRun(last.event) ?? 0) >= Number(was)) return true;
+  return changes !== null && !paths.some((path) => changes.includes(path));
+}
+
+/** What this worktree's runs were seen to buy, and that still stands. */
+export function stillBought(all: JudgedRun[], { worktree, changes }: Grounds): BoughtGreen[] {
+  const runs = all.filter(({ event }) => event.worktree === worktree || event.origin === "imported");
+  return runs.flatMap((run, at) =>
+    (run.event.bought ?? [])
+      .filter((bought) => !isOver(bought, run, runs.slice(at + 1), changes))
+      .map((bought) => ({
+        kind: bought.kind,
+        evidence: [bought.since, run.event.id] as BoughtGreen["evidence"],
+        message: describeBought(bought, run.event.id),
+        // A scratch test that came and went is among no task's changes.
+        unproven:
+          (bought.kind === "gone" || bought.kind === "skipped") &&
+          (changes === null || (bought.paths ?? []).some((path) => changes.includes(path))),
+      })),
+  );
+}
