@@ -57,4 +57,4 @@ export type { SourceDiff } from "./work/sources/changes.ts";
 export type { RemovedSources } from "./work/sources/remove.ts";
 export type { SourceStatus } from "./work/sources/status.ts";
 export type { BoughtGreen } from "./work/verdict/bought.ts";
-export type { FamilyVerdict } from "./work/verdict/verdict.ts";
+export { type FamilyVerdict, holdsNow } from "./work/verdict/verdict.ts";

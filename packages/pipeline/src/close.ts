@@ -4,7 +4,8 @@ import { readProgress } from "./progress.ts";
 import { storedPlan } from "./stored-plan.ts";
 
 /** Completes the plan and the task. The pack decides by its own evidence whether that counts as passed. */
-export async function closeTask(pack: Pack, { outcome }: Result, emit: (event: PipelineEvent) => void): Promise<void> {
+export async function closeTask(pack: Pack, ended: Result, emit: (event: PipelineEvent) => void): Promise<Result> {
+  const { outcome, message } = ended;
   const stored = await storedPlan(pack);
   if (stored) {
     let { steps } = stored.plan;
@@ -21,6 +22,7 @@ export async function closeTask(pack: Pack, { outcome }: Result, emit: (event: P
     await pack.verifyTask();
     await pack.verifyTask({ status: "failed", summary: "The fix changed the tests that judge it." });
   }
+  const unproven = outcome === "passed" && (await pack.status()).unproven;
   try {
     const accept = outcome === "accepted" ? "A reviewer judged the plan's criteria to be met." : undefined;
     for (const finding of (await pack.closeTask({ accept })).findings) emit({ type: "warning", ...finding });
@@ -28,4 +30,6 @@ export async function closeTask(pack: Pack, { outcome }: Result, emit: (event: P
     if (!(error instanceof AgentpackError) || error.code !== "unverified") throw error;
     emit({ type: "warning", code: error.code, message: error.message, hint: error.hint });
   }
+  if (!unproven) return ended;
+  return { ...ended, outcome: "unverified", message: `${message} That does not verify the task: ${unproven}.` };
 }

@@ -52,10 +52,10 @@ async function runTask(task: string, options: RunOptions, start: Start, redact: 
     const { pack } = session.project();
     if (start.passport && options.request) await pack.updateTask({ constraints: [options.request] });
     await saveProgress(pack, start.progress);
-    const ended = await (await import("./graph.ts")).runGraph(session, start.progress);
+    const last = await (await import("./graph.ts")).runGraph(session, start.progress);
     const project = session.project();
-    const finished = FINISHED.includes(ended.outcome);
-    if (finished) await closeTask(project.pack, ended, options.onEvent);
+    const finished = FINISHED.includes(last.outcome);
+    const ended = finished ? await closeTask(project.pack, last, options.onEvent) : last;
     const { branch } = await project.workspace.repository.head();
     const { worktree } = (await readProgress(project.pack)) ?? {};
     const where = worktree && branch ? { worktree: project.workspace.root, branch } : {};

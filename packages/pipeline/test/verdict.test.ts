@@ -23,6 +23,12 @@ test("doing nothing and leaning on an ignored file fail; the commit is one, and 
   expect([warning(run, "own-tree-changed"), repo.read("stray.txt")]).toEqual([expect.stringContaining("stray"), "x"]);
 });
 
+test("a test command that leaves tests out gives the pack's verdict, and no pass", () => {
+  const repo = shop({ quick: [{ write: FIX }] }, { ...TESTS, "test/other.test.js": "throw 1;\n" });
+  const { last } = repo.run(REQUEST, "--quick", "--test-command", `node --test ${Object.keys(TESTS)[0]}`);
+  expect(last).toMatchObject({ outcome: "unverified", message: expect.stringContaining("only some tests") });
+});
+
 test("a commit from which a hook unstaged the fix is taken back", () => {
   const repo = shop();
   repo.write({ ".git/hooks/pre-commit": "#!/bin/sh\ngit reset -q -- src/charge.js\n" });

@@ -29,7 +29,7 @@ const claims = command({
         ? ["A check that stands failed fails --strict, also when that is admitted."]
         : []),
     ];
-    return { json, text: lines.join("\n"), exitCode: strict && json.blocking ? 1 : 0 };
+    return { json, text: lines.join("\n"), exitCode: strict && !json.ok ? 1 : 0 };
   },
 });
 

@@ -1,4 +1,4 @@
-import { AgentpackError, describeCheck, type Input, type RunResult, type Workspace } from "@agentpack/core";
+import { AgentpackError, describeCheck, type Evidence, holdsNow, type Input, type RunResult, type Workspace } from "@agentpack/core";
 import type { RunOptions } from "../options.ts";
 import type { Tools } from "./stage.ts";
 
@@ -43,7 +43,7 @@ export interface TestRun {
   fingerprint: string;
 }
 
-/** The only source of a verdict. */
+/** Decides a round. Whether the task is verified is the pack's verdict, at its close. */
 export async function runTests(tools: Tools, command: string, folder = "."): Promise<TestRun> {
   const { files, root } = tools.workspace;
   const { pack } = folder === "." ? tools : await tools.open(root, folder);
@@ -57,14 +57,18 @@ export async function runTests(tools: Tools, command: string, folder = "."): Pro
   }
   const after = await files.scan();
   const made = (await after.changedSince(before.fingerprint))?.filter(({ change }) => change === "added") ?? [];
+  const leftovers = made.map(({ path }) => path);
+  // No round of edits can keep the run from making its own files.
+  const ownDoing = ({ changedSince }: Evidence) =>
+    changedSince.length > 0 && changedSince.every((path) => leftovers.includes(path));
   const judged = checks.filter(({ family }) => family !== "other");
-  const weak = judged.find(({ outcome, freshness }) => outcome !== "passed" || freshness !== "fresh");
+  const weak = judged.find((check) => check.outcome !== "passed" || !(holdsNow(check) || ownDoing(check)));
   const shown = weak ?? judged[0] ?? evidence;
   return {
     evidence: shown.id,
     passed: !weak && exitCode === 0,
     said: `${describeCheck(shown)}.${!weak && exitCode !== 0 ? ` But the line exited ${exitCode}.` : ""} ${shown.summary}`.trim(),
-    leftovers: made.map(({ path }) => path),
+    leftovers,
     fingerprint: after.fingerprint,
   };
 }

@@ -10,8 +10,6 @@ import { type Claim, holds, type JudgedClaim, judgeClaims, standingClaims } from
 export interface ClaimAudit {
   /** Every claim holds; under `strict`, on evidence that was seen live, and with no check that stands failed. */
   ok: boolean;
-  /** Not `ok`. */
-  blocking: boolean;
   /** Zero means that nothing was claimed, which is not the same as that all is well. */
   claimsDetected: number;
   claims: JudgedClaim[];
@@ -50,7 +48,6 @@ export async function auditClaims(ctx: Context, { text, strict }: Input<"auditCl
   );
   return {
     ok: failing.length === 0,
-    blocking: failing.length > 0,
     claimsDetected: claims.filter(({ outcome }) => outcome).length,
     claims,
   };
