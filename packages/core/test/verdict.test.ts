@@ -148,8 +148,8 @@ describe("bought green", () => {
       "passed",
       [write(MUL, HEAD + spec("mul", 6).replace("{\n", "{\n  return;\n") + rest)],
     ],
-    ["narrowing the script", "script", "passed", [write("package.json", scripts({ test: ONE }))]],
-    ["a script that tests nothing", "script", "passed", [write("package.json", scripts({ test: "echo ok" }))]],
+    ["narrowing the script", "script", "partial", [write("package.json", scripts({ test: ONE }))]],
+    ["a script that tests nothing", "script", "partial", [write("package.json", scripts({ test: "echo ok" }))]],
   ])("%s is said everywhere, and to the agent once", async (_, kind, state, steps) => {
     const story = await calculator();
     await play(story, [spoil, "npm test", ...steps]);

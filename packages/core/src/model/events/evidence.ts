@@ -36,6 +36,8 @@ const bought = v.object({
   /** The script, or the number of tests, at the earlier run and at this one. */
   was: v.optional(v.union([v.string(), v.number()])),
   now: v.optional(v.union([v.string(), v.number()])),
+  /** How many tests the failed run had, where a changed script or setting now runs fewer. */
+  cutFrom: maybeCount,
 });
 
 export type Part = v.InferOutput<typeof part>;

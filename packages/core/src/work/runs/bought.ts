@@ -117,6 +117,14 @@ function fewerTests({ run: earlier, edits }: Earlier, run: Run): Omit<Bought, "s
   return [{ kind: "fewer", was: ran, now, paths: pathsOf(likely.length > 0 ? likely : edits) }];
 }
 
+/** A script or setting that changed after a failure, and runs fewer tests, may have left out those that failed. */
+function withCut(bought: Bought, failures: Earlier[], run: Run): Bought {
+  const failure = failures.find(({ run }) => run.id === bought.since)?.run;
+  const ran = failure?.counts?.failed ? testsRun(failure) : undefined;
+  const now = bought.kind === "script" ? (testsRun(run) ?? 0) : bought.kind === "setting" ? testsRun(run) : undefined;
+  return ran !== undefined && now !== undefined && now < ran ? { ...bought, cutFrom: ran } : bought;
+}
+
 /** What a test run bought, against the `failures` that it covers and the `previous` run of the same tests. */
 export function boughtBy(run: Run, failures: Earlier[], previous: Earlier | undefined): Bought[] {
   const since = (earlier: Earlier, found: Omit<Bought, "since">[]) =>
@@ -128,5 +136,5 @@ export function boughtBy(run: Run, failures: Earlier[], previous: Earlier | unde
     if (!explained) found.push(...since(previous, fewerTests(previous, run)));
   }
   // Several spellings of one failure are one piece of news.
-  return [...new Map(found.map((one) => [`${one.kind} ${one.paths}`, one])).values()];
+  return [...new Map(found.map((one) => [`${one.kind} ${one.paths}`, withCut(one, failures, run)])).values()];
 }

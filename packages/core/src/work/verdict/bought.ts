@@ -59,6 +59,12 @@ function isOver(bought: Bought, run: JudgedRun, later: JudgedRun[], changes: str
   return changes !== null && !paths.some((path) => changes.includes(path));
 }
 
+function dropsFailure({ kind, paths = [], cutFrom }: Bought, later: JudgedRun[], changes: string[] | null): boolean {
+  if (cutFrom !== undefined) return !later.some(({ event }) => (testsRun(event) ?? 0) >= cutFrom);
+  // A scratch test that came and went is among no task's changes.
+  return (kind === "gone" || kind === "skipped") && (changes === null || paths.some((path) => changes.includes(path)));
+}
+
 /** What this worktree's runs were seen to buy, and that still stands. */
 export function stillBought(all: JudgedRun[], { worktree, changes }: Grounds): BoughtGreen[] {
   const runs = all.filter(({ event }) => event.worktree === worktree || event.origin === "imported");
@@ -69,10 +75,7 @@ export function stillBought(all: JudgedRun[], { worktree, changes }: Grounds): B
         kind: bought.kind,
         evidence: [bought.since, run.event.id] as BoughtGreen["evidence"],
         message: describeBought(bought, run.event.id),
-        // A scratch test that came and went is among no task's changes.
-        unproven:
-          (bought.kind === "gone" || bought.kind === "skipped") &&
-          (changes === null || (bought.paths ?? []).some((path) => changes.includes(path))),
+        unproven: dropsFailure(bought, runs.slice(at + 1), changes),
       })),
   );
 }
