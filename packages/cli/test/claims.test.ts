@@ -99,7 +99,7 @@ test("a narrower pass never hides a failure: it contradicts on the same content,
   expect(verdict()).toMatchObject({ verdict: "contradicted", command: "node --test | tail -20", dir: "." });
   repo.write({ "api/charges": "1" });
   run("cd api && node --test");
-  expect(verdict()).toMatchObject({ verdict: "supported", gaps: [expect.stringContaining("node --test | tail")] });
+  expect(verdict()).toMatchObject({ verdict: "partial", gaps: [expect.stringContaining("node --test | tail")] });
   run("node --test");
   expect(verdict().gaps).toEqual([]);
 });
@@ -121,7 +121,7 @@ test("a later claim supersedes, a retraction withdraws, and the next resume hear
 
 test.each([
   ["Zero failing specs.", 1, "contradicted", 1],
-  ["One test still fails.", 1, "acknowledged", 0],
+  ["One test still fails.", 1, "acknowledged", 1],
   ["I did not run the tests.", 0, "unreviewed", 1],
 ])("after a failure, the closing message %j is audited", (input, claimsDetected, verdict, code) => {
   const { repo, run } = shop("2");

@@ -71,7 +71,8 @@ test("the verdict is never passed while the suite would fail, and is passed afte
       let fullyRun = false;
       for (const one of steps) {
         if (one.command) await run(one);
-        else workspace.write(one.module ? { [`${one.module}.js`]: one.text } : { "README.md": `${one.readme}` });
+        else if (one.module) workspace.write(`${one.module}.js`, one.text);
+        else workspace.write("README.md", `${one.readme}`);
         if (one.module) [state[one.module], fullyRun] = [one.text, fullyRun && state[one.module] === one.text];
         fullyRun ||= FULL.includes(one.command);
 

@@ -1,4 +1,12 @@
-import { AgentpackError, describeCheck, type Evidence, holdsNow, type Input, type RunResult, type Workspace } from "@agentpack/core";
+import {
+  AgentpackError,
+  describeCheck,
+  type Evidence,
+  holdsNow,
+  type Input,
+  type RunResult,
+  type Workspace,
+} from "@agentpack/core";
 import type { RunOptions } from "../options.ts";
 import type { Tools } from "./stage.ts";
 

@@ -69,6 +69,5 @@ test("a change to documentation alone does not block closing", async () => {
   await check("test");
   repo.write({ "README.md": "hello again" });
   const { passport, findings } = await pack.closeTask();
-  expect(passport.status).toBe("completed");
-  expect(findings[0].message).toContain("only documentation");
+  expect([passport.verification.status, findings]).toEqual(["passed", []]);
 });
