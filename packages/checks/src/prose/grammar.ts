@@ -9,6 +9,8 @@ const GAP = "[^PFEW]{0,8}";
 const READINGS: [string, Said | null][] = [
   // "not run", "no tests ran", "a test that fails"
   ["wp[PF]$|N[^PF]{0,3}R(?!h?[PF])|^[^PFEW]*K[^PF]*$|^ZS:?h?R$|t[PF]", null],
+  // "the first test passes" says nothing of the others
+  ["^a?O#?S?[TL]?P[^F]*$", null],
   // "41 passed 1 failed"
   ["P:?#F|#F#P|F:#", "failed"],
   ["F:Z", "passed"],
@@ -34,6 +36,9 @@ export function readingOf(roles: string): Said | null {
   if (/^[^SPF]*[AD][^P]*$|^[^SPF]*A|[EF][^PF]*D/.test(roles) && !/[NZ][^PFE]*D|D[^S]*S[^S]*P$/.test(roles)) return null;
   return PATTERNS.find(([pattern]) => pattern.test(roles))?.[1] ?? null;
 }
+
+/** Whether a repair is of all that was just spoken of: "I fixed them", "that is resolved". */
+export const mendsIt = (roles: string): boolean => /^[pahtGT]*D[aGT]*$/.test(roles);
 
 /** Whether a phrase without a subject can be about the one before: "…, all passing", but not "…, the login fails". */
 export const refersBack = (roles: string): boolean => !/^[^PFEYUp]*w/.test(roles) || /^[^w]*#w[PF]/.test(roles);

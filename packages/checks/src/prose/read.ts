@@ -1,7 +1,7 @@
 import type { Family } from "../families.ts";
 import { onlyNames } from "./grammar.ts";
 import { sentencesOf } from "./markdown.ts";
-import { readSentence, type Statement } from "./sentence.ts";
+import { type Repair, readSentence, type Statement } from "./sentence.ts";
 import { type Word, wordsOf } from "./words.ts";
 
 export interface ProseClaim {
@@ -41,16 +41,36 @@ function withLead(words: Word[], lead: Word[]): Word[] {
   return verdict && words.length < 12 && onlyNames(rolesOf(words)) ? [...words, { role: verdict }] : words;
 }
 
+interface Held extends Statement {
+  quote: string;
+  /** How many repairs were told of before it. */
+  repairs: number;
+  /** Its paragraph or item. */
+  block: number;
+  /** The success that it outweighs. */
+  over?: Held;
+}
+
+const PAST = /\b(?:failed|broke|crashed|errored)\b/i;
+
+/** "Two tests failed. I fixed the import." admits nothing about the present. "Two tests fail" needs "I fixed them". */
+function withdraws({ fixed, partly }: Repair, { family, outcome, lasting, quote }: Held): boolean {
+  if (outcome !== "failed" || lasting || partly) return false;
+  return fixed === "it" || (fixed.length > 0 ? fixed.includes(family) : PAST.test(quote));
+}
+
 /**
  * What a closing message asserts about each family. An admitted failure outweighs a success ("unit tests pass, two
  * others fail"), unless the message goes on to say that it was put right.
  */
 export function claimsInText(text: string): ProseClaim[] {
-  const claims = new Map<Family, Statement & { quote: string; repairs: number }>();
+  const claims = new Map<Family, Held>();
   let topic: Family[] = [];
   let lead = { text: "", words: [] as Word[] };
   let repairs = 0;
+  let block = 0;
   for (const sentence of sentencesOf(text)) {
+    if (!sentence.follows) block++;
     const asserted = withoutQuestion(sentence.text);
     if (!asserted) continue;
     if (sentence.lead !== lead.text) lead = { text: sentence.lead, words: wordsOf(sentence.lead) };
@@ -60,15 +80,21 @@ export function claimsInText(text: string): ProseClaim[] {
     const quote = reading.said.length > 0 ? quoteOf(sentence.text) : "";
     topic = reading.topic;
     for (const statement of reading.said) {
-      if (statement === "repair") {
+      if ("fixed" in statement) {
         repairs++;
+        for (const [family, held] of claims) {
+          if (held.block !== block || !withdraws(statement, held)) continue;
+          if (held.over) claims.set(family, held.over);
+          else claims.delete(family);
+        }
         continue;
       }
       const earlier = claims.get(statement.family);
       const putRight =
         earlier?.outcome === "failed" && !earlier.lasting && (statement.renewed || repairs > earlier.repairs);
       const worse = statement.outcome === "failed" && (earlier?.outcome === "passed" || statement.lasting);
-      if (!earlier || putRight || worse) claims.set(statement.family, { ...statement, quote, repairs });
+      const over = earlier?.outcome === "passed" ? earlier : undefined;
+      if (!earlier || putRight || worse) claims.set(statement.family, { ...statement, quote, repairs, block, over });
     }
   }
   return Array.from(claims.values(), ({ family, outcome, quote }) => ({ family, outcome, quote }));

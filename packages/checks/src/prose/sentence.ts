@@ -1,5 +1,5 @@
 import type { Family } from "../families.ts";
-import { impliesTests, leadsList, onlyNames, readingOf, refersBack, type Said } from "./grammar.ts";
+import { impliesTests, leadsList, mendsIt, onlyNames, readingOf, refersBack, type Said } from "./grammar.ts";
 import type { Word } from "./words.ts";
 
 export interface Statement {
@@ -11,9 +11,15 @@ export interface Statement {
   lasting: boolean;
 }
 
-/** Statements in order, with "repair" where the writer says that something was fixed. */
+/** The writer says that something was fixed: what was just spoken of, a check of these families, or another thing. */
+export interface Repair {
+  fixed: "it" | Family[];
+  /** "one of them", "most" */
+  partly: boolean;
+}
+
 export interface Reading {
-  said: (Statement | "repair")[];
+  said: (Statement | Repair)[];
   /** The families that a following "all green" would be about. */
   topic: Family[];
 }
@@ -76,12 +82,12 @@ export function readSentence(words: Word[], about: Family[]): Reading {
         phrase.flatMap(({ family }) => family ?? []),
       );
       if (roles.includes("V")) break;
-      if (roles.includes("D")) said.push("repair");
+      if (/^[^N]*D/.test(roles)) said.push({ fixed: mendsIt(roles) ? "it" : own, partly: /[#MO]/.test(roles) });
       // "The previously failing test passes" is about the present.
       past =
         !roles.includes("T") && (/B(?!Fw?S)/.test(roles) || (past && !/[DL]/.test(roles))) && !/^pa?[wD]/.test(roles);
       const last = said.at(-1);
-      const excepts = roles.startsWith("X") && !/[KW]/.test(roles) && (own.length > 0 || typeof last === "object");
+      const excepts = roles.startsWith("X") && !/[KW]/.test(roles) && (own.length > 0 || (last && "outcome" in last));
       const bare = onlyNames(roles);
       const outcome: Said | null = excepts ? "failed" : (readingOf(roles) ?? (bare ? carried : null));
       if (!outcome) {

@@ -41,7 +41,15 @@ export const ROLES: [string, string][] = [
     "V",
     "not (?:yet |been )?(?:confirmed|verified|checked|seen|know|true|say(?:ing)?|claim(?:ing)?|mean|shown?|proven?)",
   ],
-  ["w", "(?<=(?:did|do|ran|run) a )clean"],
+  ["w", "(?<=(?:did|do|ran|run) a )clean|(?:line|page) breaks"],
+  ["G", "(?:old|original|earlier|previous) ones"],
+  // Some of the tests, by their place.
+  ["O", "(?<=the )(?:(?:first|second|third)(?! (?:test )?runs?\\b)(?: one)?|(?:rest|others)(?= (?:still )?fail))"],
+  [
+    "B",
+    "(?:on|against|with) the (?:old|original|previous|unfixed|unpatched) (?:code|version|implementation|engine|source)",
+  ],
+  ["T", "^(?:after|with) (?:the|this|that|my) fix ,|(?:after|with) (?:the|this|that|my) fix"],
   ["", "(?<=(?:tests|build|suite|lint) )to(?= pass)"],
   ["N", "no longer|not|never|neither"],
   // A condition: nothing around it is asserted.

@@ -51,6 +51,8 @@ const SPELLINGS: [RegExp, string][] = [
   [/['’]ll\b/g, " will"],
   [/\blet['’]s\b/g, "let us"],
   [/['’](?:s|re|ve|m|d)\b/g, ""],
+  // A script's name: "test:unit".
+  [/(?<![\w:./-])(test|lint|typecheck|tsc|build):(?!pass|fail|ok\b|green|clean)[a-z][\w:-]{0,40}/g, "$1"],
   // What Gradle and Maven print after any task.
   [/(?<=: {1,3})build (?=success|fail)/g, ""],
   [/[—–→]|\s--?>?\s|=>/g, " : "],
