@@ -20,8 +20,32 @@ const three = (run, colon = ":") => ({
   missing: `${run} test${colon}none`,
 });
 const goTest = (body) => `package p\nimport "testing"\nfunc TestA(t *testing.T) { ${body} }`;
+const javaTest = (name, holds) => ({
+  [`src/test/java/${name}.java`]: `public class ${name} { @org.junit.Test public void adds() { org.junit.Assert.assertTrue(${holds}); } }`,
+});
+const JAVA = { ...javaTest("BadTest", false), ...javaTest("GoodTest", true) };
+const java = (run) => ({
+  fail: `${run} test`,
+  pass: `rm -rf src/test/java/BadTest.java target build; ${run} test`,
+  none: `rm -rf src target build; ${run} test`,
+});
+// Both build offline, from Debian's packages of JUnit and of Maven's plugins.
+const plugin = (name, version) =>
+  `<plugin><artifactId>maven-${name}-plugin</artifactId><version>${version}</version></plugin>`;
+const POM = `<project><modelVersion>4.0.0</modelVersion><groupId>demo</groupId><artifactId>demo</artifactId><version>1</version>
+<properties><maven.compiler.source>17</maven.compiler.source><maven.compiler.target>17</maven.compiler.target>
+<project.build.sourceEncoding>UTF-8</project.build.sourceEncoding></properties>
+<dependencies><dependency><groupId>junit</groupId><artifactId>junit</artifactId><version>4.x</version></dependency></dependencies>
+<build><plugins>${plugin("resources", "3.3.0")}${plugin("compiler", "3.10.1")}${plugin("surefire", "2.22.3")}</plugins></build></project>`;
+const GRADLE = `plugins { id "java" }
+dependencies { testImplementation files("/usr/share/java/junit4.jar", "/usr/share/java/hamcrest.jar") }`;
 
 const ALL = {
+  maven: [{ ...JAVA, "pom.xml": POM }, java("mvn -B -o -Dmaven.repo.local=/usr/share/maven-repo")],
+  gradle: [
+    { ...JAVA, "build.gradle": GRADLE, "settings.gradle": 'rootProject.name = "demo"' },
+    java("gradle --offline --no-daemon"),
+  ],
   npm: [SCRIPTS, three("npm run")],
   "npm-workspaces": [workspaces(), { pass: "npm test -ws", fail: "npm run test:bad -ws" }],
   pnpm: [SCRIPTS, three("pnpm run")],
@@ -41,7 +65,7 @@ const ALL = {
   ],
   make: [{ ...TESTS, Makefile: `test:\n\t${GOOD}\ntest-bad:\n\t${BAD}` }, three("make", "-")],
   "make-jobs": [{ ...TESTS, Makefile: `test: a b\na:\n\tfalse\nb:\n\t@sleep 1; ${GOOD}` }, { fail: "make -j2 test" }],
-  just: [{ ...TESTS, justfile: `test:\n  ${GOOD}\n[no-exit-message]\ntest-bad:\n  false` }, three("just", "-")],
+  just: [{ ...TESTS, justfile: `test:\n  ${GOOD}\ntest-bad:\n  ${BAD}` }, three("just", "-")],
   task: [
     {
       ...TESTS,

@@ -6,8 +6,8 @@ export interface Signs {
   tool: boolean;
   /** It ends every failing run with a mark, such as `make: ***`. */
   marks: boolean;
-  /** It closes a passing run with a word of its own, such as `BUILD SUCCESS`. */
-  closes: boolean;
+  /** Its program, if that closes a passing run with a word of its own, such as `BUILD SUCCESS`. */
+  closes: string | null;
   /** It prints nothing when it passes, and never fails in silence. */
   silent: boolean;
   /** Its name in its folder's `package.json`. */
@@ -23,7 +23,7 @@ export interface Signs {
 }
 
 export const NO_SIGNS: Signs = {
-  ...{ tool: false, marks: false, closes: false, silent: false, script: null },
+  ...{ tool: false, marks: false, closes: null, silent: false, script: null },
   ...{ lines: 0, ran: false, last: false, timed: false },
 };
 

@@ -11,20 +11,21 @@ const OVER_PACKAGES = "-r --recursive -ws --workspaces workspace workspaces fore
 
 /**
  * Runners that end every failing run with a mark, and the flags with which they do not. Each was seen to: the output's
- * fixtures hold the runs. npm and Yarn 2 print none, and a recipe of `just` can turn its own off.
+ * fixtures hold the runs. npm and Yarn 2 print none.
  */
 const MARKS: [RegExp, string][] = [
   [/^pnpm /, SILENCED],
   [/^bun run /, union(SILENCED, "-F --filter --workspaces --parallel --sequential")],
   // Other jobs go on printing after the mark.
-  [/^make(?: |$)/, "-j --jobs -k --keep-going"],
+  [/^make(?: |$)/, "-f --file -j --jobs -k --keep-going"],
   [/^(?:task|turbo) /, ""],
+  [/^just /, "-q --quiet -f --justfile -g --global-justfile"],
   [/^mise run /, "-S --silent -c --continue-on-error"],
   [/^go test$/, "-json --json"],
   [/^cargo (?:test|build|check|clippy)$/, "--no-fail-fast --keep-going"],
 ];
 /** These close a passing run with a word of their own, such as `BUILD SUCCESS`. */
-const CLOSING = /^(?:yarn|mvn|gradle|nx) /;
+const CLOSING = /^(?:(?:yarn|mvn|gradle|nx)(?= )|cargo(?= (?:build|check|clippy)$))/;
 /** These print nothing when they pass, and always print why they fail. */
 const SILENT =
   /^(?:(?:vue-)?tsc|tsgo|eslint|stylelint|markdownlint|standard|xo|knip|nest build|go (?:vet|build)|staticcheck|cargo fmt|flake8|pyflakes|pycodestyle|shellcheck|hadolint|actionlint|yamllint|javac)$/;
@@ -55,7 +56,7 @@ export function signsOf(step: Step, run: Run, last: boolean): Signs {
   return {
     tool: single && inOnePackage,
     marks: marks && !run.lenient && !silenced && (!run.direct || inOnePackage),
-    closes: CLOSING.test(run.runner) && !run.lenient,
+    closes: run.lenient || (run.direct && !inOnePackage) ? null : (CLOSING.exec(run.runner)?.[0] ?? null),
     silent: single && SILENT.test(run.runner) && !run.lenient && !hasFlag(flags, QUIET),
     script: spread ? null : (script ?? null),
     lines: linesKept(step.place),

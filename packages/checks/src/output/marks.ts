@@ -19,9 +19,15 @@ export const FAILED: RegExp[] = [
   /^(?:Killed|Terminated|Segmentation fault|Aborted)(?: \(core dumped\))?$/,
 ];
 
-/** A task runner's own word that everything passed: turbo, nx, Yarn 1, Maven and Gradle. */
-export const ALL_PASSED =
-  /^(?: *Tasks: +(\d+) successful, \1 total|[ >]*NX +Successfully ran targets? |(?:✨ +)?Done in \d+\.\d\ds\.$|\[INFO\] BUILD SUCCESS$|BUILD SUCCESSFUL in \d)/;
+/** Each runner's own word that everything passed. Yarn 2 has none. */
+export const CLOSINGS: Record<string, RegExp> = {
+  turbo: /^ *Tasks: +(\d+) successful, \1 total/,
+  nx: /^[ >]*NX +Successfully ran targets? /,
+  yarn: /^(?:✨ +)?Done in \d+\.\d\ds\.$/,
+  mvn: /^\[INFO\] BUILD SUCCESS$/,
+  gradle: /^BUILD SUCCESSFUL in \d/,
+  cargo: /^ *Finished `?[\w-]+`? .*target\(s\) in /,
+};
 
 /** The script, task or program that was asked for does not exist. The group is its name. */
 export const MISSING: RegExp[] = [

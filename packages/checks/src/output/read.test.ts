@@ -79,7 +79,7 @@ test.each([
   ["BUILD SUCCESSFUL in 2s", "gradle, passed, whole, -/-/-"],
   ["Passed!  - Failed:     0, Passed:     2, Skipped:     0, Total:     2", "dotnet test, passed, part, 2/0/0"],
   ["Failed!  - Failed:     1, Passed:     2, Skipped:     0, Total:     3", "dotnet test, failed, part, 2/1/0"],
-])("the uncaptured format of %j is read", (text, report) => expect(brief(text)).toEqual([report]));
+])("the summary %j is read", (text, report) => expect(brief(text)).toEqual([report]));
 
 test("at most 20 failing tests are named", () => {
   const text = Array.from({ length: 30 }, (_, index) => `not ok ${index} - case ${index}`).join("\n");

@@ -9,7 +9,7 @@ import { JVM } from "./formats/jvm.ts";
 import { PYTHON } from "./formats/python.ts";
 import { RUBY } from "./formats/ruby.ts";
 import { RUST } from "./formats/rust.ts";
-import { ALL_PASSED, CHATTER, FAILED, MISSING, SHORTENED, soundsWrong } from "./marks.ts";
+import { CHATTER, CLOSINGS, FAILED, MISSING, SHORTENED, soundsWrong } from "./marks.ts";
 import type { OutputReading, RunnerReport } from "./report.ts";
 import { scan } from "./scan.ts";
 import { splitStreams } from "./streams.ts";
@@ -43,7 +43,10 @@ const saysFailed = (line: string): boolean => FAILED.some((pattern) => pattern.t
 export function readOutput(text: string, echoed: string[] = []): OutputReading {
   const { lines, byPrefix } = splitStreams(withoutGoJson(text));
   const own = byPrefix.get("") ?? [];
-  const allPassed = own.some((line) => ALL_PASSED.test(line));
+  const closedBy = Object.entries(CLOSINGS).flatMap(([runner, word]) =>
+    own.some((line) => word.test(line)) ? runner : [],
+  );
+  const allPassed = closedBy.includes("turbo") || closedBy.includes("nx");
   const monorepo = own.some((line) => MONOREPO.test(line));
   const reports: RunnerReport[] = [];
   for (const [prefix, stream] of byPrefix) {
@@ -62,7 +65,7 @@ export function readOutput(text: string, echoed: string[] = []): OutputReading {
     firstError: clean ? null : firstError(lines),
     wrapperFailed,
     wrapperNote,
-    allPassed,
+    closedBy,
     endsFailed: said.slice(-3).some(saysFailed),
     missing: said.slice(-MISSING_WITHIN).flatMap((line) => MISSING.flatMap((pattern) => pattern.exec(line)?.[1] ?? [])),
     lines: lines.findLastIndex(Boolean) + 1,

@@ -22,8 +22,8 @@ export interface OutputReading {
   wrapperFailed: boolean;
   /** A task runner said that it found nothing to run, or that it ignored a failure. It then exits 0 all the same. */
   wrapperNote: "up-to-date" | "no-project" | "ignored-failure" | null;
-  /** A task runner closed with its word that everything passed. */
-  allPassed: boolean;
+  /** The runners that closed with their word that everything passed. */
+  closedBy: string[];
   /** One of the last lines is a task runner's word for a failure. */
   endsFailed: boolean;
   /** The scripts, tasks and programs that a runner said it does not have. */

@@ -107,7 +107,11 @@ export const JAVASCRIPT: Format[] = [
       }
       if (!/^Ran \d+ tests? across \d+ files?\./.test(line)) return undefined;
       const block = around(near, -8, -1);
-      if (!/^ +\d+ pass$/m.test(block) || !/^ +\d+ fail$/m.test(block)) return { verdict: "incomplete" };
+      if (!/^ +\d+ pass$/m.test(block) || !/^ +\d+ fail$/m.test(block)) {
+        // What `tail -3` leaves: nothing failed, and some test ran.
+        const passed = /^ *0 fail\n +[1-9]\d* expect\(\) calls$/.test(around(near, -2, -1));
+        return { verdict: passed ? "passed" : "incomplete" };
+      }
       return {
         passed: sum(block, /^ +(\d+) pass$/gm),
         failed: sum(block, /^ +(\d+) fail$/gm) || sum(block, /^ +(\d+) errors?$/gm),

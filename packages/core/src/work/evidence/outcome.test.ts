@@ -9,13 +9,12 @@ const folder = new URL("../../../../checks/src/output/fixtures/", import.meta.ur
 const fixture = (name) => readFileSync(new URL(`${name}.txt`, folder), "utf8");
 const tail = (text, count) => text.split("\n").slice(0, -1).slice(-count).join("\n");
 
-/** Judges lines in a project with these scripts. */
-function judge(scripts = {}) {
-  const bytes = new TextEncoder().encode(JSON.stringify({ scripts }));
-  const files = {
-    digest: async (paths) => paths.map((path) => (path === "package.json" ? { size: bytes.length, hash: hashOf(bytes) } : null)),
-    read: async () => [bytes],
-  };
+/** Judges lines in a project with these scripts and other files. */
+function judge(scripts = {}, others = {}) {
+  const texts = { "package.json": JSON.stringify({ scripts }), ...others };
+  const bytes = (path) => new TextEncoder().encode(texts[path]);
+  const digest = (path) => (path in texts ? { size: bytes(path).length, hash: hashOf(bytes(path)) } : null);
+  const files = { digest: async (paths) => paths.map(digest), read: async (path) => [bytes(path)] };
   const ctx = { workspace: { dir: ".", root: "/project", files }, config: { evidence: { families: {} } } };
   return async (command, output, exitCode = 0) => (await assess(ctx, { command, output, exitCode })).checks[0];
 }
@@ -30,6 +29,9 @@ const RUNS = [
   ["turbo", "turbo run test", "turbo run test:bad --continue"],
   ["nx", "nx run-many -t test", "nx run-many -t test:bad"],
   ["make", "make test", "make test-bad"],
+  ["just", "just test", "just test-bad"],
+  ["maven", "mvn test", "mvn test"],
+  ["gradle", "gradle test", "gradle test"],
   ["task", "task test", "task test-bad"],
   ["mise", "mise run test", "mise run test-bad"],
   ["go", "go test ./...", "go test ./..."],
@@ -47,7 +49,6 @@ test.each([
   ["npm-workspaces", "npm run test:all"],
   ["npm-workspaces", "npm exec -ws -- node --test"],
   ["make-jobs", "make -j2 test"],
-  ["just", "just test-bad"],
 ])("no head or tail of a failing run of %s is a pass (%s)", async (name, line) => {
   const read = judge({ ...SCRIPTS, "test:all": "npm run test:bad --workspaces" });
   const text = fixture(`runners/${name}.fail`);
@@ -77,6 +78,22 @@ test.each([
   expect(await judge()(`${line} 2>&1 | tail`, output)).toMatchObject({ outcome: "unknown" });
 });
 
+test.each([
+  ["make test", "make", { Makefile: "MAKEFLAGS += --no-print-directory -j4" }],
+  ["just test", "just", { justfile: "[no-exit-message]\ntest:\n  node --test && false" }],
+  ["cd web && pnpm test", "pnpm", { ".npmrc": "reporter=silent" }],
+  ["bun run test", "bun", { "bunfig.toml": "[run]\nsilent = true" }],
+])("where its settings hide a failure's mark, the end of `%s` proves nothing", async (line, name, files) => {
+  const outcome = async (others) =>
+    (await judge({}, others)(`${line} 2>&1 | tail -12`, tail(fixture(`runners/${name}.pass`), 12))).outcome;
+  expect([await outcome({}), await outcome(files)]).toEqual(["passed", "unknown"]);
+});
+
+test.each(["mvn", "gradle"])("a successful build by %s that shows no test is no pass", async (runner) => {
+  const output = tail(fixture(`runners/${runner === "mvn" ? "maven" : runner}.none`), 8);
+  expect((await judge()(`${runner} test | tail -8`, output)).outcome).toBe("unknown");
+});
+
 test("a script that calls a missing one has failed", async () => {
   expect((await judge()("npm test", fixture("runners/npm.missing"), 1)).outcome).toBe("failed");
 });
@@ -103,6 +120,11 @@ test.each([
   ["pnpm install && pnpm lint 2>&1 | tail -3", " ELIFECYCLE  Command failed with exit code 1.", 1, "unknown"],
   ["./gradlew test | tail -5", "BUILD SUCCESSFUL in 2s\n3 actionable tasks: 3 executed", 0, "passed"],
   ["mvn test -Dmaven.test.failure.ignore | tail -6", "[INFO] BUILD SUCCESS", 0, "unknown"],
+  ["yarn test | tail -5", "BUILD SUCCESSFUL in 2s", 0, "unknown"],
+  ["cargo check 2>&1 | tail -5", "warning: unknown lint\n    Finished `dev` profile target(s) in 5.9s", 0, "passed"],
+  ["bun test 2>&1 | tail -3", "0 fail\n 9 expect() calls\nRan 2 tests across 1 file. [8.00ms]", 0, "passed"],
+  ["bun test 2>&1 | tail -3", "1 fail\n 9 expect() calls\nRan 2 tests across 1 file. [8.00ms]", 0, "unknown"],
+  ["bun test 2>&1 | tail -3", tail(fixture("bun.skip"), 3), 0, "unknown"],
   ["./test.sh | tail -50", PASS, 0, "passed"],
   ["./test.sh | tail -50", `${PASS}Error: dist is out of date`, 0, "unknown"],
   ["./test.sh | tail -10", PASS, 0, "unknown"],

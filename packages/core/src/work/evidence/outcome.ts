@@ -69,7 +69,10 @@ function summaryProvesPass(ending: Ending): boolean {
 function endProvesPass(ending: Ending): boolean {
   const { signs, reports, attributed, troubled, output, exitCode } = ending;
   if (troubled || signs.timed || exitCode === undefined || !endSeen(ending)) return false;
-  if (signs.closes && output.allPassed) return ending.alone || (surelyRan(ending) && uncut(ending));
+  if (signs.closes && output.closedBy.includes(signs.closes)) {
+    const empty = some(ending, "none-ran") && !some(ending, "passed");
+    return !empty && (ending.alone || (surelyRan(ending) && uncut(ending)));
+  }
   if (!signs.marks) return false;
   if (attributed && some(ending, "passed") && !some(ending, "incomplete") && output.trouble !== "last") return true;
   // With no summary at all, a tool may have refused to start, and a cut test run may have ended anywhere.

@@ -1,7 +1,6 @@
 import * as v from "valibot";
-import { decodeText } from "../../base/text/decode.ts";
 import type { Context } from "../../ledger/context.ts";
-import { bytesOf } from "../sources/content.ts";
+import { readText } from "./read-text.ts";
 
 const manifest = v.object({ scripts: v.record(v.string(), v.fallback(v.optional(v.string()), undefined)) });
 
@@ -13,11 +12,9 @@ export interface PackageScripts {
 
 /** The scripts of the nearest package at or above `dir`. Null if there is none, or its file cannot be read. */
 export async function packageScripts(ctx: Context, dir: string): Promise<PackageScripts | null> {
-  const path = dir === "." ? "package.json" : `${dir}/package.json`;
-  const [digest] = await ctx.workspace.files.digest([path]);
-  if (!digest) return dir === "." ? null : packageScripts(ctx, dir.replace(/\/?[^/]*$/, "") || ".");
+  const text = await readText(ctx, dir === "." ? "package.json" : `${dir}/package.json`);
+  if (text === null) return dir === "." ? null : packageScripts(ctx, dir.replace(/\/?[^/]*$/, "") || ".");
   try {
-    const text = decodeText((await bytesOf(ctx, path, digest)) ?? new Uint8Array());
     return { dir, scripts: v.parse(manifest, JSON.parse(text)).scripts };
   } catch {
     return null;

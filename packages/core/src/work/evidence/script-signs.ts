@@ -1,5 +1,6 @@
 import { type Check, readCommand, type Signs } from "@agentpack/checks/lines";
 import type { Context } from "../../ledger/context.ts";
+import { isMuted } from "./muted.ts";
 import { packageScripts } from "./package-scripts.ts";
 
 const MAX_DEPTH = 4;
@@ -8,7 +9,9 @@ const MAX_DEPTH = 4;
 export type ScriptSigns = Signs & { staged?: boolean };
 
 /** npm ends a failing script without a word, so only the script's text tells whether a summary is its last word. */
-export async function scriptSigns(ctx: Context, { signs, dir, family }: Check, depth = 0): Promise<ScriptSigns> {
+export async function scriptSigns(ctx: Context, call: Check, depth = 0): Promise<ScriptSigns> {
+  const { dir, family } = call;
+  const signs = { ...call.signs, marks: call.signs.marks && !(await isMuted(ctx, call)) };
   const { script: name } = signs;
   const found = name && dir !== null && !signs.marks && depth < MAX_DEPTH ? await packageScripts(ctx, dir) : null;
   if (!found?.scripts[name ?? ""]) return signs;

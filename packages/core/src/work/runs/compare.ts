@@ -7,9 +7,9 @@ import type { LedgerId } from "../../model/ports/store.ts";
 import type { Scan } from "../../model/ports/workspace.ts";
 import { findCheckpoint } from "../checkpoints/records.ts";
 import { freshnessJudge } from "../evidence/freshness.ts";
+import { readText } from "../evidence/read-text.ts";
 import { evidenceIn } from "../evidence/records.ts";
 import { boughtBy, type Earlier, type Edit, isBlamed } from "./bought.ts";
-import { readText } from "./read-text.ts";
 import { essence, ownName, skips, testText } from "./test-text.ts";
 
 type Run = EventOf<"evidence">;

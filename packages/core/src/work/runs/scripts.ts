@@ -4,7 +4,7 @@ import type { Context } from "../../ledger/context.ts";
 import type { Part } from "../../model/events/evidence.ts";
 import { commandLine } from "../evidence/command.ts";
 import { packageScripts } from "../evidence/package-scripts.ts";
-import { readText } from "./read-text.ts";
+import { readText } from "../evidence/read-text.ts";
 
 const MAX_DEPTH = 4;
 const PACKAGE_SCRIPT = /^(?:(?:npm|pnpm|yarn)(?: run)?|bun run) (\S+)$/;
