@@ -56,7 +56,7 @@ function importProblem(name, file, specifier, manifest) {
   if (dependency.startsWith("@agentpack/") || dependency === "agentpack-cli") {
     if (!ALLOWED[name].includes(dependency.replace("@agentpack/", ""))) return "points up or sideways";
     // The pipeline is the library's first outside user, and proves that the public entries are enough.
-    const mayBeInternal = specifier === "@agentpack/core/internal" && name !== "pipeline";
+    const mayBeInternal = specifier.startsWith("@agentpack/core/internal") && name !== "pipeline";
     if (subpath && !mayBeInternal && dependency !== "@agentpack/checks") return "goes round the public entry";
   }
   // The CLI and the viewer's page are bundled, so what they import is needed only to build them.

@@ -6,7 +6,13 @@ import { passportSchema } from "./src/model/passport.ts";
 
 export default defineConfig({
   ...library,
-  entry: { index: "src/index.ts", internal: "src/internal.ts", testing: "src/pack/testing/index.ts" },
+  entry: {
+    index: "src/index.ts",
+    internal: "src/internal.ts",
+    // Apart, so that its parser is loaded only by those who edit.
+    "json-edit": "src/base/text/json-edit.ts",
+    testing: "src/pack/testing/index.ts",
+  },
   platform: "neutral",
   async onSuccess() {
     const schema = { title: "Agentpack task passport", ...toJsonSchema(passportSchema, { typeMode: "input" }) };

@@ -4,7 +4,12 @@ import ts from "typescript";
 import { signatures } from "./signatures.ts";
 
 /** Published only because other packages of ours need them. */
-const INTERNAL = ["@agentpack/clients", "@agentpack/viewer", "@agentpack/core/internal"];
+const INTERNAL = [
+  "@agentpack/clients",
+  "@agentpack/viewer",
+  "@agentpack/core/internal",
+  "@agentpack/core/internal/json-edit",
+];
 
 function entryPoints(root: string): string[] {
   return readdirSync(join(root, "packages"))

@@ -5,7 +5,6 @@ export type { EnvFile } from "./base/redaction/environment.ts";
 export { envFileKind, isSecretFile } from "./base/redaction/files.ts";
 export { type Encoding, encodeText, encodingOf, exactText } from "./base/text/decode.ts";
 export { parseJson } from "./base/text/json.ts";
-export { appendJson, jsonNode, jsonSource, removeJson, setJson } from "./base/text/json-edit.ts";
 export { listSome } from "./base/text/list.ts";
 export { nearest } from "./base/text/nearest.ts";
 export { within } from "./base/within.ts";

@@ -1,5 +1,5 @@
 import { AgentpackError, type Finding, oneLine, type Place } from "@agentpack/core";
-import { appendJson, jsonSource, removeJson, setJson } from "@agentpack/core/internal";
+import { appendJson, jsonSource, removeJson, setJson } from "@agentpack/core/internal/json-edit";
 import type { AgentClient } from "../names.ts";
 import type { Switch } from "./layout.ts";
 import { LAYOUTS } from "./layouts.ts";

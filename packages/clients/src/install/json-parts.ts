@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { removeJson as removeValue } from "@agentpack/core/internal";
+import { removeJson as removeValue } from "@agentpack/core/internal/json-edit";
 import { appendItem, nodeAt, setValue, valueAt } from "./json-text.ts";
 import type { JsonPart } from "./parts.ts";
 

@@ -1,4 +1,4 @@
-import { appendJson, jsonNode, setJson } from "@agentpack/core/internal";
+import { appendJson, jsonNode, setJson } from "@agentpack/core/internal/json-edit";
 import { getNodeValue, type JSONPath, type Node, type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { Unreadable } from "./parts.ts";
 
