@@ -39,13 +39,23 @@ function endGroup(pid: number | undefined) {
   }
 }
 
+/** Writes the client's settings, and keeps what a global install or a plugin has added to them. */
+function settle(home: string, files: Record<string, string>) {
+  for (const [path, text] of Object.entries(files)) {
+    const old = existsSync(join(home, path)) ? folder(home).read(path) : "";
+    const kept = /^(# agentpack:start|\[(?:marketplaces|plugins)\.)[\s\S]*/m.exec(old)?.[0] ?? "";
+    const settings = () => ({ ...JSON.parse(old.replace(/^\/\/.*/gm, "") || "{}"), ...JSON.parse(text) });
+    folder(home).write({ [path]: path.endsWith(".toml") ? `${text}${kept}` : JSON.stringify(settings()) });
+  }
+}
+
 /** Starts the pinned client, with nothing of the user's but PATH. It must exit 0, unless it is cut off. */
 export async function launch(client: Client, given: Launch): Promise<Chat> {
   const { cwd, home, trusted, prompt, steps, args, killAt } = given;
   const model = await scriptedModel(steps, () => endGroup(child.pid));
   onTestFinished(model.close);
   const setUp = client.setUp({ url: model.url, home, trusted });
-  folder(home).write(setUp.files);
+  settle(home, setUp.files);
   const tmp = join(home, "tmp");
   mkdirSync(tmp, { recursive: true });
 

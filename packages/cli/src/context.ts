@@ -1,5 +1,6 @@
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { checkInstall, upgradeInstall } from "@agentpack/clients";
 import {
   type Caller,
@@ -11,7 +12,7 @@ import {
   type Workspace,
 } from "@agentpack/core";
 import { gitWorkspace } from "@agentpack/git";
-import { fsStore, locate } from "@agentpack/store-fs";
+import { fsStore, initPack, locate, locateGlobally } from "@agentpack/store-fs";
 import type { Globals } from "./args/globals.ts";
 import { randomBytes } from "./random.ts";
 import { warn } from "./terminal/report.ts";
@@ -31,6 +32,8 @@ export interface Context {
   open(dir?: string): Promise<Pack>;
   /** Like `open`, but with the pack's parts, and printing no warnings. */
   openSilently(dir: string): Promise<Composed>;
+  /** Like `openSilently`, for a global install. With `make`, it makes the pack. */
+  openGlobally(dir: string, make: boolean): Promise<Composed | null>;
   locate(): Promise<Place>;
 }
 
@@ -56,8 +59,17 @@ function lazyClients(place: Place): Clients {
 }
 
 /** The pack as seen from a folder, on files and git. */
-export async function compose(dir: string, caller: Caller = {}): Promise<Composed> {
-  const place = await locate(dir);
+export const compose = async (dir: string, caller: Caller = {}): Promise<Composed> =>
+  composeAt(await locate(dir), caller);
+
+/** The same for a global install. Null for a folder that it leaves alone. */
+export async function composeGlobally(dir: string, make: boolean, caller: Caller = {}): Promise<Composed | null> {
+  const place = await locateGlobally(dir);
+  if (place && make && !existsSync(join(place.packDir, "config.json"))) await initPack(place, { gitignore: "none" });
+  return place && composeAt(place, caller);
+}
+
+async function composeAt(place: Place, caller: Caller): Promise<Composed> {
   const [store, workspace, clients] = [fsStore(place), gitWorkspace(place), lazyClients(place)];
   await upgradeInstall(place, store);
   return { place, store, workspace, pack: createPack({ ...caller, store, workspace, clients, randomBytes, openRoot }) };
@@ -77,6 +89,7 @@ export function createContext({ root, task, role, key, json }: Globals, literal:
       return place;
     },
     open: async (dir = ".") => (await compose(resolve(cwd, dir), { task, role, onWarning: warn })).pack,
+    openGlobally: (dir, make) => composeGlobally(resolve(cwd, dir), make, { task, role }),
     openSilently: (dir) => compose(resolve(cwd, dir), { task, role }),
   };
 }

@@ -148,7 +148,9 @@ test("without a name it takes the clients that it finds, and --no-hooks leaves h
   const repo = folder(tempDir());
   const bin = folder(tempDir());
   const run = (...args) => JSON.parse(repo.cli(["install", "--json", ...args], { env: { PATH: bin.root } }).stdout);
-  expect(run().error.code).toBe("no-client");
+  const { code, stdout } = repo.cli(["install", "--write"], { env: { PATH: bin.root } });
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/^No agent client .* The pack is at .* Once you have one/)]);
+  repo.ok("status");
   mkdirSync(repo.path(".cursor"));
   bin.write({ codex: "" });
   expect(run("--write", "--no-hooks").targets).toEqual(["codex", "cursor"]);

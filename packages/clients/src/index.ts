@@ -4,5 +4,5 @@ export * from "./headless/index.ts";
 export * from "./hooks/index.ts";
 export * from "./inspect/index.ts";
 export * from "./install/index.ts";
-export { AGENT_CLIENTS, type AgentClient, TARGETS, type Target } from "./names.ts";
+export { AGENT_CLIENTS, type AgentClient, type Route, TARGETS, type Target } from "./names.ts";
 export * from "./transcripts/index.ts";

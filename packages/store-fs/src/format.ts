@@ -31,7 +31,7 @@ const foreign = (packDir: string, why: string): AgentpackError =>
   new AgentpackError(
     "foreign-pack",
     `${packDir} seems to belong to another tool: ${why}. It was left untouched.`,
-    "Move it away if that tool no longer needs it, then run: agentpack init",
+    "Move it away if that tool no longer needs it, then run: agentpack init --gitignore local",
   );
 
 /** `init` makes the ledger first and the settings last, so a folder with neither was not begun by us. */
@@ -79,5 +79,5 @@ export async function readConfig(packDir: string): Promise<object> {
   const config = await findConfig(packDir);
   if (config) return config;
   const message = existsSync(packDir) ? `The pack at ${packDir} has no ${CONFIG}.` : `There is no pack at ${packDir}.`;
-  throw new AgentpackError("no-pack", message, "Run: agentpack init");
+  throw new AgentpackError("no-pack", message, "Run: agentpack init --gitignore local");
 }

@@ -4,6 +4,8 @@ import { AgentpackError, type LedgerId, oneLine } from "@agentpack/core";
 import { unlessMissing } from "./disk/errors.ts";
 
 export const PACK = ".agentpack";
+/** The text of the pack's `.git`, which keeps `git clean` away. */
+export const SHIELD = "gitdir: shadow.git\n";
 export const SPOOL = ".agentpack-spool";
 export const CONFIG = "config.json";
 export const LEDGER = "events.jsonl";

@@ -37,7 +37,9 @@ function render({ problems, hooks, checks }: Examination, fixed: Repair[]): stri
     ...fields({ "In order": checks.flatMap(({ name, clean }) => (clean ? name : [])).join(", ") }),
     ...indent(
       "Hooks last fired",
-      hooks.map(({ client, at }) => `${oneLine(client)}: ${at ? minute(at) : "never"}`),
+      hooks.map(
+        ({ client, at, global }) => `${oneLine(client)}${global ? " (global)" : ""}: ${at ? minute(at) : "never"}`,
+      ),
     ),
     ...indent("Errors", errors),
     ...indent("Warnings", warnings),

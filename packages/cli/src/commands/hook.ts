@@ -1,14 +1,18 @@
 import { resolve } from "node:path";
-import { type HookHost, reportHookError, runHook } from "@agentpack/clients";
+import { type HookHost, noteHeard, reportHookError, runHook } from "@agentpack/clients";
+import { homePlace, trustPack } from "@agentpack/store-fs";
 import { type Command, command } from "../args/command.ts";
-import { compose } from "../context.ts";
+import { ROUTE_FLAGS } from "../args/route-flags.ts";
+import { compose, composeGlobally } from "../context.ts";
 import { STDERR, STDOUT, write } from "../terminal/descriptors.ts";
 import { readStdin } from "../terminal/stdin.ts";
 
 /** Logs a failure outside the hook's own work, such as a wrong flag. `words` are those after `hook`. */
 export function hookFailed(error: unknown, words: string[]): Promise<void> {
   const { env } = process;
-  const host: HookHost = { cwd: resolve(env.AGENTPACK_ROOT ?? "."), env, stdin: readStdin, open: compose };
+  const everywhere = words.includes("--global") || words.includes("--plugin");
+  const open = (dir: string) => (everywhere ? composeGlobally(dir, false) : compose(dir));
+  const host: HookHost = { cwd: resolve(env.AGENTPACK_ROOT ?? "."), env, stdin: readStdin, open };
   return reportHookError(words.find((word) => !word.startsWith("-")) ?? "unknown", error, host);
 }
 
@@ -16,9 +20,17 @@ export const hook: Command = command({
   description: "Answer a client's hook: its event on stdin, its own kind of reply on stdout",
   examples: ["hook claude", "hook git"],
   args: { client: { description: "claude, codex, gemini, opencode, cursor, copilot, windsurf or git" } },
+  flags: ROUTE_FLAGS,
   ownsTerminal: true,
-  async run({ client }, { cwd, openSilently }) {
-    const host: HookHost = { cwd, env: process.env, stdin: readStdin, open: openSilently };
+  async run({ client, global, plugin }, { cwd, openSilently, openGlobally }) {
+    const route = plugin ? "plugin" : global ? "global" : undefined;
+    const open: HookHost["open"] = async (dir, first) => {
+      const opened = await (route ? openGlobally(dir, first === "request") : openSilently(dir));
+      if (opened && route === "global" && first === "request") noteHeard(homePlace(), client);
+      if (opened && !route && first) trustPack(opened.place);
+      return opened;
+    };
+    const host: HookHost = { cwd, env: process.env, stdin: readStdin, open, route };
     const { stdout, stderr, exitCode = 0 } = await runHook(client, host);
     if (stdout) write(STDOUT, stdout);
     if (stderr) write(STDERR, stderr);

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import {
   AGENT_CLIENTS,
   applyInstall,
@@ -9,12 +10,24 @@ import {
   TARGETS,
 } from "@agentpack/clients";
 import { oneLine, type Place, plainText } from "@agentpack/core";
-import { fsStore, initPack } from "@agentpack/store-fs";
+import { fsStore, homePlace, initPack } from "@agentpack/store-fs";
 import { type Command, command, type Result } from "../args/command.ts";
 import { usage } from "../args/mistakes.ts";
 import { columns, count, indent } from "../format/layout.ts";
 
 const write = { description: "Make the changes; without it they are only shown", type: "switch" } as const;
+
+const global = { description: "For every repository, in your own settings of each client", type: "switch" } as const;
+
+const WHAT = "your prompts, the agent's closing messages, edited files' names and check results";
+
+const keptEverywhere = ({ packDir }: Place): string =>
+  `In every git repository, the hooks keep ${WHAT} in its git folder, which is never committed or sent unless you ask. ` +
+  `To leave a folder alone, add its path to ${oneLine(join(packDir, "exclude"), 500)}.`;
+
+const noClient = (made: string, flag: string): string =>
+  `No agent client was found, so no hooks were set up. ${made}Once you have one, run \`agentpack install${flag} --write\`, ` +
+  `or name it now: ${AGENT_CLIENTS.join(", ")}.`;
 
 /** What the hooks will keep of chats, and where. Undefined where they will keep none. */
 async function whatIsKept({ targets }: InstallPlan, place: Place): Promise<string | undefined> {
@@ -24,8 +37,7 @@ async function whatIsKept({ targets }: InstallPlan, place: Place): Promise<strin
   const hooked = AGENT_CLIENTS.some((client) => targets.includes(client));
   if (!hooked || !store.chats || settings?.chats?.record === false) return undefined;
   const where = `${oneLine(store.chats.location, 500)}, which is ${place.git ? "never committed or sent" : "never sent"}`;
-  const what = "your prompts, the agent's closing messages, edited files' names and check results";
-  return `The hooks keep ${what} in ${where} unless you ask; \`agentpack forget\` removes them.`;
+  return `The hooks keep ${WHAT} in ${where} unless you ask; \`agentpack forget\` removes them.`;
 }
 
 async function report(
@@ -47,40 +59,42 @@ async function report(
 }
 
 export const install: Command = command({
-  description: "Set up agent clients in this project: MCP server, hooks and instructions",
-  examples: ["install", "install claude codex git --write"],
+  description: "Set up agent clients, in this project or for all: MCP server, hooks and instructions",
+  examples: ["install", "install --global --write", "install claude codex git --write"],
   args: {
     client: { description: "By default, those found here or on PATH", type: "words", values: TARGETS, optional: true },
   },
   flags: {
     write,
+    global,
     dryRun: { description: "Only show the changes, as is the default", type: "switch" },
     shared: { description: "Write files to commit, with no path of this machine", type: "switch" },
     noHooks: { description: "Leave out the hooks", type: "switch" },
     extend: { description: "Only bring what is already installed to this worktree", type: "switch" },
   },
-  async run({ client, write, dryRun, shared, noHooks, extend }, { locate }) {
+  async run({ client, write, global, dryRun, shared, noHooks, extend }, { locate }) {
     if (write && dryRun) throw usage("--write and --dry-run contradict each other.", "Use one of them.");
     if (extend && (client.length > 0 || shared || noHooks)) {
       throw usage("--extend repeats the install as it is.", "Use it without clients, --shared and --no-hooks.");
     }
-    const place = await locate();
+    if (global && (shared || extend))
+      throw usage("--shared and --extend are for one project.", "Use them without --global.");
+    const place = global ? homePlace() : await locate();
     const targets = client.length > 0 ? client : undefined;
-    const options = extend ? { extend } : { targets, shared: shared || undefined, hooks: !noHooks };
+    const options = extend ? { extend } : { targets, global, shared: shared || undefined, hooks: !noHooks };
     // Planned before the pack is made, so that a refusal writes nothing.
     let plan = await planInstall(place, options);
-    if (write && !extend && !existsSync(`${place.packDir}/config.json`)) {
+    if (write && !extend && !global && !existsSync(`${place.packDir}/config.json`)) {
       await initPack(place, { gitignore: "local" });
       plan = await planInstall(place, options);
     }
     if (write) await applyInstall(plan);
-    return report(
-      plan,
-      place,
-      write,
-      "Nothing to change.",
-      noHooks || extend ? undefined : await whatIsKept(plan, place),
-    );
+    if (plan.targets.length === 0 && !extend) {
+      const made = write && !global ? `The pack is at ${oneLine(place.packDir, 500)}, and the commands work. ` : "";
+      return report(plan, place, write, noClient(made, global ? " --global" : ""));
+    }
+    const kept = noHooks || extend ? undefined : global ? keptEverywhere(place) : await whatIsKept(plan, place);
+    return report(plan, place, write, "Nothing to change.", kept);
   },
 });
 
@@ -88,10 +102,10 @@ export const uninstall: Command = command({
   description: "Undo what install did; the pack stays",
   examples: ["uninstall", "uninstall codex --write"],
   args: { client: { description: "By default, all", type: "words", values: TARGETS, optional: true } },
-  flags: { write },
-  async run({ client, write }, { locate }) {
-    const place = await locate();
-    const plan = await planUninstall(place, { targets: client.length > 0 ? client : undefined });
+  flags: { write, global },
+  async run({ client, write, global }, { locate }) {
+    const place = global ? homePlace() : await locate();
+    const plan = await planUninstall(place, { targets: client.length > 0 ? client : undefined, global });
     if (write) await applyInstall(plan);
     return report(plan, place, write, "Nothing to remove.");
   },

@@ -2,10 +2,11 @@ import type { ClientSetup } from "@agentpack/clients";
 import type { Status } from "@agentpack/core";
 import { type Problem, warning } from "./problem.ts";
 
-/** When a client's hook last ran in this worktree, if ever. */
+/** When a client's hook last ran in this worktree, if ever. For a global hook, when it last took a prompt anywhere. */
 export interface Firing {
   client: string;
   at: string | null;
+  global?: true;
 }
 
 const hasOurHook = ({ client, hooks, plugins }: ClientSetup): boolean =>
@@ -20,10 +21,10 @@ export function firings(setups: ClientSetup[], fired: Status["hooks"]): Firing[]
 export const neverFired = (all: Firing[]): Problem[] =>
   all
     .filter(({ at }) => at === null)
-    .map(({ client }) =>
+    .map(({ client, global }) =>
       warning({
         code: "hook-never-fired",
-        message: `The ${client} hook has never fired in this worktree, and clients skip untrusted hooks in silence.`,
-        hint: `Start a chat here. If this stays, \`agentpack install ${client}\` prints the trust steps.`,
+        message: `The ${global ? `global ${client} hook has never fired` : `${client} hook has never fired in this worktree`}, and clients skip untrusted hooks in silence.`,
+        hint: `Start a chat here. If this stays, it waits to be trusted: \`agentpack install ${client}${global ? " --global" : ""}\` prints the steps.`,
       }),
     );

@@ -10,7 +10,8 @@ export function checkIgnoreRules(place: Place): Problem[] {
   const holder = dirname(packDir);
   if (!git || basename(packDir) !== ".agentpack" || !existsSync(join(holder, ".git"))) return [];
   if (askGit(holder, "ls-files", "--", ".agentpack/config.json", ".agentpack/events.jsonl").stdout) {
-    const hint = "If that is not meant, run `git rm -r --cached .agentpack` and `agentpack init`.";
+    const hint =
+      "If that is not meant, run `git rm -r --cached .agentpack` and `agentpack init`, which change tracked files.";
     return [warning({ code: "pack-tracked", message: "Git tracks the pack, so its records get published.", hint })];
   }
 

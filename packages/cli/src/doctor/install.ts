@@ -7,10 +7,12 @@ import {
   type FileChange,
   installedTargets,
   planInstall,
+  probeHooks,
   type Target,
 } from "@agentpack/clients";
 import type { Place } from "@agentpack/core";
 import { some } from "../format/layout.ts";
+import { askGit } from "./git.ts";
 import { asProblem, error, type Problem, warning } from "./problem.ts";
 
 const HINT = "Run: agentpack doctor --fix";
@@ -32,10 +34,13 @@ function launcherProblem({ path, before, after }: FileChange): Problem {
 }
 
 /** The handshake may go through `launcher`, which is set only if it is just what this program would write. */
-export async function checkLauncher(place: Place): Promise<{ problems: Problem[]; launcher: string | null }> {
+export async function checkLauncher(
+  place: Place,
+  global = false,
+): Promise<{ problems: Problem[]; launcher: string | null }> {
   const targets = (await installedTargets(place)).slice(0, 1);
   if (targets.length === 0) return { problems: [], launcher: null };
-  const plan = await planInstall(place, { targets });
+  const plan = await planInstall(place, { targets, global });
   const problems = plan.changes
     .filter((change) => isLauncher(place, change))
     .map((change) => ({
@@ -66,7 +71,7 @@ async function saveFirst(place: Place, target: Target, changes: FileChange[]): P
   return ` What was there is saved in ${folder}.`;
 }
 
-async function checkTarget(place: Place, target: Target, setups: ClientSetup[]): Promise<Problem[]> {
+async function checkTarget(place: Place, target: Target, setups: ClientSetup[], global: boolean): Promise<Problem[]> {
   const problems: Problem[] = [];
   const servers = setups.find(({ client }) => client === target)?.servers ?? [];
   const off = servers.filter(({ name, enabled }) => !enabled && name.startsWith("agentpack"));
@@ -78,7 +83,7 @@ async function checkTarget(place: Place, target: Target, setups: ClientSetup[]):
   const chosen = ({ path }: FileChange) =>
     target !== "gemini" && off.some(({ file }) => join(place.root, file) === path);
   async function repair() {
-    const plan = await planInstall(place, { targets: [target] });
+    const plan = await planInstall(place, { targets: [target], global });
     return { ...plan, changes: plan.changes.filter((change) => !isLauncher(place, change) && !chosen(change)) };
   }
 
@@ -89,7 +94,8 @@ async function checkTarget(place: Place, target: Target, setups: ClientSetup[]):
     6,
   );
   const message = `What was installed for ${target} is gone or differs in ${files}.`;
-  const hint = `${HINT}, or \`agentpack uninstall ${target} --write\` if that is meant.`;
+  const tracked = place.git && changes.some(({ path }) => askGit(place.root, "ls-files", "--", path).stdout);
+  const hint = `${HINT}, or \`agentpack uninstall ${target}${global ? " --global" : ""} --write\` if that is meant.${tracked ? " Both change files that git tracks." : ""}`;
   const working = changes.every(({ path }) => /(?:\.mdc?|exclude)$/.test(path));
   problems.push({
     ...(working ? warning : error)({ code: "install-changed", message, hint }),
@@ -105,10 +111,19 @@ async function checkTarget(place: Place, target: Target, setups: ClientSetup[]):
 }
 
 /** One client's broken file does not hide what is wrong with another's. */
-export async function checkInstalled(place: Place, setups: ClientSetup[]): Promise<Problem[]> {
+export async function checkInstalled(place: Place, setups: ClientSetup[], global = false): Promise<Problem[]> {
   const problems: Problem[] = [];
   for (const target of await installedTargets(place)) {
-    problems.push(...(await checkTarget(place, target, setups).catch((cause) => [asProblem(cause)])));
+    problems.push(...(await checkTarget(place, target, setups, global).catch((cause) => [asProblem(cause)])));
   }
   return problems;
+}
+
+/** Only for a launcher that is in order, since each hook line starts it. */
+export async function checkHookLines(place: Place, global = false): Promise<Problem[]> {
+  return (await probeHooks(place, global)).flatMap(({ client, failure }) => {
+    if (failure === null) return [];
+    const message = `The ${global ? "global " : ""}${client} hook does not work when it is run here: ${failure}.`;
+    return error({ code: "hook-broken", message, hint: "Check that `agentpack` and `node` start in a plain shell." });
+  });
 }

@@ -65,9 +65,10 @@ function happened(payload: Fields): (Happening | undefined)[] {
 }
 
 export const dialect: Dialect = {
-  sender(payload) {
+  sender(payload, env) {
     if ("cursor_version" in payload || "workspace_roots" in payload) return "cursor";
     if (/[\\/]projects[\\/][^\\/]+[\\/][^\\/]+\.jsonl$/.test(text(payload.transcript_path) ?? "")) return undefined;
+    if (env.DEVIN_PROJECT_DIR && !("timestamp" in payload)) return "windsurf";
     return "sessionId" in payload || "timestamp" in payload ? "copilot" : undefined;
   },
   isParent: true,

@@ -19,4 +19,16 @@ export const claude: Installer = {
       ? `Start Claude Code here, trust the folder and approve the server ${site.server}.`
       : `To add the server for yourself alone, run: claude mcp add --scope local ${site.server} -- "${site.command}" mcp`,
   ],
+  global({ CLAUDE_CONFIG_DIR }) {
+    const folder = CLAUDE_CONFIG_DIR || ".claude";
+    return {
+      signs: { paths: [folder], commands: ["claude"] },
+      wishes: (site) => [
+        serverEntry(site, `${CLAUDE_CONFIG_DIR || "."}/.claude.json`, "mcpServers", stdio(site)),
+        ...hooksIn(site, "claude", `${folder}/settings.json`),
+        skill(folder),
+      ],
+      steps: () => [],
+    };
+  },
 };

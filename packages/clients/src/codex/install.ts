@@ -1,8 +1,11 @@
-import { hooksIn, type Installer, instructions, type Site, skill, type Wish } from "../install/site.ts";
+import { hooksIn, type Installer, instructions, type Site, skill, stdio, type Wish } from "../install/site.ts";
 
-function server(site: Site): Wish {
-  const text = `[mcp_servers.${site.server}]\ncommand = ${JSON.stringify(site.command)}\nargs = ["mcp"]`;
-  return { what: "MCP entry", file: ".codex/config.toml", parts: [{ kind: "block", syntax: "toml", text }] };
+function server(site: Site, folder = ".codex"): Wish {
+  const args = stdio(site)
+    .args.map((word) => `"${word}"`)
+    .join(", ");
+  const text = `[mcp_servers.${site.server}]\ncommand = ${JSON.stringify(site.command)}\nargs = [${args}]`;
+  return { what: "MCP entry", file: `${folder}/config.toml`, parts: [{ kind: "block", syntax: "toml", text }] };
 }
 
 export const codex: Installer = {
@@ -20,4 +23,13 @@ export const codex: Installer = {
       ? ["If you also use OpenCode: it reads the new AGENTS.md in place of CLAUDE.md, so point there to CLAUDE.md."]
       : []),
   ],
+  global({ CODEX_HOME }) {
+    const folder = CODEX_HOME || ".codex";
+    return {
+      signs: { paths: [folder], commands: ["codex"] },
+      wishes: (site) => [server(site, folder), ...hooksIn(site, "codex", `${folder}/hooks.json`), skill(".agents")],
+      steps: ({ hooks }) =>
+        hooks ? ["Approve the hooks once, with /hooks. Until then Codex skips them in silence."] : [],
+    };
+  },
 };

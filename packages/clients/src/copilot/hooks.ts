@@ -6,7 +6,7 @@ import { ownToolCalled } from "../happenings/own-tools.ts";
 import { type Change, patchChange, together } from "../happenings/patch.ts";
 import { SEND_BACK } from "../happenings/words.ts";
 import { carriedBy, type Dialect, type HookReply, type Kind, printed } from "../hooks/dialect.ts";
-import { runsHook } from "../hooks/own-hooks.ts";
+import { runsHook, topOf } from "../hooks/own-hooks.ts";
 import { usualEvent } from "../hooks/usual-events.ts";
 import { findLast } from "../transcripts/tail.ts";
 import { ending } from "./shell.ts";
@@ -106,7 +106,7 @@ function reply({ context, deny, sendBack }: Advice, hookEventName: string): Hook
 }
 
 export const dialect: Dialect = {
-  hasOwnHooks: (payload) => runsHook(join(text(payload.cwd) ?? ".", ".github", "hooks"), "copilot"),
+  hasOwnHooks: (payload) => runsHook(join(topOf(text(payload.cwd) ?? "."), ".github", "hooks"), "copilot"),
   read(given) {
     const payload = inSnakeCase(given);
     const name = text(payload.hook_event_name) ?? "";

@@ -1,7 +1,10 @@
 import type { Layout } from "../inspect/layout.ts";
 
 export const copilot: Layout = {
-  servers: [[".vscode/mcp.json", "servers"]],
+  servers: [
+    [".vscode/mcp.json", "servers"],
+    [".github/mcp.json", "mcpServers"],
+  ],
   switch: { type: "none" },
   hooks: [[".github/hooks/*", "hooks"]],
   plugins: [],

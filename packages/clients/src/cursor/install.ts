@@ -1,15 +1,40 @@
-import { hooksIn, type Installer, instructions, serverEntry, skill } from "../install/site.ts";
+import {
+  hooksIn,
+  type Installer,
+  instructions,
+  type Site,
+  serverEntry,
+  skill,
+  stdio,
+  type Wish,
+} from "../install/site.ts";
 
 // biome-ignore lint/suspicious/noTemplateCurlyInString: Cursor expands it.
-const ARGS = ["mcp", "--root", "${workspaceFolder}"];
+export const CURSOR_ROOT = ["--root", "${workspaceFolder}"];
+
+const commands = ["cursor", "cursor-agent"];
+
+/** The same files in a project and in the home folder. */
+const settings = (site: Site): Wish[] => [
+  serverEntry(site, ".cursor/mcp.json", "mcpServers", {
+    type: "stdio",
+    command: site.command,
+    args: [...stdio(site).args, ...CURSOR_ROOT],
+  }),
+  ...hooksIn(site, "cursor", ".cursor/hooks.json", [{ kind: "default", path: ["version"], value: 1 }]),
+];
 
 export const cursor: Installer = {
-  signs: { paths: [".cursor", ".cursorrules"], commands: ["cursor", "cursor-agent"] },
+  signs: { paths: [".cursor", ".cursorrules"], commands },
   wishes: (site) => [
-    serverEntry(site, ".cursor/mcp.json", "mcpServers", { type: "stdio", command: site.command, args: ARGS }),
-    ...hooksIn(site, "cursor", ".cursor/hooks.json", [{ kind: "default", path: ["version"], value: 1 }]),
+    ...settings(site),
     instructions(site, ".cursor/rules/agentpack.mdc", "description: Agentpack\nalwaysApply: true"),
     skill(".agents"),
   ],
   steps: ({ server }) => [`Trust the workspace, and switch on ${server} in Cursor's MCP settings.`],
+  global: () => ({
+    signs: { paths: [".cursor"], commands },
+    wishes: (site) => [...settings(site), skill(".agents")],
+    steps: () => [],
+  }),
 };

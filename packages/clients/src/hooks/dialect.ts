@@ -42,9 +42,9 @@ export interface Dialect {
   /** The client runs its hooks itself, so that their parent process lives as long as the chat does. */
   isParent?: boolean;
   /** The client that really sent this, where others run this client's hooks too. */
-  sender?(payload: Fields): AgentClient | undefined;
+  sender?(payload: Fields, env: Environment): AgentClient | undefined;
   /** Whether the project has hooks of the client's own, which will report this event anyway. */
-  hasOwnHooks?(payload: Fields): boolean;
+  hasOwnHooks?(payload: Fields, env: Environment): boolean;
 }
 
 export const printed = (reply: object): HookReply => ({ stdout: `${JSON.stringify(reply)}\n` });

@@ -9,10 +9,13 @@ const CODEX_PARTING_SECONDS = 3;
 /** Each event, with the tools or triggers that it is wanted for. Null stands for all. */
 type Events = Record<string, string | null>;
 
+/** Devin is the second agent in Windsurf. */
+type Agent = AgentClient | "devin";
+
 const CLAUDE_CHANGES = "Edit|Write|MultiEdit|NotebookEdit|Bash|PowerShell";
 const GEMINI_CHANGES = "write_file|replace|run_shell_command";
 
-const EVENTS: Record<Exclude<AgentClient, "opencode">, Events> = {
+const EVENTS: Record<Exclude<Agent, "opencode">, Events> = {
   claude: {
     SessionStart: null,
     UserPromptSubmit: null,
@@ -72,6 +75,14 @@ const EVENTS: Record<Exclude<AgentClient, "opencode">, Events> = {
     ErrorOccurred: null,
     SessionEnd: null,
   },
+  devin: {
+    SessionStart: null,
+    UserPromptSubmit: null,
+    PreToolUse: `^(exec|write|edit|apply_patch|${OWN_TOOLS})$`,
+    PostToolUse: `^(exec|write|edit|apply_patch|read|${OWN_TOOLS})$`,
+    Stop: null,
+    SessionEnd: null,
+  },
   windsurf: {
     pre_user_prompt: null,
     post_read_code: null,
@@ -83,12 +94,12 @@ const EVENTS: Record<Exclude<AgentClient, "opencode">, Events> = {
   },
 };
 
-function timeout(client: AgentClient, event: string): number {
+function timeout(client: Agent, event: string): number {
   if (client === "codex" && (event === "Interrupt" || event === "SessionEnd")) return CODEX_PARTING_SECONDS;
   return client === "gemini" ? SECONDS * 1000 : SECONDS;
 }
 
-function entry(client: AgentClient, event: string, command: string, matcher: string | null): object {
+function entry(client: Agent, event: string, command: string, matcher: string | null): object {
   const only = matcher === null ? {} : { matcher };
   if (client === "windsurf") return { command, show_output: false };
   if (client === "cursor") return { command, ...only, timeout: SECONDS };
@@ -97,7 +108,7 @@ function entry(client: AgentClient, event: string, command: string, matcher: str
 }
 
 /** The value of a client's `hooks` setting that runs `command`, a whole shell line. OpenCode takes a plugin instead. */
-export function hookEntries(client: AgentClient, command: string): object {
+export function hookEntries(client: Agent, command: string): object {
   if (client === "opencode") return {};
   const events = Object.entries(EVENTS[client]);
   return Object.fromEntries(events.map(([event, matcher]) => [event, [entry(client, event, command, matcher)]]));

@@ -54,9 +54,9 @@ export async function readEvent(client: string, stdin: () => string, env: Enviro
   if (client === "git") return COMMIT;
   if (!isAgentClient(client)) throw new AgentpackError("usage", `Unknown client "${oneLine(client, 200)}".`, HINT);
   const payload = parse(stdin());
-  const sender = (await DIALECTS[client]()).dialect.sender?.(payload) ?? client;
+  const sender = (await DIALECTS[client]()).dialect.sender?.(payload, env) ?? client;
   const { dialect } = await DIALECTS[sender]();
-  if (sender !== client && dialect.hasOwnHooks?.(payload)) return null;
+  if (sender !== client && dialect.hasOwnHooks?.(payload, env)) return null;
   const event = await dialect.read(payload, env);
   const happenings = event.happenings.flatMap((one) =>
     one && !(event.agent && ONLY_THE_CHATS.includes(one.type)) ? [one] : [],

@@ -2,8 +2,17 @@ import { existsSync } from "node:fs";
 import type { Happening, Pack, Place, Store } from "@agentpack/core";
 import { startDir } from "./start-dir.ts";
 
-/** Opens the pack as seen from a folder. */
-export type Open = (dir: string) => Promise<{ pack: Pack; place: Place; store: Store }>;
+export interface Opened {
+  pack: Pack;
+  place: Place;
+  store: Store;
+}
+
+/**
+ * Opens the pack as seen from a folder. Null for a folder that is left alone. `first` is given for the chat's own folder
+ * as the chat starts or gets a prompt, when the pack may have to be made.
+ */
+export type Open = (dir: string, first?: "start" | "request") => Promise<Opened | null>;
 
 export interface Listener {
   pack: Pack;
@@ -25,13 +34,13 @@ interface Folders {
 export async function listenerFor(
   happening: Happening,
   { cwd, home, cwdMoves }: Folders,
+  began: Opened,
   open: Open,
 ): Promise<Listener | null> {
-  const began = await open(home);
-  const own = existsSync(began.place.packDir) || home === cwd ? began : await open(cwd);
+  const own = existsSync(began.place.packDir) || home === cwd ? began : ((await open(cwd)) ?? began);
   const dir = (cwdMoves && (await startDir(happening, cwd, own.store))) || cwd;
   const here = dir === home ? began : await open(dir);
-  if (here.place.packDir === own.place.packDir) return { ...here, foreign: false };
+  if (here?.place.packDir === own.place.packDir) return { ...here, foreign: false };
   if (!("command" in happening)) return { ...own, foreign: false };
-  return existsSync(here.place.packDir) ? { ...here, foreign: true } : null;
+  return here && existsSync(here.place.packDir) ? { ...here, foreign: true } : null;
 }

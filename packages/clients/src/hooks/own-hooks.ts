@@ -1,5 +1,5 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import { decodeText } from "@agentpack/core";
 import type { AgentClient } from "../names.ts";
 
@@ -12,4 +12,10 @@ export function runsHook(dir: string, client: AgentClient): boolean {
   } catch {
     return false;
   }
+}
+
+/** The top of the repository that a folder is in. */
+export function topOf(dir: string): string {
+  const at = resolve(dir);
+  return existsSync(join(at, ".git")) || at === dirname(at) ? at : topOf(dirname(at));
 }

@@ -1,9 +1,12 @@
-import { resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { type Advice, AgentpackError, type Happening } from "@agentpack/core";
 import { within } from "@agentpack/core/internal";
+import { PROBE, type Route } from "../names.ts";
 import type { Environment, HookReply } from "./dialect.ts";
 import { type Heard, readEvent } from "./event.ts";
 import { type Listener, listenerFor, type Open } from "./listener.ts";
+import { takesEvent } from "./once.ts";
 
 /** Slow work is left out after this long, counted from the start of the process, which is how long the agent has waited. */
 const DEADLINE_MS = 1500;
@@ -17,6 +20,8 @@ export interface HookHost {
   env: Environment;
   stdin(): string;
   open: Open;
+  /** By default, the project's own hook. */
+  route?: Route | undefined;
 }
 
 const SKIPPED: Record<Happening["type"], string> = {
@@ -50,8 +55,8 @@ const timeLeft = (): number => Math.max(0, Math.round(DEADLINE_MS - process.upti
 export async function reportHookError(client: string, error: unknown, host: HookHost): Promise<void> {
   if (isOff(host)) return;
   try {
-    const [{ logError }, { place, store }] = await Promise.all([import("./error-log.ts"), host.open(host.cwd)]);
-    await logError(place, store, client, error);
+    const [{ logError }, opened] = await Promise.all([import("./error-log.ts"), host.open(host.cwd)]);
+    if (opened) await logError(opened.place, opened.store, client, error);
   } catch {
     // There is nowhere left to say it, and the agent must go on.
   }
@@ -74,10 +79,16 @@ async function observe(event: Heard, happening: Happening, listener: Listener, {
   throw new AgentpackError("locked", `Out of time, the hook skipped ${what}.`, "Run: agentpack doctor");
 }
 
-/** A local install makes no instruction file, so a chat hears the instructions as it starts. */
-async function withGuide(event: Heard, happening: Happening, { place }: Listener, advice: Advice): Promise<Advice> {
+/** Only a shared install makes an instruction file, so a chat hears the instructions as it starts. */
+async function withGuide(
+  event: Heard,
+  happening: Happening,
+  { place }: Listener,
+  advice: Advice,
+  route?: Route,
+): Promise<Advice> {
   if (happening.type !== "start" || event.carries?.includes("context") === false) return advice;
-  const guide = (await import("../install/standing.ts")).guideFor(place, event.client);
+  const guide = (await import("../install/standing.ts")).guideFor(place, event.client, Boolean(route));
   return guide ? { ...advice, context: [advice.context, guide].filter(Boolean).join("\n\n") } : advice;
 }
 
@@ -93,14 +104,25 @@ export async function runHook(name: string, host: HookHost): Promise<HookReply> 
     const event = await readEvent(name, host.stdin, host.env);
     if (!event) return {};
     client = event.client;
+    if (host.env[PROBE] === "1") return { stdout: `${PROBE} ${client}\n` };
     const home = resolve(cwd, event.project ?? event.cwd ?? ".");
     cwd = resolve(cwd, event.cwd ?? ".", event.dir ?? ".");
+    const first = (["request", "start"] as const).find((kind) => event.happenings.some(({ type }) => type === kind));
+    const began = await host.open(home, first);
+    if (!began) return {};
+    const secluded = began.place.git && existsSync(join(began.place.packDir, "config.json")) && began.store.chats;
+    if (
+      secluded &&
+      name !== "git" &&
+      !takesEvent(event, host.route ? `${name} ${host.route}` : "project", secluded.location)
+    )
+      return {};
     let advice: Advice = {};
     for (const happening of event.happenings) {
-      const listener = await listenerFor(happening, { cwd, home, cwdMoves: event.cwdMoves }, host.open);
+      const listener = await listenerFor(happening, { cwd, home, cwdMoves: event.cwdMoves }, began, host.open);
       if (!listener) continue;
       const heard = await observe(event, happening, listener, host);
-      advice = { ...(await withGuide(event, happening, listener, heard)), ...advice };
+      advice = { ...(await withGuide(event, happening, listener, heard, host.route)), ...advice };
     }
     return Object.values(advice).some(Boolean) ? event.reply(advice) : {};
   } catch (error) {

@@ -77,7 +77,11 @@ function apply(place: Place, { action, client, server }: ServerRequest, { edits,
   const parking = parkedPath(place, client, server);
   if (action === "remove" || park) {
     if (!existsSync(join(place.packDir, "config.json"))) {
-      throw new AgentpackError("no-pack", "There is no pack in which to save the entry first.", "Run: agentpack init");
+      throw new AgentpackError(
+        "no-pack",
+        "There is no pack in which to save the entry first.",
+        "Run: agentpack init --gitignore local",
+      );
     }
     for (const { file, bytes } of edits.map(({ settings }) => settings)) {
       if (bytes) saved.push(keep(place, copyPath(place, file), bytes));

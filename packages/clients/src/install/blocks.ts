@@ -3,6 +3,8 @@ import { type BlockPart, newlineOf, Unreadable } from "./parts.ts";
 
 export const SHEBANG = "#!/bin/sh\n";
 
+const GLOBAL_TABLE = "[mcp_servers.agentpack]";
+
 const markers = ({ syntax }: BlockPart): [string, string] =>
   syntax === "markdown"
     ? ["<!-- agentpack:start -->", "<!-- agentpack:end -->"]
@@ -26,7 +28,9 @@ function foreignTables(block: string, part: BlockPart): string {
   if (part.syntax !== "toml") return "";
   const body = block.slice(0, block.lastIndexOf(markers(part)[1]));
   const tables = body.split(/^(?=\[)/m).slice(1);
-  return tables.filter((table) => !table.startsWith("[mcp_servers.agentpack-")).join("");
+  return tables
+    .filter((table) => !table.startsWith(part.text.startsWith(GLOBAL_TABLE) ? GLOBAL_TABLE : "[mcp_servers.agentpack-"))
+    .join("");
 }
 
 function checkToml(text: string, fault: string): void {

@@ -2,10 +2,12 @@ import type { Finding, Place, Store } from "@agentpack/core";
 import { strayCopies } from "../copies.ts";
 import type { Target } from "../names.ts";
 import type { ChangePreview } from "./preview.ts";
+import type { Probe } from "./probe.ts";
 import type { Changes, InstallOptions, InstallPlan } from "./types.ts";
 
+export { lastHeard, noteHeard } from "./heard.ts";
 export type { FileChange, InstallOptions, InstallPlan } from "./types.ts";
-export type { ChangePreview };
+export type { ChangePreview, Probe };
 
 /** What an install would change. It writes nothing, and refuses a file that it cannot parse. */
 export async function planInstall(place: Place, options: InstallOptions = {}): Promise<InstallPlan> {
@@ -13,8 +15,11 @@ export async function planInstall(place: Place, options: InstallOptions = {}): P
 }
 
 /** What would undo the install of these targets, by default of all. The pack stays. */
-export async function planUninstall(place: Place, { targets }: { targets?: Target[] } = {}): Promise<InstallPlan> {
-  return (await import("./plan.ts")).uninstallPlan(place, targets);
+export async function planUninstall(
+  place: Place,
+  options: Pick<InstallOptions, "targets" | "global"> = {},
+): Promise<InstallPlan> {
+  return (await import("./plan.ts")).uninstallPlan(place, options);
 }
 
 /** Makes all of a plan's changes, or none. The pack must exist. */
@@ -49,4 +54,9 @@ export async function checkInstall(place: Place): Promise<Finding[]> {
 export async function installedTargets(place: Place): Promise<Target[]> {
   const { readRecord, targetsIn } = await import("./record.ts");
   return targetsIn(readRecord(place));
+}
+
+/** Runs each installed hook line as its client would. The launcher is run too, so check it first. */
+export async function probeHooks(place: Place, global: boolean): Promise<Probe[]> {
+  return (await import("./probe.ts")).probe(place, global);
 }

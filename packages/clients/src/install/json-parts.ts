@@ -3,7 +3,7 @@ import { removeJson as removeValue } from "@agentpack/core/internal/json-edit";
 import { appendItem, nodeAt, setValue, valueAt } from "./json-text.ts";
 import type { JsonPart } from "./parts.ts";
 
-const OUR_COMMAND = /exec .*agentpack['"] hook [a-z]+$|agentpack\.cmd" hook [a-z]+$/;
+const OUR_COMMAND = /(?:exec .*agentpack['"]|agentpack\.cmd") hook [a-z]+(?: --global)?$/;
 
 const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);

@@ -4,6 +4,7 @@ import type { Place } from "@agentpack/core";
 import { copiesHome } from "../copies.ts";
 import type { Target } from "../names.ts";
 import { inside } from "./disk.ts";
+import type { Site } from "./site.ts";
 
 /** The Node binary and the script that the launcher starts. */
 export interface Program {
@@ -22,19 +23,25 @@ export const launcherOf = (place: Place): string => shellLauncher(place) + (WIND
 export const runningProgram = (): Program => ({ node: process.execPath, script: realpathSync(process.argv[1] ?? ".") });
 
 /** Path to text. Clients' files name only these paths, so an upgrade changes nothing that a user has trusted. */
-export function launcherFiles(place: Place, { node, script }: Program): [string, string][] {
+export function launcherFiles(place: Place, { node, script }: Program, global = false): [string, string][] {
   const gone = "Agentpack is no longer where it was installed. Install it again, then run: agentpack doctor --fix";
   // A copy that is one of the project's own dependencies moves with it.
   const own = inside(dirname(place.packDir), script);
   const moved = own ? `[ -f "$script" ] || script=\${0%/*}/../../${forShell(own)}\n` : "";
+  // PATH may lead into the repository, from which a global hook runs nothing.
+  const findNode = global
+    ? "{ node=$(command -v node); case $node in [!/]* | */node_modules/*) node= ;; esac; }"
+    : "node=$(command -v node)";
+  const another = global
+    ? ""
+    : `[ -n "$node" ] && other=$(command -v agentpack) && ! [ "$other" -ef "$0" ] && exec "$other" "$@"\n`;
   const sh = `#!/bin/sh
 # Written by \`agentpack install\`.
 node=${forShell(node)}
 script=${forShell(script)}
-${moved}[ -x "$node" ] || node=$(command -v node)
+${moved}[ -x "$node" ] || ${findNode}
 [ -n "$node" ] && [ -f "$script" ] && exec "$node" "$script" "$@"
-[ -n "$node" ] && other=$(command -v agentpack) && ! [ "$other" -ef "$0" ] && exec "$other" "$@"
-[ "$1" = hook ] && exit 0
+${another}[ "$1" = hook ] && exit 0
 echo "${gone}" >&2
 exit 127
 `;
@@ -77,11 +84,30 @@ export function findCommand(place: Place, shared: boolean, folder = "."): string
   return `agentpack=${launcher}; ${fallback}`;
 }
 
+/**
+ * One line for two shells. PowerShell ends the string at the backslash, and takes all after `#` for a comment. To sh,
+ * the part for PowerShell is one string, which must therefore hold no `$`, backtick or double quote.
+ */
+const inBothShells = (powershell: string, sh: string): string =>
+  `echo "\\" | Out-Null; try { ${powershell} } catch {}; exit 0 #" >/dev/null; ${sh}`;
+
+const forPowerShell = (path: string): string =>
+  `('${path.replace(/['$`"\u2018-\u201f]/g, (sign) => `'+[char]${sign.charCodeAt(0)}+'`)}')`;
+
 /** The line that a client runs. It is silent and succeeds where Agentpack is missing. */
-export function hookCommand(place: Place, target: Target, shared: boolean): string {
-  if (!shared && WINDOWS && target !== "claude") return `cmd /d /c "${launcherOf(place)}" hook ${target}`;
+export function hookCommand(
+  { place, shared, global }: Pick<Site, "place" | "shared" | "global">,
+  target: Target,
+): string {
+  const words = `hook ${target}${global ? " --global" : ""}`;
+  // On Windows, Copilot runs its own hooks and Claude Code's in PowerShell, and denies the tool if one fails.
+  const both = (shared || WINDOWS) && (target === "claude" || target === "copilot");
+  if (!shared && WINDOWS && !both) return `cmd /d /c "${launcherOf(place)}" ${words}`;
   // Claude Code runs a hook wherever the agent's shell has gone.
   // biome-ignore lint/suspicious/noTemplateCurlyInString: The shell expands it.
   const folder = target === "claude" ? '"${CLAUDE_PROJECT_DIR:-.}"' : ".";
-  return `${findCommand(place, shared, folder)}; [ -x "$agentpack" ] || exit 0; exec "$agentpack" hook ${target}`;
+  // A global hook looks for nothing in the repository.
+  const find = global ? `agentpack=${forShell(shellLauncher(place))}` : findCommand(place, shared, folder);
+  const sh = `${find}; [ -x "$agentpack" ] || exit 0; exec "$agentpack" ${words}`;
+  return both ? inBothShells(`& ${shared ? "agentpack.cmd" : forPowerShell(launcherOf(place))} ${words}`, sh) : sh;
 }

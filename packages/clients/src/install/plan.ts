@@ -4,8 +4,9 @@ import { AgentpackError, type Place } from "@agentpack/core";
 import { copiesHome } from "../copies.ts";
 import { TARGETS, type Target } from "../names.ts";
 import { missingFolders, readText } from "./disk.ts";
+import { heardFile } from "./heard.ts";
 import { launcherFiles, launcherOf, type Program, runningProgram } from "./launcher.ts";
-import { type Project, projectAt, refusing } from "./project.ts";
+import { homeAt, type Project, projectAt, refusing } from "./project.ts";
 import { reconcile } from "./reconcile.ts";
 import {
   type Addition,
@@ -16,7 +17,7 @@ import {
   recordFile,
   targetsIn,
 } from "./record.ts";
-import { foundTargets, INSTALLERS } from "./targets.ts";
+import { foundTargets, installerOf } from "./targets.ts";
 import type { Changes, FileChange, InstallOptions, InstallPlan } from "./types.ts";
 import { gather, siteAt, type Wanted } from "./wishes.ts";
 
@@ -71,12 +72,15 @@ function settle(
   }
   if (exclude) take(refusing(exclude, () => reconcile(exclude, EXCLUDE, recorded.get(exclude), excludeLines(files))));
 
-  const created = changes.filter(({ before }) => before === null).flatMap(({ path }) => missingFolders(path));
+  const empty = Object.keys(record.targets).length === 0;
+  const own = empty ? [] : [recordFile(place)];
+  const created = [...changes.flatMap(({ path, before }) => (before === null ? path : [])), ...own].flatMap(
+    missingFolders,
+  );
   const made = [...new Set([...record.folders.flatMap((spot) => project.pathOf(spot) ?? []), ...created])];
-  const paths = files.map(project.pathOf);
+  const paths = [...files.map(project.pathOf), ...own];
   const inUse = (folder: string) => paths.some((path) => path?.startsWith(join(folder, "/")));
   const folders = made.filter(inUse).flatMap((folder) => project.spotOf(folder) ?? []);
-  const empty = Object.keys(record.targets).length === 0;
   const text = empty ? null : `${JSON.stringify({ ...record, files, folders }, null, 2)}\n`;
   return {
     changes,
@@ -86,22 +90,32 @@ function settle(
   };
 }
 
-function chosenTargets(place: Place, record: InstallRecord, { targets, extend }: InstallOptions): Target[] {
-  if (extend) return targetsIn(record);
-  const names = targets ?? [...targetsIn(record), ...foundTargets(place.root)];
-  if (names.length > 0 || targets) return TARGETS.filter((target) => names.includes(target));
-  const hint = `Name one, as in \`agentpack install claude\`. The targets: ${TARGETS.join(", ")}.`;
-  throw new AgentpackError("no-client", "No agent client was found in this project or on PATH.", hint);
+function chosenTargets(
+  place: Place,
+  record: InstallRecord,
+  { targets, extend, global = false }: InstallOptions,
+): Target[] {
+  const names = extend ? targetsIn(record) : (targets ?? [...targetsIn(record), ...foundTargets(place.root, global)]);
+  return TARGETS.filter((target) => names.includes(target));
 }
 
-const launchers = (place: Place, program: Program, wanted: boolean): FileChange[] =>
-  launcherFiles(place, program).flatMap(([path, text]) => rewrite(path, wanted ? text : null, 0o700));
+const launchers = (place: Place, program: Program, wanted: boolean, global?: boolean): FileChange[] =>
+  launcherFiles(place, program, global).flatMap(([path, text]) => rewrite(path, wanted ? text : null, 0o700));
 
 export function installPlan(place: Place, options: InstallOptions): InstallPlan {
-  const [project, record, wanted] = [projectAt(place), readRecord(place), nothingWanted()];
+  const { global = false } = options;
+  const [project, record, wanted] = [global ? homeAt(place) : projectAt(place), readRecord(place), nothingWanted()];
   const targets = chosenTargets(place, record, options);
   const steps: InstallPlan["steps"] = [];
   for (const target of targets) {
+    const installer = installerOf(target, global);
+    if (!installer) {
+      throw new AgentpackError(
+        "usage",
+        `${target} has no global install.`,
+        `In a project, run: agentpack install ${target}`,
+      );
+    }
     const { hooks: hadHooks = true, sharedIn: before = [] } = record.targets[target] ?? {};
     const hooks = options.hooks ?? hadHooks;
     const sharedIn = options.shared
@@ -113,9 +127,10 @@ export function installPlan(place: Place, options: InstallOptions): InstallPlan 
     record.targets[target] = { hooks, sharedIn };
     for (const [name, root] of project.worktrees) {
       const here = name === place.worktree;
-      const site = siteAt(place, project, record, root, { shared, hooks });
-      if (here) steps.push(...INSTALLERS[target].steps(site).map((text) => ({ target, text })));
-      if ((here || !options.extend) && (!shared || sharedIn.includes(name))) gather(wanted, project, target, site);
+      const site = siteAt(place, project, record, root, { shared, global, hooks });
+      if (here) steps.push(...installer.steps(site).map((text) => ({ target, text })));
+      if ((here || !options.extend) && (!shared || sharedIn.includes(name)))
+        gather(wanted, project, target, site, installer.wishes(site));
     }
   }
   const [first] = targets;
@@ -126,7 +141,7 @@ export function installPlan(place: Place, options: InstallOptions): InstallPlan 
     targets.some((chosen) => chosen === target) &&
     (!options.extend || file.worktree === place.worktree || wanted.files.has(project.pathOf(file) ?? ""));
   const plan = settle(place, project, record, wanted, replaced);
-  const launcher = first && !options.extend ? launchers(place, options.program ?? runningProgram(), true) : [];
+  const launcher = first && !options.extend ? launchers(place, options.program ?? runningProgram(), true, global) : [];
   return { targets, ...plan, changes: [...launcher, ...plan.changes], steps };
 }
 
@@ -142,18 +157,19 @@ export function unhidingPlan(place: Place): Changes {
   return settle(place, project, record, nothingWanted(), hidden);
 }
 
-export function uninstallPlan(place: Place, names: Target[] | undefined): InstallPlan {
+export function uninstallPlan(place: Place, { targets: names, global }: InstallOptions): InstallPlan {
   const record = readRecord(place);
   const targets = targetsIn(record).filter((target) => names?.includes(target) ?? true);
   for (const target of targets) delete record.targets[target];
   const gone = (_: FileRecord, { target }: Addition) => !(target in record.targets);
-  const plan = settle(place, projectAt(place), record, nothingWanted(), gone);
+  const plan = settle(place, global ? homeAt(place) : projectAt(place), record, nothingWanted(), gone);
+  if (global) plan.changes.push(...targets.flatMap((target) => rewrite(heardFile(place, target), null, 0o600)));
   const bin = dirname(launcherOf(place));
   if (Object.keys(record.targets).length === 0 && existsSync(bin)) {
     plan.changes.push(...launchers(place, runningProgram(), false));
     plan.emptied.push(bin, copiesHome(place));
   }
-  const pasted = targets.filter((target) => target === "claude-desktop" || target === "windsurf");
+  const pasted = targets.filter((target) => target === "claude-desktop" || (target === "windsurf" && !global));
   const text = "If you merged Agentpack's server into this client's own settings, remove it there.";
   return { targets, ...plan, steps: pasted.map((target) => ({ target, text })) };
 }

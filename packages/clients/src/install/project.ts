@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { isAbsolute, join } from "node:path";
 import { AgentpackError, type Place } from "@agentpack/core";
 import { inside, landing } from "./disk.ts";
 import { Unreadable } from "./parts.ts";
@@ -45,6 +45,14 @@ export function projectAt(place: Place): Project {
     },
   };
 }
+
+/** For a global install. The user's settings may lie anywhere, as in a repository of dotfiles that they link to. */
+export const homeAt = ({ worktree, root }: Place): Project => ({
+  worktrees: new Map([[worktree, root]]),
+  spotOf: (path) => ({ worktree: null, path }),
+  pathOf: ({ path }) => (isAbsolute(path) ? refusing(path, landing) : null),
+  tracked: () => false,
+});
 
 /** Turns trouble with one file into a refusal that names it. */
 export function refusing<T>(file: string, work: (file: string) => T): T {

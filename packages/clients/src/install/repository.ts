@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { AgentpackError, type Place } from "@agentpack/core";
 
 function git(cwd: string, args: string[]): string {
@@ -22,7 +22,10 @@ export const hooksFolder = (root: string): string =>
 export function worktreesOf({ root, packDir, worktree, git }: Place): Map<string, string> {
   const found = new Map([[worktree, root]]);
   if (!git || (worktree === "." && git.dir !== git.commonDir)) return found;
-  if (!found.has(".") && existsSync(join(dirname(packDir), ".git"))) found.set(".", dirname(packDir));
+  // A pack that a global hook made lies one folder deeper. A bare repository has no index.
+  const deeper = dirname(packDir) === git.commonDir && existsSync(join(git.commonDir, "index"));
+  const main = deeper && basename(git.commonDir) === ".git" ? dirname(git.commonDir) : dirname(packDir);
+  if (!found.has(".") && existsSync(join(main, ".git"))) found.set(".", main);
   const linked = join(git.commonDir, "worktrees");
   for (const name of existsSync(linked) ? readdirSync(linked) : []) {
     const pointer = join(linked, name, "gitdir");

@@ -1,15 +1,18 @@
 import type { Place } from "@agentpack/core";
+import type { Environment } from "../hooks/dialect.ts";
 import { hookEntries } from "../hooks/index.ts";
 import type { AgentClient } from "../names.ts";
 import { INSTRUCTIONS, SKILL } from "./guide.ts";
 import { hookCommand } from "./launcher.ts";
 import type { Part } from "./parts.ts";
 
-/** One worktree, as a target's installer sees it. Paths are relative to its top. */
+/** One worktree, or the home folder, as a target's installer sees it. Paths are relative to its top. */
 export interface Site {
   place: Place;
   root: string;
   shared: boolean;
+  /** It is the user's home folder. */
+  global: boolean;
   hooks: boolean;
   /** The MCP entry's name. */
   server: string;
@@ -35,9 +38,14 @@ export interface Installer {
   wishes(site: Site): Wish[];
   /** What only the user can do. */
   steps(site: Site): string[];
+  /** The same for the user's own settings, where the client has any. Its paths are those of its own folders. */
+  global?(env: Environment): Omit<Installer, "global">;
 }
 
-export const stdio = ({ command }: Site): { command: string; args: string[] } => ({ command, args: ["mcp"] });
+export const stdio = ({ command, global }: Site): { command: string; args: string[] } => ({
+  command,
+  args: global ? ["mcp", "--global"] : ["mcp"],
+});
 
 export const serverEntry = (site: Site, file: string, key: string, value: Record<string, unknown>): Wish => ({
   what: "MCP entry",
@@ -47,7 +55,7 @@ export const serverEntry = (site: Site, file: string, key: string, value: Record
 
 export function hooksIn(site: Site, client: AgentClient, file: string, first: Part[] = []): Wish[] {
   if (!site.hooks) return [];
-  const events = Object.entries(hookEntries(client, hookCommand(site.place, client, site.shared)));
+  const events = Object.entries(hookEntries(client, hookCommand(site, client)));
   const parts = events.map(([event, items]): Part => ({ kind: "hooks", path: ["hooks", event], items }));
   return [{ what: "hooks", file, parts: [...first, ...parts] }];
 }

@@ -17,9 +17,9 @@ function recordOf(place: Place): InstallRecord | null {
 const filesHere = ({ worktree }: Place, { files }: InstallRecord) => files.filter((file) => file.worktree === worktree);
 
 /** The instructions for an installed client that has them in no file here. */
-export function guideFor(place: Place, client: string): string | undefined {
+export function guideFor(place: Place, client: string, global: boolean): string | undefined {
   const record = recordOf(place);
-  if (!record?.targets[client]) return undefined;
+  if (!record?.targets[client]) return global ? HOOK_GUIDE : undefined;
   const additions = filesHere(place, record).flatMap((file) => file.additions);
   return additions.some((one) => one.target === client && isInstruction(one)) ? undefined : HOOK_GUIDE;
 }
@@ -71,5 +71,7 @@ export function installFindings(place: Place): Finding[] {
   else if (hasMoved(place, files)) losses.push("the project has moved, and clients' settings name its old path");
   if (losses.length === 0) return [];
   const message = `Part of Agentpack's install no longer works: ${losses.join("; ")}.`;
-  return [{ code: "install-broken", message, hint: "Run `agentpack doctor --fix`." }];
+  const committed = files.some((file) => lossIn(place, file) && file.additions.some(({ shared }) => shared));
+  const hint = `Run \`agentpack doctor --fix\`${committed ? ", which changes files that you commit" : ""}.`;
+  return [{ code: "install-broken", message, hint }];
 }

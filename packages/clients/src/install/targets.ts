@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, statSync } from "node:fs";
-import { basename, delimiter, dirname, join } from "node:path";
+import { basename, delimiter, dirname, join, resolve } from "node:path";
 import type { Place } from "@agentpack/core";
 import { claude } from "../claude/install.ts";
 import { claudeDesktop } from "../claude-desktop/install.ts";
@@ -14,7 +14,7 @@ import { opencode } from "../opencode/install.ts";
 import { windsurf } from "../windsurf/install.ts";
 import type { Installer } from "./site.ts";
 
-export const INSTALLERS: Record<Target, Installer> = {
+const INSTALLERS: Record<Target, Installer> = {
   claude,
   codex,
   gemini,
@@ -26,6 +26,10 @@ export const INSTALLERS: Record<Target, Installer> = {
   git,
 };
 
+/** Undefined for a target that has no settings for all projects. */
+export const installerOf = (target: Target, global: boolean): Installer | undefined =>
+  global ? INSTALLERS[target].global?.(process.env) : INSTALLERS[target];
+
 function onPath(command: string): boolean {
   const names = process.platform === "win32" ? [`${command}.exe`, `${command}.cmd`] : [command];
   const folders = (process.env.PATH ?? "").split(delimiter).filter(Boolean);
@@ -33,10 +37,10 @@ function onPath(command: string): boolean {
 }
 
 /** The clients that the project has files of, or that are on PATH. None is started. */
-export function foundTargets(root: string): Target[] {
+export function foundTargets(root: string, global: boolean): Target[] {
   return TARGETS.filter((target) => {
-    const { paths, commands } = INSTALLERS[target].signs;
-    return paths.some((path) => existsSync(join(root, path))) || commands.some(onPath);
+    const { paths = [], commands = [] } = installerOf(target, global)?.signs ?? {};
+    return paths.some((path) => existsSync(resolve(root, path))) || commands.some(onPath);
   });
 }
 
@@ -60,6 +64,7 @@ const MCP_FILES = [
   ".cursor/mcp.json",
   ".vscode/mcp.json",
   ".devin/config.json",
+  ".devin/mcp_config.json",
 ];
 
 /** The name in a shared install that a teammate committed, from a clone whose folder may be called otherwise. */

@@ -8,6 +8,8 @@ export interface InstallOptions {
   targets?: Target[];
   /** Files to commit, in this worktree alone. By default, as each target was installed, or else false. */
   shared?: boolean;
+  /** For all projects, in the user's own settings. The place must then be the home folder's, from `homePlace`. */
+  global?: boolean;
   /** By default, as each target was installed, or else true. */
   hooks?: boolean;
   /** Only repeat the recorded install, in this worktree alone. */

@@ -7,7 +7,7 @@ import { launcherOf } from "./launcher.ts";
 import { type Project, refusing } from "./project.ts";
 import type { Addition, InstallRecord, Spot } from "./record.ts";
 import type { Site, Wish } from "./site.ts";
-import { committedServerName, INSTALLERS, serverName } from "./targets.ts";
+import { committedServerName, serverName } from "./targets.ts";
 
 /** What the targets want in each file, by its absolute path. */
 export interface Wanted {
@@ -24,7 +24,7 @@ export function siteAt(
   project: Project,
   record: InstallRecord,
   root: string,
-  { shared, hooks }: Pick<Site, "shared" | "hooks">,
+  { shared, global, hooks }: Pick<Site, "shared" | "global" | "hooks">,
 ): Site {
   const made = new Set(record.files.filter((file) => file.made).map(project.pathOf));
   const real = (path: string) => refusing(resolve(root, path), landing);
@@ -32,8 +32,9 @@ export function siteAt(
     place,
     root,
     shared,
+    global,
     hooks,
-    server: (shared && committedServerName(root)) || serverName(place),
+    server: global ? "agentpack" : (shared && committedServerName(root)) || serverName(place),
     command: shared ? "agentpack" : launcherOf(place),
     has: (path) => existsSync(real(path)) && !made.has(real(path)),
     mayWrite(path) {
@@ -51,7 +52,7 @@ function isGenerated(file: string): boolean {
 function obstacleTo(wish: Wish, target: Target, site: Site, file: string): Finding | null {
   if (wish.obstacle) return { code: "hook-left-out", message: wish.obstacle.why, hint: wish.obstacle.hint };
   if (!site.mayWrite(file)) {
-    const hint = `To write files that you commit, run: agentpack install ${target} --shared --write`;
+    const hint = `To change that file and others that you commit, run: agentpack install ${target} --shared --write`;
     return { code: "tracked-file", message: "is tracked by git", hint };
   }
   if (wish.what === "MCP entry" && site.has(".rulesync/mcp.json")) {
@@ -70,8 +71,8 @@ const OUTSIDE = {
 };
 
 /** Adds what one target wants in one worktree. */
-export function gather(wanted: Wanted, project: Project, target: Target, site: Site): void {
-  for (const wish of INSTALLERS[target].wishes(site)) {
+export function gather(wanted: Wanted, project: Project, target: Target, site: Site, wishes: Wish[]): void {
+  for (const wish of wishes) {
     // A local install adds instructions only to an untracked file of the user's. Otherwise the hooks give them.
     if (wish.what === "instructions" && !site.shared && !(site.has(wish.file) && site.mayWrite(wish.file))) continue;
     const named = resolve(site.root, wish.file);

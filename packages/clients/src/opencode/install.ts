@@ -1,6 +1,6 @@
 import { join, relative } from "node:path";
 import { opencodePlugin } from "../hooks/index.ts";
-import { type Installer, instructions, type Site, serverEntry, skill, type Wish } from "../install/site.ts";
+import { type Installer, instructions, type Site, serverEntry, skill, stdio, type Wish } from "../install/site.ts";
 
 function settingsFile(site: Site): string {
   const main = site.has("opencode.jsonc") ? "opencode.jsonc" : "opencode.json";
@@ -9,20 +9,35 @@ function settingsFile(site: Site): string {
 
 const PLUGINS = ".opencode/plugins";
 
-function plugin({ command, root, shared }: Site): Wish {
-  const nearby = shared ? undefined : relative(join(root, PLUGINS), command);
-  const text = opencodePlugin([command, "hook", "opencode"], nearby);
-  return { what: "hooks", file: `${PLUGINS}/agentpack.js`, parts: [{ kind: "file", text }] };
+function plugin({ command, root, shared, global, hooks }: Site, folder = PLUGINS): Wish[] {
+  const nearby = shared || global ? undefined : relative(join(root, folder), command);
+  const text = opencodePlugin([command, "hook", "opencode", ...(global ? ["--global"] : [])], nearby);
+  return hooks ? [{ what: "hooks", file: `${folder}/agentpack.js`, parts: [{ kind: "file", text }] }] : [];
 }
+
+const server = (site: Site, file: string): Wish =>
+  serverEntry(site, file, "mcp", { type: "local", command: [site.command, ...stdio(site).args] });
 
 export const opencode: Installer = {
   signs: { paths: [".opencode", "opencode.json", "opencode.jsonc"], commands: ["opencode"] },
   wishes: (site) => [
-    serverEntry(site, settingsFile(site), "mcp", { type: "local", command: [site.command, "mcp"] }),
-    ...(site.hooks ? [plugin(site)] : []),
+    server(site, settingsFile(site)),
+    ...plugin(site),
     // A new AGENTS.md would hide CLAUDE.md from OpenCode.
     instructions(site, site.has("CLAUDE.md") && !site.has("AGENTS.md") ? "CLAUDE.md" : "AGENTS.md"),
     skill(".agents"),
   ],
   steps: () => [],
+  global({ XDG_CONFIG_HOME }) {
+    const folder = `${XDG_CONFIG_HOME || ".config"}/opencode`;
+    return {
+      signs: { paths: [folder], commands: ["opencode"] },
+      wishes: (site) => [
+        server(site, `${folder}/opencode.${site.has(`${folder}/opencode.jsonc`) ? "jsonc" : "json"}`),
+        ...plugin(site, `${folder}/plugins`),
+        skill(".agents"),
+      ],
+      steps: () => [],
+    };
+  },
 };

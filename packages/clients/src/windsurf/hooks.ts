@@ -1,8 +1,11 @@
+import { join } from "node:path";
 import type { Happening } from "@agentpack/core";
 import { commanded, edited, read, requested, stopped } from "../happenings/build.ts";
 import { type Fields, fields, list, text } from "../happenings/fields.ts";
 import { type Change, together } from "../happenings/patch.ts";
 import { carriedBy, type Dialect, type Kind } from "../hooks/dialect.ts";
+import { runsHook } from "../hooks/own-hooks.ts";
+import { devinEvent } from "./devin.ts";
 
 // The agent hears a hook only when it exits with 2, which blocks an action that is still to come.
 const CARRIES: Record<string, Kind[]> = {
@@ -46,7 +49,9 @@ function happened(name: string, info: Fields): Happening | undefined {
 }
 
 export const dialect: Dialect = {
-  read(payload) {
+  hasOwnHooks: (_, env) => runsHook(join(env.DEVIN_PROJECT_DIR ?? ".", ".devin"), "windsurf"),
+  read(payload, env) {
+    if ("hook_event_name" in payload) return devinEvent(payload, env);
     const [name, info] = [text(payload.agent_action_name) ?? "", fields(payload.tool_info)];
     const carries = carriedBy(CARRIES, name);
     return {

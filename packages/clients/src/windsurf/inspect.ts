@@ -1,7 +1,10 @@
 import type { Layout } from "../inspect/layout.ts";
 
 export const windsurf: Layout = {
-  servers: [[".devin/config.json", "mcpServers"]],
+  servers: [
+    [".devin/mcp_config.json", "mcpServers"],
+    [".devin/config.json", "mcpServers"],
+  ],
   switch: { type: "none" },
   hooks: [
     [".windsurf/hooks.json", "hooks"],

@@ -11,7 +11,10 @@ const init = async (project, gitignore) => initPack(await locate(project.root), 
 test("a store works as soon as init has run, and a second init changes nothing", async () => {
   const repo = tempRepo();
   const store = fsStore(await locate(repo.root));
-  await expect(store.config()).rejects.toMatchObject({ code: "no-pack", hint: "Run: agentpack init" });
+  await expect(store.config()).rejects.toMatchObject({
+    code: "no-pack",
+    hint: "Run: agentpack init --gitignore local",
+  });
   await store.writeView("cache/a", "");
   expect(existsSync(store.location)).toBe(false);
   expect(await init(repo)).toEqual({ created: true, packDir: store.location, ignoreFile: repo.path(".gitignore") });

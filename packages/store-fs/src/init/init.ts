@@ -5,7 +5,7 @@ import { explained } from "../disk/errors.ts";
 import { FOLDER_MODE, makeFolders, withFile } from "../disk/files.ts";
 import { replaceFile } from "../disk/temp.ts";
 import { findConfig, PACK_FORMAT } from "../format.ts";
-import { CONFIG, LEDGER, PACK, packPath } from "../layout.ts";
+import { CONFIG, LEDGER, PACK, packPath, SHIELD } from "../layout.ts";
 import { LOCK_TIMEOUT_MS, withLock } from "../lock/lock.ts";
 import { isGitFolder } from "../place/git-folders.ts";
 import { homeFolder } from "../place/locate.ts";
@@ -63,14 +63,21 @@ function checkRequest(place: Place, mode: IgnoreMode): void {
   }
   if (place.root === homeFolder()) {
     const message = `${place.root} is the home directory, which is never taken for a project.`;
-    throw new AgentpackError("invalid-input", message, "Go to the project's folder and run: agentpack init");
+    throw new AgentpackError(
+      "invalid-input",
+      message,
+      "Go to the project's folder and run: agentpack init --gitignore local",
+    );
   }
 }
 
 /** Makes the pack, or the parts of it that are missing. Safe to repeat, and to run in several processes at once. */
-export async function initPack(place: Place, { gitignore = "project" }: InitOptions = {}): Promise<InitResult> {
+export async function initPack(place: Place, options: InitOptions = {}): Promise<InitResult> {
   const { packDir } = place;
-  checkRequest(place, gitignore);
+  const { gitignore: asked = "project" } = options;
+  checkRequest(place, asked);
+  // Git does not see a pack in its own folder.
+  const gitignore = dirname(packDir) === place.git?.commonDir ? "none" : asked;
   await findConfig(packDir);
   const ignoreFile = await ignoreFileFor(place, gitignore);
   explained("write", packDir, () => {
@@ -90,7 +97,7 @@ export async function initPack(place: Place, { gitignore = "project" }: InitOpti
     if (exclude && gitignore !== "none") {
       // `git clean` and `git stash` skip a nested repository. `git add -A` fails on one, unless it is excluded.
       addIgnoreEntry(exclude);
-      addFile(packDir, ".git", "gitdir: shadow.git\n");
+      addFile(packDir, ".git", SHIELD);
     }
     // The settings come last: with them, the pack exists.
     const created = addFile(packDir, CONFIG, defaultConfig(place));

@@ -53,5 +53,8 @@ export function mainRoot(commonDir: string): string | null {
   return submodule ? real(resolve(commonDir, submodule)) : null;
 }
 
-/** Where the pack of all worktrees lies. */
-export const sharedPack = (commonDir: string): string => real(join(mainRoot(commonDir) ?? commonDir, PACK));
+/** Where the pack of all worktrees lies: in the main one, unless there is none and the git folder has one. */
+export function sharedPack(commonDir: string): string {
+  const [usual, inGit] = [join(mainRoot(commonDir) ?? commonDir, PACK), join(commonDir, PACK)];
+  return real(!existsSync(usual) && existsSync(inGit) ? inGit : usual);
+}

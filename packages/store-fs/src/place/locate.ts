@@ -22,7 +22,7 @@ function inMainWorktree(root: string, git: GitFolders): Found {
   if (existsSync(own.packDir)) return own;
   const shared = sharedPack(git.commonDir);
   if (isBare(git.commonDir)) return { ...own, packDir: shared, git: null };
-  // After `--separate-git-dir`, a linked worktree can only have made the pack in the git folder.
+  // A global hook makes the pack in the git folder. So does a linked worktree after `--separate-git-dir`.
   return dirname(shared) === git.commonDir && existsSync(shared) ? { ...own, packDir: shared } : own;
 }
 

@@ -9,7 +9,7 @@ import { isGitFolder, linkedRoot, mainRoot, real, sharedPack } from "./git-folde
 export function sharingCommonDir(place: Place): string | null {
   const holder = dirname(place.packDir);
   const commonDir = place.git?.commonDir ?? (isGitFolder(holder) ? holder : null);
-  return commonDir && sharedPack(commonDir) === place.packDir ? commonDir : null;
+  return commonDir && (holder === commonDir || sharedPack(commonDir) === place.packDir) ? commonDir : null;
 }
 
 /** The worktree that a folder under `.git/worktrees` stands for, unless it is gone or has a pack of its own. */

@@ -22,7 +22,7 @@ export async function newWorktree(ctx: Context, id: string): Promise<Site> {
   throw new AgentpackError(
     "unsupported",
     message,
-    "Run `git worktree add`, and then `agentpack init` in the new worktree.",
+    "Run `git worktree add`, and then `agentpack init --gitignore local` in the new worktree.",
   );
 }
 

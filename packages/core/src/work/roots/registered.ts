@@ -15,7 +15,7 @@ export interface ListedRoot extends Root {
 }
 
 export const folderName = (path: string): string =>
-  path.split(/[\\/]/).findLast((part) => !["", ".", "..", ".agentpack"].includes(part)) ?? path;
+  path.split(/[\\/]/).findLast((part) => !["", ".", "..", ".git", ".agentpack"].includes(part)) ?? path;
 
 /** In the order of the settings. */
 export function rootsIn(setting: Config["roots"]): Root[] {

@@ -41,7 +41,7 @@ export async function search(ctx: Context, input: Input<"search">): Promise<{ hi
   if (!input.federated) return { hits: own };
   const { federatedSearch } = await import("../roots/federated.ts");
   const others = await federatedSearch(ctx, async (other) => {
-    const rootPath = other.store.location.replace(/[\\/]\.agentpack$/, "");
+    const rootPath = other.store.location.replace(/(?:[\\/]\.git)?[\\/]\.agentpack$/, "");
     return (await searchIn(other)).map((hit) => ({ ...hit, rootPath }));
   });
   const all = own.concat(others.flatMap(({ root, results }) => results.map((hit) => ({ ...hit, root }))));
