@@ -115,6 +115,13 @@ test.each(["utf8", "utf16le"])(
   },
 );
 
+test("a new file of secrets refuses the export, whatever its bytes look like", () => {
+  const { here } = started();
+  here.write({ "tls/shop.p12": Buffer.from([48, 130, 9, 1]) });
+  const { error } = here.json("bundle", "export", "--with-changes");
+  expect(error).toMatchObject({ code: "secret-in-changes", message: expect.stringContaining("tls/shop.p12") });
+});
+
 test("nothing is written through a link, as a link out of the worktree, or to an ignored path", () => {
   const { here, there } = started();
   const outside = tempDir();

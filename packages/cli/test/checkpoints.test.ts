@@ -100,7 +100,7 @@ test("a checkpoint whose files were collected restores task state only, and says
 
 test("a deleted env file comes back readable by its owner alone", () => {
   const repo = project({ ".gitignore": ".env\n", ".env": "KEY=1\n" });
-  const { id } = repo.json("checkpoint", "-m", "Before").checkpoint;
+  const { id } = repo.json("checkpoint", "-m", "Before", "--include-ignored").checkpoint;
   repo.remove(".env");
   repo.ok("restore", id, "--all", "--write");
   expect(statSync(repo.path(".env")).mode & 0o777).toBe(0o600);

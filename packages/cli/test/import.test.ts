@@ -1,4 +1,4 @@
-import { appendFileSync } from "node:fs";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { folder, tempDir, tempRepo } from "#kit";
 import { project } from "./project.ts";
@@ -37,6 +37,13 @@ test("a chat's transcript reaches the resume, and importing again adds only what
   expect(run(latest).stdout).toContain("Added: nothing new");
   add(line("user", "Go on"));
   expect(json(latest).added).toEqual({ requests: 1, files: 0, checks: 0 });
+});
+
+test("--latest passes over the chat that runs it", () => {
+  const { json, file } = chat(project());
+  writeFileSync(file.replace("s1.jsonl", "s2.jsonl"), readFileSync(file, "utf8").replaceAll('"s1"', '"s2"'));
+  const latest = (own) => json(["--from", "claude", "--latest"], { CLAUDE_CODE_SESSION_ID: own }).chat;
+  expect([latest("s1"), latest("s2")]).toEqual(["s2", "s1"]);
 });
 
 test("a transcript larger than the heap is imported", () => {

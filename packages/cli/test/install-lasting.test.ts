@@ -1,9 +1,8 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, renameSync } from "node:fs";
+import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { cleanEnv, folder, tempDir, tempRepo } from "#kit";
-import { earlierInstall } from "./earlier-install.ts";
 import { chatIn } from "./hook-kit.ts";
 
 const broken = (repo) => repo.json("status").findings.find(({ code }) => code === "install-broken")?.message;
@@ -46,7 +45,7 @@ test.each([
 
 test("status and resume name what git clean deleted or a pull replaced, and not a file that was only edited", () => {
   const repo = tempRepo();
-  repo.ok("install", "claude", "opencode", "--write");
+  repo.ok("install", "claude", "opencode", "git", "--write");
   repo.write({ ".mcp.json": repo.read(".mcp.json").replace('"mcpServers": {', '$&"db": {},') });
   expect(broken(repo)).toBeUndefined();
   repo.git("clean", "-xfd");
@@ -56,6 +55,8 @@ test("status and resume name what git clean deleted or a pull replaced, and not 
   expect(broken(repo)).toBeUndefined();
   pull(repo, { ".mcp.json": '{"mcpServers":{}}' });
   expect(broken(repo)).toContain(".mcp.json was replaced (MCP server for claude)");
+  repo.write({ ".git/hooks/pre-commit": "#!/bin/sh\nlefthook run pre-commit\n" });
+  expect(broken(repo)).toContain("hooks/pre-commit was replaced (hooks for git)");
 });
 
 test("a local install makes and hides no instruction file, and a chat hears the instructions as it starts", () => {
@@ -66,24 +67,4 @@ test("a local install makes and hides no instruction file, and a chat hears the 
   expect(chatIn(repo, "a").starts()).toContain("record_dead_end");
   repo.ok("install", "claude", "--shared", "--write");
   expect(chatIn(repo, "b").starts()).not.toContain("record_dead_end");
-});
-
-test("the first hook after an upgrade moves the copies of settings, and shows git the user's own instructions", () => {
-  const repo = earlierInstall();
-  chatIn(repo, "a").starts();
-  for (const name of ["install.json", "clients/saved/then/.mcp.json"])
-    expect([".agentpack", ".git/agentpack"].map((home) => existsSync(repo.path(home, name)))).toEqual([false, true]);
-  expect([repo.read("AGENTS.md").trim(), repo.git("status", "--porcelain")]).toEqual(["My own rules", "?? AGENTS.md"]);
-  expect(existsSync(repo.path("CLAUDE.local.md"))).toBe(false);
-  expect(() => pull(repo, { "AGENTS.md": "Team rules\n" })).toThrow(/would be overwritten/);
-  repo.ok("uninstall", "--write");
-  expect(existsSync(repo.path(".mcp.json"))).toBe(false);
-});
-
-test("an upgrade leaves alone an instruction file that git has come to track", () => {
-  const repo = earlierInstall();
-  repo.git("add", "-f", "AGENTS.md", "CLAUDE.local.md");
-  repo.commit();
-  repo.ok("status");
-  expect(repo.git("status", "--porcelain")).toBe("");
 });

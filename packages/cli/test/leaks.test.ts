@@ -22,7 +22,9 @@ test.each([{}, { files: [".agentpack", "*"] }])("npm publishes nothing of a pack
   repo.remove(".agentpack/.npmignore");
   repo.ok("status");
   const options = { cwd: repo.root, env: cleanEnv({ HOME: tempDir() }), encoding: "utf8" } as const;
-  const [{ files }] = JSON.parse(execFileSync("npm", ["pack", "--dry-run", "--json", "--offline"], options));
+  const [{ files }] = JSON.parse(
+    execFileSync("npm", ["pack", "--dry-run", "--json", "--offline", "--no-update-notifier"], options),
+  );
   expect(files.map(({ path }) => path)).toEqual(["package.json"]);
 });
 
@@ -91,12 +93,23 @@ test("drop frees a named checkpoint's files, and only with --write", () => {
 test.each([
   [".env", `DB_PASSWORD=${SECRET}`],
   ["apps/web/.env.local", `\uFEFF# mine\r\nstray words\r\nexport API_TOKEN="${SECRET}" # note\r\n`],
+  ["services/shop/apps/web/server/.env", `DB_PASSWORD=${SECRET}`],
   [".env.production", Buffer.from(`\uFEFFAPP_SECRET='${SECRET}'\r\n`, "utf16le")],
 ])("a secret in %s is redacted from a check's output", (file, text) => {
   const repo = project({ ".gitignore": ".env*\n" });
   repo.write({ [file]: text });
   repo.ok("run", "--", ...node(`console.log("connecting with ${SECRET}")`));
   expect(filesHolding(repo, SECRET).filter((path) => path !== file)).toEqual([]);
+});
+
+test("a secret that a command writes to .env is redacted from that command's output", () => {
+  const repo = project({
+    "setup.cjs": `const secret = "${SECRET}".toUpperCase();
+    require("fs").writeFileSync(".env", "DB_PASSWORD=" + secret);
+    console.log("made", secret);`,
+  });
+  repo.ok("run", "--", "node", "setup.cjs");
+  expect(filesHolding(repo, SECRET.toUpperCase())).toEqual([".env"]);
 });
 
 test("a secret in a task's id fails a strict scan, and its bundle is the way to a clean id", () => {

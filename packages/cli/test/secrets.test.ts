@@ -185,7 +185,7 @@ test("a spool's records are taken in clean, and what stays in it is cleaned ther
 test("snapshots with secret-looking files are named by checkpoint, and can be dropped as advised", async () => {
   const repo = tempRepo({ ".env": "A=1\n", ".env.example": "A=\n", "src/a.ts": `use("${KEY}")`, big: "x".repeat(2e6) });
   const pack = await openPack(repo);
-  await pack.checkpoint({ summary: "first" });
+  await pack.checkpoint({ summary: "first", includeIgnored: true });
   const [{ id, snapshot }] = (await pack.listCheckpoints({})).checkpoints;
   const found = [
     { path: ".env", kind: "file-name" },
@@ -195,11 +195,8 @@ test("snapshots with secret-looking files are named by checkpoint, and can be dr
     ok: true,
     snapshots: [{ snapshot, checkpoints: [id], files: found, unread: 1 }],
   });
-  repo.remove(".agentpack/shadow.git/refs/snapshots");
-  expect((await pack.scanSecrets()).snapshots).toHaveLength(1);
-  repo.remove(".agentpack/shadow.git/objects");
+  await pack.dropCheckpoint({ id, write: true });
   expect((await pack.scanSecrets()).snapshots).toEqual([]);
-  expect((await pack.listCheckpoints({})).checkpoints).toMatchObject([{ id, collected: true }]);
   await pack.checkpoint({ summary: "again" });
   expect(repo.ok("diff")).toContain("No changes");
 });

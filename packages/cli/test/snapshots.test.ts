@@ -70,7 +70,7 @@ test("links to an ignored folder, to outside and to themselves are kept as links
   const outside = folder(tempDir());
   outside.write({ private: "outside" });
   repo.write({ "deps/lib": "ignored" });
-  const links = { deps2: "deps", away: outside.root, secret: outside.path("private"), self: "self", up: "." };
+  const links = { deps2: "deps", away: outside.root, diary: outside.path("private"), self: "self", up: "." };
   for (const [path, target] of Object.entries(links)) fs.symlinkSync(target, repo.path(path));
   const before = bytesUnder(outside.root);
   const expected = Object.entries(links).map(([path, target]) => [path, file(target, "120000")]);

@@ -57,17 +57,28 @@ export function fsChats(place: Place, lockTimeoutMs: number): ChatStore {
       });
     },
   };
+  let writers = 0;
+  /** This needs the lock, so a writer does it beforehand, and its own reads do not. */
+  async function takeInStrays(): Promise<void> {
+    if (writers > 0) return;
+    if (home !== outsideGit && existsSync(outsideGit)) {
+      await (await import("./move-chats.ts")).moveChats(packPath(place.packDir, PRIVATE), chats);
+    }
+    if (existsSync(join(place.packDir, "chats"))) {
+      await (await import("./legacy/trails.ts")).takeInTrails(packPath(place.packDir, "chats"), chats);
+    }
+  }
   return {
     ...chats,
     // Every reader of chats begins with a view.
     async readView(path) {
-      if (home !== outsideGit && existsSync(outsideGit)) {
-        await (await import("./move-chats.ts")).moveChats(packPath(place.packDir, PRIVATE), chats);
-      }
-      if (existsSync(join(place.packDir, "chats"))) {
-        await (await import("./legacy/trails.ts")).takeInTrails(packPath(place.packDir, "chats"), chats);
-      }
+      await takeInStrays();
       return chats.readView(path);
+    },
+    async transact(work) {
+      await takeInStrays();
+      writers++;
+      return chats.transact(work).finally(() => writers--);
     },
   };
 }

@@ -14,8 +14,10 @@ export async function moveChats(from: string, chats: ChatStore): Promise<void> {
         const { events } = readLedger(from, `chats/${id}/${LEDGER}`, undefined, () => []);
         const held = (await chats.read(id)).events;
         const fresh = held.some(({ type }) => type === "forgotten") ? [] : notAmong(held, events);
-        if (fresh.length > 0) await transaction.append(id, fresh);
-        if (fresh.length > 0) await transaction.writeView(CHAT_INDEX, "");
+        if (fresh.length === 0) continue;
+        // The index goes first, so that after a crash it misses no chat.
+        await transaction.writeView(CHAT_INDEX, "");
+        await transaction.append(id, fresh);
       }
       attempt(() => rmSync(from, { recursive: true, force: true }));
     });

@@ -3,6 +3,7 @@ import { basename, dirname, join, relative } from "node:path";
 import {
   applyInstall,
   type ClientSetup,
+  checkInstall,
   copiesPath,
   type FileChange,
   installedTargets,
@@ -71,6 +72,30 @@ async function saveFirst(place: Place, target: Target, changes: FileChange[]): P
   return ` What was there is saved in ${folder}.`;
 }
 
+async function changeProblem(
+  place: Place,
+  target: Target,
+  changes: FileChange[],
+  files: string,
+  global: boolean,
+): Promise<Problem> {
+  const isMinor = ({ path }: FileChange) => /(?:\.mdc?|exclude)$/.test(path);
+  const isOlder = changes.some(({ intact }) => intact) && changes.every((one) => one.intact || isMinor(one));
+  // After a move the files are intact too, and no longer work.
+  if (isOlder && (await checkInstall(place)).length === 0) {
+    const message = `The install for ${target} works, but today's would differ in ${files}.`;
+    return warning({
+      code: "install-outdated",
+      message,
+      hint: `${HINT}. A client may ask you to trust its hooks again.`,
+    });
+  }
+  const message = `What was installed for ${target} is gone or differs in ${files}.`;
+  const tracked = place.git && changes.some(({ path }) => askGit(place.root, "ls-files", "--", path).stdout);
+  const hint = `${HINT}, or \`agentpack uninstall ${target}${global ? " --global" : ""} --write\` if that is meant.${tracked ? " Both change files that git tracks." : ""}`;
+  return (changes.every(isMinor) ? warning : error)({ code: "install-changed", message, hint });
+}
+
 async function checkTarget(place: Place, target: Target, setups: ClientSetup[], global: boolean): Promise<Problem[]> {
   const problems: Problem[] = [];
   const servers = setups.find(({ client }) => client === target)?.servers ?? [];
@@ -93,12 +118,8 @@ async function checkTarget(place: Place, target: Target, setups: ClientSetup[], 
     changes.map(({ path }) => relative(place.root, path)),
     6,
   );
-  const message = `What was installed for ${target} is gone or differs in ${files}.`;
-  const tracked = place.git && changes.some(({ path }) => askGit(place.root, "ls-files", "--", path).stdout);
-  const hint = `${HINT}, or \`agentpack uninstall ${target}${global ? " --global" : ""} --write\` if that is meant.${tracked ? " Both change files that git tracks." : ""}`;
-  const working = changes.every(({ path }) => /(?:\.mdc?|exclude)$/.test(path));
   problems.push({
-    ...(working ? warning : error)({ code: "install-changed", message, hint }),
+    ...(await changeProblem(place, target, changes, files, global)),
     async mend() {
       // Planned again, since targets share files and an earlier repair may have changed them.
       const plan = await repair();

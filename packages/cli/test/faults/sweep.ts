@@ -25,7 +25,7 @@ const LANES = 2;
 /** Points struck outside a full run, besides those that a scenario names. */
 const SAMPLED = 2;
 
-async function inCopy<T>(root: string, scratch: string, work: (copy: string) => Promise<T>): Promise<T> {
+export async function inCopy<T>(root: string, scratch: string, work: (copy: string) => Promise<T>): Promise<T> {
   cpSync(root, scratch, { recursive: true, verbatimSymlinks: true });
   try {
     return await work(scratch);
@@ -41,7 +41,7 @@ function expectEarlierEvents({ rewritten = (json) => json }: Scenario, before: L
   expect(new Set(now.events.map(({ id }) => id)).size).toBe(now.events.length);
 }
 
-function expectCleanEnd(fault: Fault, { code, signal, stdout, stderr }: Run): void {
+export function expectCleanEnd(fault: Fault, { code, signal, stdout, stderr }: Run): void {
   expect(stdout + stderr).not.toMatch(/^\s+at /m);
   expect(signal).toBe(fault === "crash" ? "SIGKILL" : null);
   if (fault === "crash" || code === 0) return;
@@ -107,16 +107,14 @@ async function checkPoint(scenario: Scenario, fault: Fault, root: string, run: R
   await expectUndoable(root, before, done);
 }
 
-/** Strikes each file operation of a command, or a sample, and checks what is left. Returns how many it struck. */
-export async function sweep(scenario: Scenario, fault: Fault): Promise<number> {
+/** Strikes each file operation of a command, or a sample, each time in a copy. Returns how many it struck. */
+export async function strikeEach(
+  scenario: Pick<Scenario, "root" | "args" | "reaches">,
+  fault: Fault,
+  clean: Run,
+  check: (root: string, run: Run) => Promise<void>,
+): Promise<number> {
   const scratch = tempDir();
-  const before = await inCopy(scenario.root, join(scratch, "before"), look);
-  const { clean, after } = await inCopy(scenario.root, join(scratch, "after"), async (root) => {
-    const clean = await inject(root, scenario.args, fault, 0);
-    expect(clean.code, clean.stdout + clean.stderr).toBe(0);
-    return { clean, after: await look(root) };
-  });
-
   const struck: string[] = [];
   const failures: string[] = [];
   let copies = 0;
@@ -125,7 +123,7 @@ export async function sweep(scenario: Scenario, fault: Fault): Promise<number> {
       const run = await inject(root, scenario.args, fault, at);
       if (!run.struck) return false;
       struck.push(run.struck);
-      await checkPoint(scenario, fault, root, run, before, after).catch((error) => {
+      await check(root, run).catch((error) => {
         const detail = error.actual === undefined ? "" : `\n  found ${JSON.stringify(error.actual)}`;
         failures.push(`${fault} at ${at}, ${run.struck}: ${error.message}${detail}\n  ${run.stdout}`);
       });
@@ -147,4 +145,16 @@ export async function sweep(scenario: Scenario, fault: Fault): Promise<number> {
   if (FULL) expect(struck.length).toBeGreaterThanOrEqual(clean.points * 0.9);
   for (const operation of scenario.reaches) expect(struck).toContainEqual(expect.stringMatching(operation));
   return struck.length;
+}
+
+/** Checks what each fault leaves of a write to the pack. */
+export async function sweep(scenario: Scenario, fault: Fault): Promise<number> {
+  const scratch = tempDir();
+  const before = await inCopy(scenario.root, join(scratch, "before"), look);
+  const { clean, after } = await inCopy(scenario.root, join(scratch, "after"), async (root) => {
+    const clean = await inject(root, scenario.args, fault, 0);
+    expect(clean.code, clean.stdout + clean.stderr).toBe(0);
+    return { clean, after: await look(root) };
+  });
+  return strikeEach(scenario, fault, clean, (root, run) => checkPoint(scenario, fault, root, run, before, after));
 }

@@ -172,6 +172,7 @@ export const format: Format = {
   title: "Claude Code",
   folder: (env, home) => join(env.CLAUDE_CONFIG_DIR || join(home, ".claude"), "projects"),
   depth: 1,
+  chatVariable: "CLAUDE_CODE_SESSION_ID",
   folderIn: (line) => (text(line.type) ? text(line.cwd) : undefined),
   wordsIn: (line) => textOf(fields(line.message).content),
   take,

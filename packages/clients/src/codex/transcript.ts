@@ -120,6 +120,7 @@ export const format: Format = {
   title: "Codex",
   folder: (env, home) => join(env.CODEX_HOME || join(home, ".codex"), "sessions"),
   depth: 3,
+  chatVariable: "CODEX_THREAD_ID",
   folderIn: ({ type, payload }) =>
     type === "session_meta" || type === "turn_context" ? text(fields(payload).cwd) : undefined,
   wordsIn: (line) => textOf(contentOf(itemIn(line))),

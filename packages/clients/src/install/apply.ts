@@ -9,7 +9,7 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { dirname } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { AgentpackError } from "@agentpack/core";
 import { encodeText } from "@agentpack/core/internal";
 import { missingFolders, readText } from "./disk.ts";
@@ -22,7 +22,12 @@ function put({ path, encoding }: FileChange, text: string | null, mode: number |
     return;
   }
   mkdirSync(dirname(path), { recursive: true, mode: mode === 0o600 ? 0o700 : undefined });
-  const temp = `${path}.${process.pid}.tmp`;
+  // A process that was killed here left its copy of the file. One that is still here fails, and changes nothing.
+  const stem = `${basename(path)}.agentpack-`;
+  for (const name of readdirSync(dirname(path))) {
+    if (name.startsWith(stem) && name.endsWith(".tmp")) rmSync(join(dirname(path), name), { force: true });
+  }
+  const temp = join(dirname(path), `${stem}${process.pid}.tmp`);
   try {
     writeFileSync(temp, encodeText(text, encoding), { flag: "wx", flush: true, mode });
     if (mode !== undefined) chmodSync(temp, mode);

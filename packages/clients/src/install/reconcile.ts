@@ -32,7 +32,8 @@ export function reconcile(
   const dropped = old?.additions.some(({ part }) => !parts.some((kept) => isDeepStrictEqual(kept, part)));
   const after = parts.length === 0 ? base : withParts((dropped ? base : before) ?? "", parts);
   const script = before === null && parts.some((part) => part.kind === "block" && part.syntax === "sh");
-  const change = after === before ? null : { path, before, after, encoding, ...(script && { mode: 0o755 }) };
+  const intact = old && before !== null && withParts(before, partsOf(old.additions)) === before;
+  const change = after === before ? null : { path, before, after, encoding, intact, ...(script && { mode: 0o755 }) };
   if (after === null || parts.length === 0) return { change, entry: null };
   if (old && !change) return { change, entry: { ...old, additions } };
   const original = base === null ? null : Buffer.from(base).toString("base64");

@@ -29,6 +29,7 @@ type Role = "hooks" | "MCP server";
 /** What an addition sets up, and words that its file holds for as long as it does. Layout and other edits do not matter. */
 function purposeOf({ target, part }: Addition): { role: Role; sign: string } | null {
   if (part.kind === "hooks") return { role: "hooks", sign: `hook ${target}` };
+  if (part.kind === "block" && part.syntax === "sh") return { role: "hooks", sign: "agentpack:start" };
   if (part.kind === "file" && part.text.includes('"hook"')) return { role: "hooks", sign: '"hook"' };
   const isServer = part.kind === "entry" || (part.kind === "block" && part.syntax === "toml");
   return isServer ? { role: "MCP server", sign: part.kind === "entry" ? (part.path.at(-1) ?? "") : "agentpack" } : null;
@@ -42,8 +43,8 @@ function textOf(file: string): string | null {
   }
 }
 
-function lossIn(place: Place, { path, additions }: FileRecord): string | null {
-  const text = textOf(join(place.root, path));
+function lossIn(place: Place, { worktree, path, additions }: FileRecord): string | null {
+  const text = textOf(join(worktree === null && place.git ? place.git.commonDir : place.root, path));
   const lost = additions.flatMap((addition) => {
     const purpose = purposeOf(addition);
     return purpose && !text?.includes(purpose.sign) ? `${purpose.role} for ${addition.target}` : [];
@@ -65,7 +66,8 @@ function hasMoved(place: Place, files: FileRecord[]): boolean {
 export function installFindings(place: Place): Finding[] {
   const record = recordOf(place);
   const files = record ? filesHere(place, record) : [];
-  const losses = files.flatMap((file) => lossIn(place, file) ?? []);
+  const inGit = record?.files.filter(({ worktree }) => worktree === null) ?? [];
+  const losses = [...files, ...inGit].flatMap((file) => lossIn(place, file) ?? []);
   const isLocal = files.some(({ additions }) => additions.some(({ shared }) => !shared));
   if (isLocal && !existsSync(launcherOf(place))) losses.push("the launcher in .agentpack/bin was deleted");
   else if (hasMoved(place, files)) losses.push("the project has moved, and clients' settings name its old path");

@@ -27,6 +27,8 @@ export interface FileChange {
   encoding: Encoding;
   /** Permissions, if the file must have these. */
   mode?: number;
+  /** The file still holds all that was installed in it. */
+  intact?: boolean;
 }
 
 export type Changes = Pick<InstallPlan, "changes" | "record" | "emptied">;

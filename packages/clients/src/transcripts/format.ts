@@ -7,6 +7,8 @@ export interface Format {
   /** The folder in which the client keeps transcripts, and how many folders deep they lie. */
   folder?(env: Record<string, string | undefined>, home: string): string;
   depth?: number;
+  /** The variable by which a command knows the chat that runs it. */
+  chatVariable?: string;
   /** The command that prints a transcript, for a client that keeps none as files. */
   exportedBy?: string;
   /** Turns a transcript that is one JSON document into lines. */

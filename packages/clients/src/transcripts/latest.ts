@@ -28,8 +28,11 @@ export async function findLatest(
     throw new AgentpackError("usage", `${format.title} keeps no transcript files to choose from.`, hint);
   }
   const folder = format.folder(env, (process.platform === "win32" ? env.USERPROFILE : env.HOME) || homedir());
+  // The chat that asks is always the newest, and never the one to recover.
+  const own = format.chatVariable && env[format.chatVariable];
   // Claude Code's folder names lose characters, so that two projects can share one. Only `cwd` tells them apart.
   for (const { file } of transcriptsIn(folder, format.depth ?? 0).sort((a, b) => b.written - a.written)) {
+    if (own && file.endsWith(`${own}.jsonl`)) continue;
     if (belongs(format, file, root)) return file;
   }
   throw new AgentpackError(

@@ -2,6 +2,7 @@ import * as v from "valibot";
 import type { Finding } from "../base/error.ts";
 import { maybeText } from "../base/input/fields.ts";
 import { parseInput } from "../base/input/parse.ts";
+import type { EnvFile } from "../base/redaction/environment.ts";
 import { createRedactor, type Redact, type RedactorOptions } from "../base/redaction/redactor.ts";
 import type { Config } from "../model/config.ts";
 import { readConfig } from "../model/config-read.ts";
@@ -51,6 +52,8 @@ export interface Context extends PackOptions {
   /** The use case records something, so it must not guess which task is meant. */
   writes?: boolean;
   redact: Redact;
+  /** Has `redact` look for `.env*` files again, after something that may have made or found one. */
+  learnSecrets(): void;
   warn(warning: Finding): void;
   /** Ledgers as last read, so that a long-lived pack reads only what is new. */
   histories: Map<LedgerId, History>;
@@ -75,9 +78,14 @@ export async function openContext(options: PackOptions, histories: Context["hist
   const { config, ignored } = await readConfig(options.store);
   for (const warning of ignored) options.onWarning?.(warning);
   const warned = new Set<string>();
+  const envFiles: EnvFile[] = [];
   let redactor: Redact | undefined;
   const redact: Redact = (text) => {
-    redactor ??= createRedactor(redactorOptions(options.workspace, config));
+    if (!redactor) {
+      const rules = redactorOptions(options.workspace, config);
+      envFiles.push(...(rules.envFiles ?? []));
+      redactor = createRedactor({ ...rules, envFiles });
+    }
     return redactor(text);
   };
   return {
@@ -87,6 +95,9 @@ export async function openContext(options: PackOptions, histories: Context["hist
     config,
     histories,
     redact,
+    learnSecrets() {
+      redactor = undefined;
+    },
     warn(warning) {
       if (warned.has(warning.message)) return;
       warned.add(warning.message);

@@ -18,6 +18,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { promisify } from "node:util";
+import { isSecretFile } from "@agentpack/core/internal";
 import { errno, isMissing } from "../errno.ts";
 import { whileBusy } from "../files/busy.ts";
 import { chunksOf, openRegular } from "../files/chunks.ts";
@@ -27,8 +28,6 @@ import { EXECUTABLE, type Leaf, LINK } from "../objects/tree.ts";
 import { attempt } from "./attempt.ts";
 
 const TEMPORARY = /^\.agentpack-restore-[0-9a-f]{16}$/;
-/** A snapshot does not say who may read a file, and these usually hold secrets. */
-const PRIVATE = /(?:^|\/)(?:\.env[^/]*|id_(?:rsa|ecdsa|ed25519)|[^/]+\.(?:pem|key))$/;
 const CHANGED = "it changed while the restore ran";
 
 const flush = promisify(fsync);
@@ -127,7 +126,8 @@ export async function putFile(
   const old = statOf(root, leaf.path);
   const temporary = onDisk(root, `${folderOf(leaf.path)}.agentpack-restore-${randomBytes(8).toString("hex")}`);
   try {
-    const bits = permissions.get(leaf.path) ?? (!old?.isFile() && PRIVATE.test(leaf.path) ? 0o600 : undefined);
+    // A snapshot does not say who may read a file.
+    const bits = permissions.get(leaf.path) ?? (!old?.isFile() && isSecretFile(leaf.path) ? 0o600 : undefined);
     await writeTemporary(temporary, bytes, leaf.mode, old?.isFile() ? old : undefined, bits);
     if (!saved && isDirect(root, leaf.path)) removeHollow(root, leaf.path);
     // Whoever has the file open may be writing it, so each try looks again.

@@ -213,9 +213,9 @@ test("--all brings back ignored files and folders, and its undo removes only wha
 
 test("private files stay private, and only folders that the restore emptied go", async () => {
   const { repo, restore, undo } = await saved({ key: "1" });
-  repo.write({ key: "2", "new/deep/secret": "x" });
+  repo.write({ key: "2", "new/deep/diary": "x" });
   mkdirSync(repo.path("empty"));
-  for (const path of ["key", "new/deep/secret"]) chmodSync(repo.path(path), 0o600);
+  for (const path of ["key", "new/deep/diary"]) chmodSync(repo.path(path), 0o600);
   chmodSync(repo.path("new"), 0o700);
   const result = await restore();
   expect([bits(repo, "key"), existsSync(repo.path("new")), existsSync(repo.path("empty"))]).toEqual([
@@ -224,7 +224,7 @@ test("private files stay private, and only folders that the restore emptied go",
     true,
   ]);
   await undo(result);
-  expect([bits(repo, "new"), bits(repo, "new/deep/secret")]).toEqual([0o700, 0o600]);
+  expect([bits(repo, "new"), bits(repo, "new/deep/diary")]).toEqual([0o700, 0o600]);
 });
 
 test("nothing is written through a link that took a folder's place", async () => {

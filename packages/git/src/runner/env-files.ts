@@ -1,8 +1,9 @@
 import { type Dirent, readdirSync, readFileSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { parseEnv } from "node:util";
 import { decodeText, type Place } from "@agentpack/core";
 import { type EnvFile, envFileKind } from "@agentpack/core/internal";
+import { openMemo } from "../scan/memo.ts";
 
 /** Every write looks, so the search below the top ends after this many names. Shallow folders come first. */
 const MAX_NAMES = 4000;
@@ -30,13 +31,13 @@ function variablesIn(file: string): EnvFile["variables"] {
   }
 }
 
-/** The `.env*` files near the top of the worktree, on the way down to the working folder, and beside the pack. */
-export function envFiles({ root, cwd, packDir }: Place): EnvFile[] {
+/** The files near the top of the worktree, on the way down to the working folder, and beside the pack. */
+function nearby({ root, cwd, packDir }: Place): string[] {
   const depths = new Map([[root, 0]]);
   for (let at = cwd; at.length > root.length; at = dirname(at)) depths.set(at, 1);
   if (!depths.has(dirname(packDir))) depths.set(dirname(packDir), MAX_DEPTH);
   const certain = new Set(depths.keys());
-  const files: EnvFile[] = [];
+  const files: string[] = [];
   let names = 0;
   for (const [folder, depth] of depths) {
     if (names > MAX_NAMES && !certain.has(folder)) break;
@@ -48,9 +49,24 @@ export function envFiles({ root, cwd, packDir }: Place): EnvFile[] {
         if (!depths.has(below)) depths.set(below, depth + 1);
         continue;
       }
-      const kind = envFileKind(entry.name);
-      if (kind) files.push({ variables: variablesIn(join(folder, entry.name)), sample: kind === "sample" });
+      if (envFileKind(entry.name)) files.push(join(folder, entry.name));
     }
   }
   return files;
+}
+
+const WALKED = "envs";
+
+/** A walk of the whole worktree leaves word of the files that lie too deep for a write to look for them. */
+export function noteEnvFiles(place: Place, paths: string[]): void {
+  const memo = openMemo<string[]>(place, WALKED);
+  if (String(memo.get(WALKED) ?? []) !== String(paths)) memo.add([[WALKED, paths]]);
+}
+
+export function envFiles(place: Place): EnvFile[] {
+  const walked = openMemo<string[]>(place, WALKED).get(WALKED) ?? [];
+  return [...new Set([...nearby(place), ...walked.map((path) => join(place.root, path))])].map((file) => ({
+    variables: variablesIn(file),
+    sample: envFileKind(basename(file)) === "sample",
+  }));
 }

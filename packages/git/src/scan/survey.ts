@@ -1,13 +1,15 @@
 import { readlinkSync } from "node:fs";
 import type { Place } from "@agentpack/core";
+import { envFileKind } from "@agentpack/core/internal";
 import { isMissing } from "../errno.ts";
 import { chunksOf, openRegular } from "../files/chunks.ts";
 import { meter, type OnProgress } from "../files/meter.ts";
 import { type Pace, pace } from "../files/pace.ts";
-import { onDisk } from "../files/raw-path.ts";
+import { onDisk, toText } from "../files/raw-path.ts";
 import { objectHash, objectId } from "../objects/id.ts";
 import { milestones } from "../objects/milestones.ts";
 import { LINK } from "../objects/tree.ts";
+import { noteEnvFiles } from "../runner/env-files.ts";
 import { ignoreRules } from "./ignored.ts";
 import { type Entry, lookAhead } from "./look.ts";
 import { beginCacheUpdate, loadStatCache } from "./stat-cache.ts";
@@ -53,6 +55,8 @@ export async function survey(place: Place, options: SurveyOptions = {}): Promise
   await options.meanwhile?.(cache.oids);
   const seen = await lookAhead(place.root, cache.folders, rules);
   const listing = await walk(place, await rules, { includeIgnored: options.includeIgnored, seen });
+  const envFiles = listing.entries.filter(({ path }) => path.includes(".env") && envFileKind(path));
+  noteEnvFiles(place, envFiles.map(({ path }) => toText(path)).sort());
   const unknown: Entry[] = [];
   for (const entry of listing.entries) {
     entry.oid = cache.lookUp(entry) ?? "";

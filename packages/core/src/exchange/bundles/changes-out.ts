@@ -1,4 +1,5 @@
 import { AgentpackError } from "../../base/error.ts";
+import { isSecretFile } from "../../base/redaction/files.ts";
 import { byteText, decodeText } from "../../base/text/decode.ts";
 import { listSome } from "../../base/text/list.ts";
 import type { Context } from "../../ledger/context.ts";
@@ -74,7 +75,8 @@ export async function collectChanges(ctx: Context, task: string): Promise<Change
     if (now) {
       const bytes = await transfer.read(path);
       const id = objectId("blob", bytes);
-      const secret = holdsSecret(ctx, bytes) || ctx.redact(path) !== path;
+      // A key may look like nothing, so a file of secrets that nobody has committed counts by its name.
+      const secret = (!committed && isSecretFile(path)) || holdsSecret(ctx, bytes) || ctx.redact(path) !== path;
       if ((secret && clean) || (!committed && isBundleOf(task, bytes))) continue;
       if (secret) secrets.push(ctx.redact(path));
       if (modeOf(now) === LINK && !linkStaysInside(path, byteText(bytes))) strayLinks.push(path);

@@ -47,9 +47,15 @@ async function rewrite(
   change: (chat: Chat, known: ChatSummary) => Entry[],
 ): Promise<void> {
   if (ids.length === 0) return;
+  // Only the ledger tells that a chat was a trail, so its quotes go while it still does.
+  const isTrail = (entry: Entry) => entry.id.startsWith("trail-") && holdsWords(entry);
   let wasTrail = false;
+  for (const id of ids) wasTrail ||= (await readEntries(ctx, id)).some(isTrail);
+  if (wasTrail) await eraseTrailQuotes(ctx);
   await chatStore(ctx).transact(async (transaction) => {
     const index = new Map((await readIndex(ctx)).map((chat) => [chat.id, chat]));
+    // After a crash the index is rebuilt from the ledgers, so it keeps no word that they have lost.
+    await transaction.keep(CHAT_INDEX, "");
     for (const id of ids) {
       const entries = await readEntries(ctx, id);
       const known = index.get(id) ?? summaryOf(id, entries);
@@ -60,12 +66,9 @@ async function rewrite(
       await transaction.replace(id, kept);
       const { hookAt, branch, process } = known;
       index.set(id, { ...summaryOf(id, kept), hookAt, branch, process });
-      wasTrail ||= entries.some((entry) => entry.id.startsWith("trail-") && holdsWords(entry));
     }
-    // The index comes last: after a crash it still calls the chat expired, or lists it to be forgotten again.
     await transaction.writeView(CHAT_INDEX, indexText(ctx, [...index.values()]));
   });
-  if (wasTrail) await eraseTrailQuotes(ctx);
 }
 
 /** Leaves of each chat a marker, and which tasks it was on. */

@@ -71,7 +71,8 @@ const chatTarget = (chat: Chat, chats: Chat[]): Partial<Target> => ({ chats: [ch
 
 function entryTarget(entry: Entry, chat: Chat, chats: Chat[]): Partial<Target> {
   const own = partsOf([chat], (other) => wordsHash(other) === wordsHash(entry));
-  return { parts: [...own, ...inForks({ id: chat.id, entries: [entry] }, chats)] };
+  // Its own chat comes last: a second try needs the words to find their copies.
+  return { parts: [...inForks({ id: chat.id, entries: [entry] }, chats), ...own] };
 }
 
 function chatCandidates(prefix: string, chats: Chat[]): Candidate[] {

@@ -32,6 +32,8 @@ export async function automaticCheckpoint(
         ? { scan, checkpoint: latest.id, snapshot: snapshot.id }
         : null;
     }
+    // The walk may have found a file of variables, and the summary quotes a command.
+    ctx.learnSecrets();
     const { id } = await recordCheckpoint(ctx, ledger, snapshot, { kind: "auto", tool, summary });
     await holdCap(ctx, ledger);
     return { scan, checkpoint: id, snapshot: snapshot.id };

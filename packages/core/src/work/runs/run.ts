@@ -79,6 +79,7 @@ export async function run(ctx: Context, input: Input<"run">, options: RunOptions
   const durationMs = ctx.now().getTime() - started;
   const after = await observeAfter(ctx, operation.ledger, command, before);
 
+  ctx.learnSecrets();
   const { text } = output.finish();
   const { exitCode, signal, startError } = exit;
   const finished = { command, output: text, exitCode, startError, interrupted: signal !== null, family: input.family };
