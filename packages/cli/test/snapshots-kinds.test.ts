@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
-import { chmodSync, lstatSync, readFileSync } from "node:fs";
-import { expect, test, vi } from "vitest";
+import { chmodSync, existsSync, lstatSync, readFileSync } from "node:fs";
+import { delimiter } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { cleanEnv, folder, tempDir, tempRepo } from "#kit";
 
 vi.setConfig({ testTimeout: 60_000 });
@@ -70,22 +71,38 @@ test("a linked worktree gives its own files and status, under the shared exclude
   expectAgreement(edit(side), EDITS, { pack: main });
 });
 
-test("a reftable repository gives git's answer, or the files alone where git cannot read it", () => {
-  const supported = spawnSync("git", ["init", "--ref-format=reftable", tempDir()], { env: cleanEnv() }).status === 0;
-  const repo = edit(supported ? made("--ref-format=reftable") : made());
-  if (supported) expectAgreement(repo, EDITS);
-  else {
-    // What makes a git before 2.45 turn such a repository down.
-    repo.write({
-      ".git/config": "[core]\nrepositoryformatversion = 1\n[extensions]\nrefstorage = reftable\n",
-      ".git/HEAD": "ref: refs/heads/.invalid\n",
-      ".git/reftable/tables.list": "",
-    });
-  }
-  expect(seenByUs(repo, { env: supported ? { PATH: tempDir() } : {} })).toMatchObject({
+/** The first PATH whose git knows reftable. `.ci/run` puts such a git at the end. */
+const REFTABLE_PATH = process.env.PATH.split(delimiter)
+  .map((dir) => dir + delimiter + process.env.PATH)
+  .find((PATH) => spawnSync("git", ["init", "-h"], { env: { PATH }, encoding: "utf8" }).stdout?.includes("ref-format"));
+const reftableTest = test.skipIf(!REFTABLE_PATH && !process.env.CI);
+
+function madeWithReftable() {
+  expect(REFTABLE_PATH, "No git of 2.45 or later is on PATH.").toBeDefined();
+  vi.stubEnv("PATH", REFTABLE_PATH);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  return made("--ref-format=reftable");
+}
+
+reftableTest("a reftable repository gives git's answer, or the files alone without git", () => {
+  const repo = edit(madeWithReftable());
+  expectAgreement(repo, EDITS);
+  expect(seenByUs(repo, { env: { PATH: tempDir() } })).toMatchObject({
     files: [".gitignore", "docs/kept", "edited", "lib/new", "lib/untracked"],
     git: { available: true, branch: null, head: null, changes: null },
   });
+});
+
+reftableTest("in a reftable repository, a commit stays out of scope when another branch holds it too", () => {
+  const main = madeWithReftable();
+  main.ok("init", "--gitignore", "local");
+  for (const [at, repo] of [main, main.worktree("side")].entries()) {
+    repo.ok("task", "start", `Job ${at}`, "--write-scope", "lib", "--next", "Go on");
+    repo.write({ [`out${at}.txt`]: "1\n" });
+    repo.commit();
+    repo.git("branch", `backup${at}`);
+    expect(repo.ok("resume")).toMatch(new RegExp(`out-of-scope.*out${at}.txt`));
+  }
 });
 
 test("a split index gives git's files and status", () => {
@@ -102,6 +119,29 @@ test.each(["--no-sparse-index", "--sparse-index"])("a sparse checkout (%s) calls
   const repo = made();
   repo.git("sparse-checkout", "set", "--cone", index, "lib");
   expect(expectAgreement(edit(repo), EDITS).files).not.toContain("docs/kept");
+});
+
+test.each(["--no-sparse-index", "--sparse-index"])("narrowing a checkout (%s) removes nothing", (index) => {
+  const repo = made();
+  repo.ok("init", "--gitignore", "local");
+  repo.ok("task", "start", "Job", "--write-scope", "lib", "--next", "Go on");
+  repo.ok("source", "add", "docs/kept:1-1", "--summary", "It holds a four");
+  const wide = repo.json("checkpoint", "-m", "wide").checkpoint.id;
+  repo.git("sparse-checkout", "set", "--cone", index, "lib");
+  repo.remove("lib/old");
+  const changes = (from) => repo.json("diff", from).files.map(({ change, path }) => `${change} ${path}`);
+  expect(changes(wide)).toEqual(["removed lib/old"]);
+  expect(repo.ok("resume")).not.toMatch(/stale|out-of-scope/);
+  repo.ok("restore", wide, "--all", "--write");
+  expect([repo.read("lib/old"), existsSync(repo.path("docs"))]).toEqual(["3\n", false]);
+
+  const narrow = repo.json("checkpoint", "-m", "narrow").checkpoint.id;
+  repo.git("sparse-checkout", "disable");
+  expect(changes(narrow)).toEqual([]);
+  repo.write({ "docs/kept": "five\n" });
+  repo.commit();
+  repo.git("sparse-checkout", "set", "--cone", index, "lib");
+  expect(repo.json("source", "status").sources).toMatchObject([{ status: "changed" }]);
 });
 
 test("a submodule counts as changed after an edit, a new file or a commit in it", () => {

@@ -13,6 +13,7 @@ export const LEFT_ALONE: Record<LeftAlone["reason"], string> = {
   excluded: "excluded from checkpoints",
   "nested-repository": "a nested repository",
   "special-file": "not a regular file",
+  "outside-checkout": "outside the sparse checkout",
   blocked: "something that stays is in its way",
   reserved: "not one of the project's files",
 };

@@ -3,6 +3,7 @@ import { constants } from "node:fs";
 import type { FileDigest, Place } from "@agentpack/core";
 import { errno } from "../errno.ts";
 import { objectHash } from "../objects/id.ts";
+import { bytesLeftOut } from "../repository/sparse.ts";
 import { chunksOf, looksBinary, type OpenFile, openRegular } from "./chunks.ts";
 import { type Pace, pace } from "./pace.ts";
 import { confine } from "./resolve.ts";
@@ -11,23 +12,23 @@ const CR = 13;
 /** CRLF in UTF-16, by its BOM, as it reads in little-endian order. */
 const WIDE_CRLF: Record<string, string> = { fffe: "\r\n", feff: "\u0d00\u0a00" };
 
-async function digestOf(file: OpenFile, work: Pace, blob: Hash | undefined): Promise<FileDigest> {
+async function digestOf(chunks: Iterable<Buffer>, length: number, work: Pace, blob?: Hash): Promise<FileDigest> {
   let raw: Hash | undefined;
   // Most files hold no CR, so the second hash branches off only at the first one.
   let text: Hash | undefined;
   let binary: boolean | undefined;
   let heldBack = "";
   let size = 0;
-  for (const chunk of chunksOf(file)) {
+  for (const chunk of chunks) {
     blob?.update(chunk);
-    if (chunk.length === file.size && !chunk.includes(CR)) {
+    if (chunk.length === length && !chunk.includes(CR)) {
       const hash = hashOnce("sha256", chunk);
-      return { hash, textHash: hash, size: file.size };
+      return { hash, textHash: hash, size: length };
     }
-    const wide = chunk.length === file.size && file.size % 2 === 0 && WIDE_CRLF[chunk.toString("hex", 0, 2)];
+    const wide = chunk.length === length && length % 2 === 0 && WIDE_CRLF[chunk.toString("hex", 0, 2)];
     if (wide) {
       const plain = Buffer.from(chunk.toString("utf16le").replaceAll(wide, wide.slice(1)), "utf16le");
-      return { hash: hashOnce("sha256", chunk), textHash: hashOnce("sha256", plain), size: file.size };
+      return { hash: hashOnce("sha256", chunk), textHash: hashOnce("sha256", plain), size: length };
     }
     raw ??= createHash("sha256");
     binary ??= looksBinary(chunk);
@@ -77,7 +78,7 @@ export async function digestFiles(
     try {
       const file = open(path);
       const blob = file && onRead ? objectHash("blob", file.size) : undefined;
-      const digest = file && (await digestOf(file, work, blob));
+      const digest = file && (await digestOf(chunksOf(file), file.size, work, blob));
       digests.set(path, digest);
       if (blob && digest) onRead?.(blob.digest("hex"), digest);
     } catch {
@@ -85,5 +86,8 @@ export async function digestFiles(
     }
     if (work.due()) await work.rest();
   }
+  const absent = [...digests.keys()].filter((path) => !digests.get(path));
+  for (const [path, bytes] of absent.length > 0 ? await bytesLeftOut(place, absent) : [])
+    digests.set(path, await digestOf([bytes], bytes.length, work));
   return paths.map((path) => digests.get(path) ?? null);
 }

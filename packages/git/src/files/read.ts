@@ -1,6 +1,7 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { AgentpackError, type Place } from "@agentpack/core";
 import { errno, isMissing } from "../errno.ts";
+import { bytesLeftOut } from "../repository/sparse.ts";
 import { chunksOf, openRegular } from "./chunks.ts";
 import { pace } from "./pace.ts";
 import { confine } from "./resolve.ts";
@@ -30,14 +31,19 @@ async function* pieces(real: string, path: string): AsyncGenerator<Uint8Array> {
   }
 }
 
-export function readFile(place: Place, path: string): AsyncIterable<Uint8Array> | null {
+async function* whole(bytes: Uint8Array): AsyncGenerator<Uint8Array> {
+  yield bytes;
+}
+
+export async function readFile(place: Place, path: string): Promise<AsyncIterable<Uint8Array> | null> {
   const real = confine(place, path);
   try {
     if (!statSync(real).isFile()) throw notAFile(path);
     accessSync(real, constants.R_OK);
   } catch (error) {
-    if (isMissing(error)) return null;
-    throw readFailure(path, error);
+    if (!isMissing(error)) throw readFailure(path, error);
+    const bytes = (await bytesLeftOut(place, [path])).get(path);
+    return bytes ? whole(bytes) : null;
   }
   return pieces(real, path);
 }

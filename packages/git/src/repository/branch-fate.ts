@@ -3,23 +3,10 @@ import { join } from "node:path";
 import type { BranchFate, Place } from "@agentpack/core";
 import { contentOf, readHead } from "./head.ts";
 import { git, runGit } from "./native.ts";
-
-interface Entry {
-  id: string;
-  seconds: number;
-  message: string;
-}
+import { type Entry, reflog } from "./reflog.ts";
 
 const MAX_HOPS = 8;
 const MAX_COMMITS = 300;
-
-/** Oldest first. Git is asked, because a reftable repository has no log files. */
-async function reflog(root: string, ref: string): Promise<Entry[]> {
-  const output = await git(root, ["log", "-g", "--no-show-signature", "--date=unix", "--format=%H %gd %gs", ref, "--"]);
-  const text = Buffer.from(output ?? "", "latin1").toString();
-  const entries = [...text.matchAll(/^(\w+) \S*@\{(\d+)\} ?(.*)/gm)];
-  return entries.map(([, id = "", seconds, message = ""]) => ({ id, seconds: Number(seconds), message })).reverse();
-}
 
 type Since = ReturnType<typeof sinceOf>;
 

@@ -72,7 +72,7 @@ export async function committedPaths(
 ): Promise<RawPath[] | null> {
   // The work may have gone on to a branch that was made from the one where it began.
   const branch = start.left || !start.branch ? start.branch : (now.branch ?? start.branch);
-  const { steps, whole } = stepsSince(gitDir, { ...start, branch }, now.head);
+  const { steps, whole } = await stepsSince(root, gitDir, { ...start, branch }, now.head);
   const unlogged = whole || start.left ? [] : await likelySteps(root, start.head, now);
   if (unlogged === null) return null;
   const plain = steps.filter((step) => step.kind !== "merge");

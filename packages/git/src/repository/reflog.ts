@@ -1,6 +1,14 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { HistoryStart } from "@agentpack/core";
 import { contentOf } from "./head.ts";
+import { git } from "./native.ts";
+
+export interface Entry {
+  id: string;
+  seconds: number;
+  message: string;
+}
 
 /** One move of HEAD that bears on what was committed here. */
 export interface Step {
@@ -20,13 +28,33 @@ function kindOf(message: string): Step["kind"] | null {
   return message.startsWith("reset:") ? "reset" : null;
 }
 
-function readEntries(gitDir: string) {
-  const entries = [...(contentOf(join(gitDir, "logs", "HEAD")) ?? "").matchAll(ENTRY)];
-  return entries
-    .map(([, from = "", to = "", seconds, message = ""]) => ({
+/** Oldest first. Git is asked, because a reftable repository has no log files. */
+export async function reflog(root: string, ref: string): Promise<Entry[]> {
+  const output = await git(root, ["log", "-g", "--no-show-signature", "--date=unix", "--format=%H %gd %gs", ref, "--"]);
+  const text = Buffer.from(output ?? "", "latin1").toString();
+  const entries = [...text.matchAll(/^(\w+) \S*@\{(\d+)\} ?(.*)/gm)];
+  return entries.map(([, id = "", seconds, message = ""]) => ({ id, seconds: Number(seconds), message })).reverse();
+}
+
+/** The moves of HEAD. Only the log's file tells where each began; git's listing leaves that to the entry before. */
+async function movesOfHead(root: string, gitDir: string): Promise<(Entry & { from: string })[]> {
+  if (existsSync(join(gitDir, "reftable")))
+    return (await reflog(root, "HEAD")).map((entry, at, all) => ({ ...entry, from: all[at - 1]?.id ?? "0" }));
+  const lines = [...(contentOf(join(gitDir, "logs", "HEAD")) ?? "").matchAll(ENTRY)];
+  return lines.map(([, from = "", id = "", seconds, message = ""]) => ({
+    from,
+    id,
+    seconds: Number(seconds),
+    message,
+  }));
+}
+
+async function readEntries(root: string, gitDir: string) {
+  return (await movesOfHead(root, gitDir))
+    .map(({ from, id, seconds, message }) => ({
       from: NO_COMMIT.test(from) ? null : from,
-      to,
-      seconds: Number(seconds),
+      to: id,
+      seconds,
       kind: kindOf(message),
       checkout: /^checkout: moving from (\S+) to (\S+)/.exec(message)?.slice(1),
       renamed: /^Branch: renamed refs\/heads\/(\S+) to refs\/heads\/(\S+)/.exec(message)?.slice(1),
@@ -35,13 +63,13 @@ function readEntries(gitDir: string) {
 }
 
 /** What was committed on another branch, between leaving this one and coming back, was other work. */
-function withoutExcursions<Entry extends { checkout?: string[]; renamed?: string[] }>(
-  entries: Entry[],
+function withoutExcursions<Move extends { checkout?: string[]; renamed?: string[] }>(
+  entries: Move[],
   start: HistoryStart,
-): Entry[] {
+): Move[] {
   // The branch's name at the start is found by taking its renames back.
   let branch = entries.reduceRight((name, { renamed = [] }) => (renamed[1] === name ? renamed[0] : name), start.branch);
-  const kept: Entry[] = [];
+  const kept: Move[] = [];
   let left: number | undefined;
   for (const entry of entries) {
     const [from, to] = entry.checkout ?? [];
@@ -54,12 +82,13 @@ function withoutExcursions<Entry extends { checkout?: string[]; renamed?: string
 }
 
 /** This worktree's steps since `start`, oldest first. `whole` is false if HEAD also moved without a log entry. */
-export function stepsSince(
+export async function stepsSince(
+  root: string,
   gitDir: string,
   start: HistoryStart,
   head: string | null,
-): { steps: Step[]; whole: boolean } {
-  const entries = readEntries(gitDir);
+): Promise<{ steps: Step[]; whole: boolean }> {
+  const entries = await readEntries(root, gitDir);
   const leavesStart = ({ from }: { from: string | null }) => (start.head ? from?.startsWith(start.head) : !from);
   const seconds = Math.floor(Date.parse(start.ts) / 1000);
   let first = entries.findIndex((entry) => entry.seconds >= seconds && leavesStart(entry));

@@ -4,6 +4,7 @@ import { isSecretFile } from "@agentpack/core/internal";
 import { chunksOf, openRegular } from "../files/chunks.ts";
 import { byPath, onDisk, toText } from "../files/raw-path.ts";
 import { type Leaf, LINK } from "../objects/tree.ts";
+import { outsideCheckout } from "../repository/sparse.ts";
 import type { Entry } from "../scan/look.ts";
 import { type SurveyOptions, survey } from "../scan/survey.ts";
 import type { Listing } from "../scan/walk.ts";
@@ -27,17 +28,19 @@ function reasonToSkip(entry: Entry, options: SnapshotOptions): SkippedFile["reas
 export const worthNaming = (skipped: SkippedFile[]): SkippedFile[] =>
   skipped.filter(({ reason }) => reason !== "ignored").map((file) => ({ ...file, path: toText(file.path) }));
 
-export const surveyForSnapshot = (
+export async function surveyForSnapshot(
   place: Place,
   options: SnapshotOptions,
   meanwhile?: SurveyOptions["meanwhile"],
-): Promise<Listing> =>
-  survey(place, {
+): Promise<Listing> {
+  const listing = await survey(place, {
     includeIgnored: options.includeIgnored ?? false,
     onProgress: options.onProgress,
     meanwhile,
     alsoHash: (entry) => !entry.nested && !reasonToSkip(entry, options),
   });
+  return { ...listing, skipped: [...listing.skipped, ...(await outsideCheckout(place))] };
+}
 
 export function contentOf(listing: Listing, options: SnapshotOptions): Content {
   const held: Entry[] = [];

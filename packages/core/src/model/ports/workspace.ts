@@ -160,6 +160,7 @@ export interface SkippedFile {
     | "ignored-folder"
     | "excluded"
     | "special-file"
+    | "outside-checkout"
     | "secret"
     | "ignored";
 }

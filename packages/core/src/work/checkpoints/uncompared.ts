@@ -13,7 +13,9 @@ export async function uncompared(
   diffs: FileDiff[],
 ): Promise<string[]> {
   if (to) {
-    const skipped = [...from.skipped, ...to.skipped].filter(({ reason }) => reason !== "ignored-folder");
+    const skipped = [...from.skipped, ...to.skipped].filter(
+      ({ reason }) => reason !== "ignored-folder" && reason !== "outside-checkout",
+    );
     return from.fingerprint === to.fingerprint ? [] : [...new Set(skipped.map(({ path }) => path))].sort();
   }
   const changes = from.fingerprint ? await (await ctx.workspace.files.scan()).changedSince(from.fingerprint) : null;
