@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { openPack, tempRepo } from "#kit";
+import { chatIn } from "./hook-kit.ts";
 
 const FILES = { "src/pay.ts": "export const pay = 1;\n", "package.json": '{"scripts":{"test":"node -e 0"}}' };
 
@@ -60,7 +61,7 @@ async function worked() {
     nextActions: ["Add a key", "Ship"],
     risk: "high",
   });
-  await pack.recordDecision({ text: "Use the order id\nIt is unique", files: ["src/pay.ts"] });
+  await pack.recordDecision({ text: "Use the order id\nIt is unique", reason: "It is stable", files: ["src/pay.ts"] });
   await pack.recordDeadEnd({ text: "Retry inside the client", reason: "Sends the order twice" });
   await pack.note({ text: `The gateway is slow. ${"It takes its time. ".repeat(60)}The end.` });
   await pack.recordSource({ path: "src/pay.ts", summary: "Charges without a key" });
@@ -102,7 +103,7 @@ test("an export arrives whole at every preset, vouching for nothing, and is no n
     const { passport } = await pack.passport();
     expect(passport).toMatchObject({ title, objective, constraints, writeScope, nextActions, risk });
     const { markdown } = await pack.resume({ preset: "deep" });
-    expect(markdown).toContain("Use the order id\n  | It is unique (src/pay.ts)");
+    expect(markdown).toContain("Use the order id\n  | It is unique — why: It is stable (src/pay.ts)");
     expect(markdown).toContain("Retry inside the client — why: Sends the order twice");
     expect(markdown).toContain("Conclusion about src/pay.ts (not checked against the file): Charges without a key");
     expect(markdown).toContain("`npm test` passed (imported), freshness unknown");
@@ -111,6 +112,28 @@ test("an export arrives whole at every preset, vouching for nothing, and is no n
     expect((await pack.claim({ family: "test", outcome: "passed" })).claim.verdict).toBe("stale");
     for (const where of [repo, source.repo])
       expect(where.json("import", "--from", "markdown", file).outcome).toBe("unchanged");
+  }
+});
+
+test("the export of an automatic task arrives whole, and is no news to its own pack", async () => {
+  const { repo: source } = await fresh();
+  const chat = chatIn(source, "s1");
+  chat.asks("Fix the double charge");
+  chat.edits("src/pay.ts", "export const pay = 2;\n");
+  source.ok("record", "decision", "Use the order id", "--reason", "It is unique");
+  source.ok("checkpoint", "-m", "Keyed", "--next", "Ship");
+  for (const flags of [[], ["--with-chats"]]) {
+    const markdown = source.ok("export", "--to", "markdown", ...flags);
+    expect(markdown).toContain("automatic");
+    const { pack, texts } = await fresh();
+    await pack.importMarkdown({ markdown });
+    const title = flags.length > 0 ? "Fix the double charge" : "Work on main: src/pay.ts";
+    expect((await pack.passport()).passport).toMatchObject({ title, nextActions: ["Ship"] });
+    const events = (await pack.replay({ limit: 0 })).events.filter(({ type }) => type === "decision");
+    expect(events).toMatchObject([{ text: "Use the order id", reason: "It is unique" }]);
+    expect(/User.*Fix the double charge/.test((await texts("note")).join())).toBe(flags.length > 0);
+    for (const where of [pack, await openPack(source)])
+      expect((await where.importMarkdown({ markdown })).outcome, markdown).toBe("unchanged");
   }
 });
 

@@ -16,7 +16,6 @@ export type LabelReader = (line: string, marked: boolean) => { text: string; res
 
 export const LABEL_LEVEL = 7;
 const MARKER = /^\s*(?:(?:[-*+•]|\d+[.)])(?:\s+|$)|(?=\[[ xX]?\] ))/;
-const SEAL = /^<!-- agentpack export \w+ -->$/gm;
 const lexer = new MarkdownIt().disable(["reference", "inline"]);
 
 export const isItem = ({ kind }: Block): boolean => kind === "bullet" || kind === "numbered";
@@ -26,11 +25,11 @@ const outdent = (lines: string[], by: number) =>
 
 /** Splits markdown at its top level. Every line with something to say is in one block. */
 export function blocksOf(markdown: string, labelIn: LabelReader, firstLine = 1): Block[] {
-  const lines = markdown
-    .replace(SEAL, "")
-    .split("\n")
-    .map((line) => line.trimEnd());
-  const isLabel = (line: string, i: number) => !/^[-=]{3,}$/.test(lines[i + 1] ?? "") && labelIn(line, false);
+  const lines = markdown.split("\n").map((line) => line.trimEnd());
+  const goesOn = (line: string, i: number) =>
+    /^\p{Ll}/u.test(line) && /^\p{L}[^:]{40,}[\p{L},]$/u.test(lines[i - 1] ?? "");
+  const isLabel = (line: string, i: number) =>
+    !/^[-=]{3,}$/.test(lines[i + 1] ?? "") && !goesOn(line, i) && labelIn(line, false);
   // The lexer gets CommonMark for what people mean as a heading or an item. All text is taken from the original.
   const strict = lines.map((line, i) =>
     isLabel(line, i)

@@ -24,9 +24,14 @@ export function printedCheck(text: string): Said | null {
 const PASSED = /\b(?:pass(?:ed|es|ing)?|green|ok|clean|succeed(?:ed|s))\b|[✅✔✓]/iu;
 const FAILED = /\b(?:fail(?:ed|s|ing|ures?)?|red|broken|errors?)\b|[❌✗✘]/iu;
 const NONE_FAILED = /\b(?:0|no|zero) (?:fail(?:ed|ing|ures?)|errors?)\b/gi;
+const SOME_FAILED = /\b[1-9]\d* (?:\w+ )?(?:fail|error)/i;
+/** All that a pass may say. There are too many ways to fail to list them, so any other word leaves the line a note. */
+const OF_A_PASS =
+  /\b(?:(\d+) ?(?:\/|of) ?\1|\d[\d.,]*(?:m?s|m)?|all|tests?|suites?|specs?|files?|cases?|checks?|assertions?|packages?|unit|full|fully|total|in|on|with|and|is|are|was|the|now|still|again|locally|ci|main|results?|status|outcome|seconds?|warnings?|skipped|lint|build|typecheck|types|exit(?: code|ed)?:? 0)\b|^\[x\]/gi;
+const SOME_OF = /\b(\d+) ?(?:\/|of) ?(?!\1\b)\d/;
 /** Wishes, conditions, denials and what is struck out report no result. */
 const HEDGED =
-  /\b(?:not|no|never|should|must|will|would|may|might|if|until|unless|once|when|except|but|only|ensure|sure|expect\w*|need\w*|todo|before|used to)\b|n['’]t\b|\?|~~|<(?:del|s|strike)>|<!--|^\[ ?\]|^run\b/i;
+  /\b(?:not|no|never|should|must|will|would|may|might|if|until|unless|once|when|except|but|only|ensure|sure|expect\w*|need\w*|todo|before|used to)\b|n['’]t\b|\?|~~|<(?:del|s|strike)>|^\[ ?\]|^run\b/i;
 
 /** A line such as "`npm test` passes". Null unless it plainly gives one known check's result. */
 export function writtenCheck(text: string): Said | null {
@@ -40,7 +45,10 @@ export function writtenCheck(text: string): Said | null {
   const [one] = found;
   if (!one || found.length > 1) return null;
   const words = text.replace(one.command, "").replace(NONE_FAILED, "");
-  const outcome = FAILED.test(words) ? "failed" : PASSED.test(words) ? "passed" : null;
+  const rest = words.replace(OF_A_PASS, "").replace(new RegExp(PASSED, "giu"), "");
+  const passed = PASSED.test(words) && !SOME_OF.test(words) && !/[\p{L}\p{So}]/u.test(rest);
+  const failed = PASSED.test(words) ? SOME_FAILED.test(words) : FAILED.test(words);
+  const outcome = failed ? "failed" : passed ? "passed" : null;
   if (!outcome || HEDGED.test(words)) return null;
   return { type: "evidence", text, check: { ...one, outcome, summary: text } };
 }

@@ -9,17 +9,16 @@ const FOOTER = /^(?:Pack root: (.*)\. )?Budget \d+, about \d+ tokens\..*(?:\n(?:
 const HEAD = /^(# Task|Objective|Goal|Status|Progress|Write scope|Task id): ([\s\S]+)$/;
 const WRITTEN = { Decisions: "decision", "Dead ends": "dead-end", Notes: "note" } as const;
 const GENERATED =
-  /^(?:State|Roles|Timeline|Other tasks|Other evidence|From earlier tasks|Hooks|This chat|Latest chat)$/;
+  /^(?:State|Roles|Timeline|Other tasks|Other evidence|From earlier tasks|Hooks|This chat|Latest chat|Chats? so far|Other chats here)$/;
+const SAID_LATER = / \(the user said later, which counts more: ".*"\)$/;
 const SOURCE = /^(.+?) \((?:unchanged|intact|changed|missing|moved from .+?)(, stale)?\)(?:(?: was)?: ([\s\S]*))?$/;
 
 function writtenRecord(type: "decision" | "dead-end" | "note", line: string): Said {
   const [suffix = "", list = ""] = / \(([^()\n]+?)(?:; evidence [\w, ]+)?\)$/.exec(line.slice(-2000)) ?? [];
   const files = type !== "note" && list.split(", ").every(looksLikePath) ? list.split(", ") : undefined;
   const body = files ? line.slice(0, -suffix.length) : line;
-  const [text = "", ...reason] = type === "dead-end" ? body.split(" — why: ") : [body];
-  return type === "dead-end"
-    ? { type, text, reason: reason.join(" — why: ") || undefined, files }
-    : { type, text, files };
+  const [text = "", ...reason] = body.split(" — why: ");
+  return type === "note" ? { type, text: body } : { type, text, reason: reason.join(" — why: ") || undefined, files };
 }
 
 /** The export does not hold the content that a conclusion was about, so nothing here can say whether it still holds. */
@@ -47,10 +46,12 @@ function recordIn(section: string, item: string): Said | null {
 function readHead(handoff: Handoff, name: string, value: string, aside: (line: string) => void): void {
   const paths = value.split(", ");
   if (name === "# Task") handoff.title = value;
-  else if (name === "Objective" || name === "Goal") handoff.objective = value;
+  else if (name === "Objective" || (name === "Goal" && !handoff.objective)) handoff.objective = value;
   else if (name === "Task id" && handoff.exported) handoff.exported.task = value;
   else if (name === "Write scope" && paths.every(isInsidePath)) handoff.writeScope = paths;
-  else if (name !== "Status" || !/^active(?:, risk \w+)?$/.test(value)) aside(`${name}: ${value}`);
+  else if (name !== "Status" || !/^active(?:, automatic \(.*?\))?(?:, risk \w+)?$/.test(value))
+    aside(`${name}: ${value}`);
+  if (name === "Status" && handoff.exported) handoff.exported.automatic = /, automatic \(/.test(value);
   if (name === "Status") handoff.risk = RISKS.find((risk) => paths.includes(`risk ${risk}`));
 }
 
@@ -85,7 +86,8 @@ export function takeExported(handoff: Handoff, markdown: string): string {
     else if (!section && /^(?:Constraints|Next actions(?: \(written .*\))?):$/.test(line))
       list = line.replace(/ \(.*\)/, "");
     else if (list && item) {
-      const text = item.replace(/^\\(?=[#>[<`~+*\d-])/, "");
+      const text = item.replace(/^\\(?=[#>[<`~+*\d-])/, "").replace(SAID_LATER, "");
+      if (SAID_LATER.test(item)) aside(line);
       if (/^\[[ x]\] /i.test(item)) rest.push(list, line, "");
       else handoff[list === "Constraints:" ? "constraints" : "nextActions"].push(text);
     } else if (record) handoff.records.push(record);

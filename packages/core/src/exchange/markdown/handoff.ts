@@ -3,8 +3,8 @@ import type { Passport } from "../../model/passport.ts";
 import type { PlanStep } from "../../model/plan.ts";
 
 export type Said = (
-  | { type: "decision" | "note"; text: string; files?: string[] }
-  | { type: "dead-end"; text: string; reason?: string; files?: string[] }
+  | { type: "note"; text: string; files?: string[] }
+  | { type: "decision" | "dead-end"; text: string; reason?: string; files?: string[] }
   | { type: "evidence"; text: string; check: Payload<"evidence"> }
 ) & {
   /** The record that an export printed this from, and the line as it stood after the id. */
@@ -26,7 +26,7 @@ export interface Handoff {
   steps: PlanStep[];
   records: Said[];
   /** Set for an export of ours. */
-  exported?: { task?: string; root?: string; taskless: boolean; partial: boolean };
+  exported?: { task?: string; root?: string; taskless: boolean; automatic?: boolean; partial: boolean };
 }
 
 export const emptyHandoff = (): Handoff => ({

@@ -53,7 +53,7 @@ async function planImport(ctx: Context, handoff: Handoff, mark: string, baseline
   const { root } = ctx.workspace;
   const sameRoot = exported?.root === root || exported?.root === root.split(/[\\/]/).at(-1);
   const outsideTasks = sameRoot && exported?.taskless && ctx.task === undefined;
-  const task = outsideTasks ? null : await findTarget(ctx, handoff, mark);
+  const task = outsideTasks ? null : await findTarget(ctx, handoff, mark, sameRoot);
   const title = titleOf(handoff) || "Imported handoff";
   const create = !task && !outsideTasks;
   const ledger = create ? taskId(ctx.now(), title, mark) : (task?.passport.id ?? null);
@@ -70,7 +70,9 @@ async function planImport(ctx: Context, handoff: Handoff, mark: string, baseline
     if (current) findings.push(parkedBeside(current.passport.id));
     else drafts.push({ type: "task-held", worktree: ctx.store.worktree, ...baseline });
   } else {
-    findings.push(...keepObjective(handoff, events, task?.passport));
+    // An automatic task's name is not stored text, and differs from export to export.
+    const { title: _, ...untitled } = handoff;
+    findings.push(...keepObjective(sameRoot && exported?.automatic ? untitled : handoff, events, task?.passport));
     const noted = amongTexts(events.map(({ text }) => (typeof text === "string" ? text : null)));
     if (task) drafts.push(...passportChange(handoff, task.passport, lists, (done) => !noted(`Done: ${done}`)));
     else for (const item of Object.values(lists).flatMap((list) => list.splice(0))) addNote(handoff, item);

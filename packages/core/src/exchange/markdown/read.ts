@@ -1,4 +1,6 @@
+import { withoutComments } from "../../base/text/comments.ts";
 import { LABEL_LEVEL } from "../../base/text/markdown.ts";
+import { piecesOf } from "../../base/text/pieces.ts";
 import { takeExported } from "./exported.ts";
 import { addNote, emptyHandoff, type Handoff, type Said } from "./handoff.ts";
 import { partsOf, sectionsOf } from "./sections.ts";
@@ -9,22 +11,10 @@ const MAX_FIELD = 21_000;
 const MAX_LIST = 100;
 const MAX_STEP = 8000;
 
-/** Cuts at a line or a space where there is one, and never inside a character. */
-function pieces(text: string): string[] {
-  const cut: string[] = [];
-  let start = 0;
-  while (text.length - start > MAX_FIELD) {
-    const window = text.slice(start, start + MAX_FIELD);
-    const gap = [window.lastIndexOf("\n"), window.lastIndexOf(" ")].find((at) => at > MAX_FIELD / 2);
-    const length = gap ?? MAX_FIELD - (/[\ud800-\udbff]$/.test(window) ? 1 : 0);
-    cut.push(window.slice(0, length));
-    start += length;
-  }
-  return [...cut, text.slice(start)].map((piece) => piece.trim()).filter(Boolean);
-}
+const pieces = (text: string): string[] => piecesOf(text, MAX_FIELD);
 
 function fitRecord(record: Said): Said[] {
-  const reason = record.type === "dead-end" ? record.reason : undefined;
+  const reason = "reason" in record ? record.reason : undefined;
   if (record.text.length <= MAX_FIELD && (reason?.length ?? 0) <= MAX_FIELD) return [record];
   const [text = "", ...more] = pieces(record.text);
   const [why, ...moreWhy] = pieces(reason ?? "");
@@ -59,7 +49,7 @@ function fit(handoff: Handoff): Handoff {
 /** Reads an export, hand-written notes, or an export that someone added to. What has no place becomes a note. */
 export function readHandoff(markdown: string): Handoff {
   const handoff = emptyHandoff();
-  for (const part of partsOf(takeExported(handoff, markdown))) {
+  for (const part of partsOf(withoutComments(takeExported(handoff, markdown)).replace(/^\s*\n/, ""))) {
     const sections = sectionsOf(part);
     const [top, ...below] = sections.flatMap(({ heading }) => (heading && heading.level < LABEL_LEVEL ? heading : []));
     // A document made for a pull request, as `report` is, has its title on the second level.

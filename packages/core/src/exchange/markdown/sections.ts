@@ -1,5 +1,5 @@
 import { type Block, blocksOf, LABEL_LEVEL } from "../../base/text/markdown.ts";
-import { handoffLabel, type Topic, topicNamed } from "./topics.ts";
+import { handoffLabel, type Topic, topicHeaded, topicNamed } from "./topics.ts";
 
 export interface Section {
   heading?: Block;
@@ -24,8 +24,11 @@ export function sectionsOf(markdown: string): Section[] {
     }
     while ((open.at(-1)?.heading?.level ?? 0) >= block.level) open.pop();
     const parent = open.at(-1) ?? top;
-    const topic = topicNamed(block.text);
     const value = blocks[i + 1]?.line === block.line ? (blocks[++i] as Block) : undefined;
+    // The words of a title, or of one entry's own heading, name no topic.
+    const strict =
+      value || block.level === 1 || (parent.topic && parent.topic !== "progress" && parent.topic !== "title");
+    const topic = (strict ? topicNamed : topicHeaded)(block.text);
     if (!value) {
       // What stands under a title is not more of the title.
       const above = parent.topic === "title" || parent.heading?.level === 1 ? undefined : parent.topic;

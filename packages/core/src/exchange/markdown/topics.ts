@@ -39,6 +39,28 @@ export function topicNamed(name: string): Topic | undefined {
   return topics.every((topic) => topic === topics[0]) ? topics[0] : undefined;
 }
 
+/** The first that matches decides. */
+const KEY_WORDS: [Topic | undefined, RegExp][] = [
+  // These speak of what is over, or not yet settled.
+  [undefined, /\b(?:done|completed|resolved|fixed|closed|old|previous|earlier|superseded|questions|no)\b/i],
+  ["deadEnds", /\bdead.?ends\b|\b(?:failed|rejected|abandoned) (?:approach|attempt|idea)|\bdid(?:n['’]t| not) work\b/i],
+  [
+    "next",
+    /\bnext (?:steps?|actions?|work|tasks?|moves?|priorit)|^\W*next (?:session|agent|time)\b|\b(?:follow.?ups|to.?dos?|loose ends|action items|first actions|how to (?:resume|continue)|what to do)\b|\b(?:remaining|outstanding|pending|open|unfinished) (?:work|items|tasks|steps)\b|^\W*remaining\b|\bwhat(?:['’]s| is) (?:open|left|next)\b|\bstill (?:open|needed|required)\b|\bchecklist\W*$/i,
+  ],
+  [
+    "constraints",
+    /\b(?:constraints|contracts|guardrails|invariants|non.?negotiables?|hard (?:stops|limits)|scope boundar(?:y|ies)|don['’]ts)\b|\b(?:hard|ground|working|project|house|standing) rules\b|^\W*(?:rules|do not|don['’]t|never)\b/i,
+  ],
+  [undefined, /\b(?:open|pending|needed|needs?|awaiting|to make)\b/i],
+  ["decisions", /\bdecisions?\b/i],
+  ["objective", /^\W*(?:product|project|session|original|primary) (?:goal|objective)\W*$/i],
+];
+
+/** As `topicNamed`, for a heading on a line of its own, which may say more than its key words. */
+export const topicHeaded = (heading: string): Topic | undefined =>
+  topicNamed(heading) ?? KEY_WORDS.find(([, pattern]) => pattern.test(heading.slice(0, 200).replace(REMARK, "")))?.[0];
+
 const LABEL =
   /^((?:\p{So}\uFE0F? ?)?[*_]{0,2}(?:\p{So}\uFE0F? ?)?\p{L}[\p{L}\d '’&/_()-]{0,50}?)[*_]{0,2}[:：][*_]{0,2}(?:\s+(.*))?$/u;
 const BOLD_LINE = /^(?:\p{So}\uFE0F? ?)?(\*\*|__)[^*_]{1,80}\1$/u;

@@ -1,7 +1,7 @@
 import { isItem } from "../../base/text/markdown.ts";
 import { tidyPattern } from "../../model/scope.ts";
 import { CHECKBOX, stepFrom } from "../../work/plans/read/marks.ts";
-import { writtenCheck } from "./checks.ts";
+import { printedCheck, writtenCheck } from "./checks.ts";
 import { entriesOf, todosOf } from "./entries.ts";
 import { addNote, type Handoff, looksLikePath, type Said } from "./handoff.ts";
 import type { Section } from "./sections.ts";
@@ -54,7 +54,7 @@ function readEntry(handoff: Handoff, topic: Topic, entry: string, label: string,
   else if (topic === "constraints") handoff.constraints.push(text);
   else if (topic === "scope" && !prefix) readScope(handoff, text);
   else if (topic === "next" || (topic === "progress" && CHECKBOX.test(entry))) readTodos(handoff, entry, prefix);
-  else if (topic === "plan") {
+  else if (topic === "plan" && !looksLikePath(entry.replaceAll("`", ""))) {
     const step = stepFrom(entry);
     handoff.steps.push({ ...step, text: prefix + step.text || entry });
   } else if (topic === "decisions") handoff.records.push({ type: "decision", text });
@@ -63,7 +63,7 @@ function readEntry(handoff: Handoff, topic: Topic, entry: string, label: string,
   else if (topic === "done")
     readTodos(handoff, /^\[ ?\]/.test(entry) ? entry : `[x] ${entry.replace(CHECKBOX, "")}`, prefix);
   else {
-    const check = topic === "checks" || topic === "progress" ? writtenCheck(text) : null;
+    const check = topic === "checks" || topic === "progress" ? (printedCheck(text) ?? writtenCheck(text)) : null;
     if (check) handoff.records.push(check);
     else addNote(handoff, /^\W*notes?\W*$/i.test(label) ? text : `${label}: ${entry}`);
   }
@@ -102,10 +102,13 @@ export function readWritten(handoff: Handoff, section: Section, first: boolean):
     readEntry(handoff, topic, [label, ...blocks.map(({ raw }) => raw)].join("\n"), "Notes");
     return;
   }
-  if (!inherited && REMARK.test(label) && !/do not retry/.test(label)) addNote(handoff, label);
+  // A heading such as "Do not touch" is half of what its items say.
+  const forbids = topic === "constraints" && /^\W*(?:do not|don['’]t|never)|don['’]ts/i.test(label);
+  const saysMore = REMARK.test(label) ? !/do not retry/.test(label) : !topicNamed(label) && label.split(" ").length > 3;
+  if (!inherited && saysMore && !forbids) addNote(handoff, label);
   for (const { text, prose } of entries) {
     // Prose beside a list introduces it, and is not one more of its kind.
     if (prose && listed && topic !== "objective") addNote(handoff, `${label}: ${text}`);
-    else readEntry(handoff, topic, text, label, inherited ? `${label}: ` : "");
+    else readEntry(handoff, topic, text, label, inherited || forbids ? `${label}: ` : "");
   }
 }

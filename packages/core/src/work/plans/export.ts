@@ -1,3 +1,4 @@
+import { escapeComments } from "../../base/text/comments.ts";
 import { oneLine, plainText } from "../../base/text/safe.ts";
 import type { Context } from "../../ledger/context.ts";
 import type { PlanContent, PlanResult, PlanStep } from "../../model/plan.ts";
@@ -38,7 +39,8 @@ function planMarkdown(plan: PlanContent, warning?: string): string {
     ["Notes", plan.notes.map(bullet)],
   ];
   const blocks = sections.flatMap(([heading, lines]) => (lines.length > 0 ? [`## ${heading}`, lines.join("\n")] : []));
-  return `${["# Implementation plan", ...(warning ? [`> ${oneLine(warning)}`] : []), ...blocks].join("\n\n")}\n`;
+  const top = ["# Implementation plan", ...(warning ? [`> ${oneLine(warning)}`] : [])];
+  return escapeComments(`${[...top, ...blocks].join("\n\n")}\n`);
 }
 
 export async function exportPlan(ctx: Context): Promise<PlanResult & { markdown: string }> {

@@ -3,7 +3,7 @@ import { oneLine, plainText } from "../../../base/text/safe.ts";
 import type { Context } from "../../../ledger/context.ts";
 import type { PlanContent } from "../../../model/plan.ts";
 import { lookAt } from "../staleness.ts";
-import type { Entry, Part, Position, Reading } from "./reading.ts";
+import { type Entry, MAX_ENTRY_CHARACTERS, type Part, type Position, type Reading } from "./reading.ts";
 
 const MOST: Record<Part, number> = {
   goal: 50,
@@ -14,8 +14,7 @@ const MOST: Record<Part, number> = {
   validation: 100,
   notes: 300,
 };
-const MAX_ENTRY_CHARACTERS = 8000;
-const MAX_PLAN_BYTES = 64 * 1024;
+const MAX_PLAN_BYTES = 256 * 1024;
 const SHORTEN = "Shorten the plan, or split the work into several tasks. Nothing was written.";
 const CORRECT = "Correct that value and try again. Nothing was written.";
 
@@ -53,7 +52,7 @@ export async function checkPlan(ctx: Context, reading: Reading, objective: strin
       if (text.length > MAX_ENTRY_CHARACTERS)
         await refuse("over-limit", at, part, "is over the limit of 8,000 characters", SHORTEN);
       if (bytes > MAX_PLAN_BYTES)
-        await refuse("over-limit", at, part, "takes the plan over its limit of 64 KiB", SHORTEN);
+        await refuse("over-limit", at, part, "takes the plan over its limit of 256 KiB", SHORTEN);
     }
     return tidied;
   }

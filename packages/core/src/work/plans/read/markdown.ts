@@ -1,7 +1,18 @@
+import { withoutComments } from "../../../base/text/comments.ts";
 import { type Block, blocksOf, isItem, LABEL_LEVEL, type LabelReader } from "../../../base/text/markdown.ts";
+import { piecesOf } from "../../../base/text/pieces.ts";
 import { CHECKBOX, stepFrom } from "./marks.ts";
 import { pathsIn } from "./paths.ts";
-import { type Entry, emptyReading, type Part, partNamed, type Reading } from "./reading.ts";
+import {
+  type Entry,
+  emptyReading,
+  MAX_ENTRY_CHARACTERS,
+  type Part,
+  partHeaded,
+  partNamed,
+  type Reading,
+} from "./reading.ts";
+import { filesOf, stepOf, type Task, tasksIn } from "./tasks.ts";
 
 interface Section {
   heading?: Block;
@@ -11,10 +22,13 @@ interface Section {
 
 const STEP_HEADING = /^\**step\s*\d+\b/i;
 const STEP_NUMBER = /^(?:step\s*)?\d+(?:[.:)]|\s[-–—])\s+(?=\S)/i;
-const TITLE_PREFIX = /^(?:implementation[ _])?plan(?:\s*[:–—-]\s*|$)/i;
+const TITLE_PREFIX = /^(?:implementation[ _]|task )?plan(?:\s*[:–—-]\s*|$)/i;
 
 /** What an export adds to the plan. */
 const OURS = /(?<=^# .*\n\n)> The plan is stale: .*/;
+const FRONT_MATTER = /^---\n(?:[\w-]+:.*\n)(?:(?:[\w-]+:|[ #-]).*\n|\n)*?---$/m;
+/** A heading under which a list may be the steps. */
+const ABOUT_WORK = /\b(?:plan|steps|tasks|approach|implementation|changes|work|fix|solution|to ?do|phase|part|how)\b/i;
 const LABEL = /^[*_]{0,2}(\p{L}[\p{L} &]{1,40})(?::[*_]{0,2}|[*_]{2}:?(?!\s*\p{L}))\s*(.*)$/u;
 
 const planLabel: LabelReader = (line, marked) => {
@@ -34,6 +48,13 @@ function sectionsOf(blocks: Block[]): Section[] {
   const sections = [section];
   for (const block of blocks) {
     if (block.kind !== "heading") {
+      // A label with its value on the same line ends there, unless a list follows.
+      const [value] = section.blocks;
+      const ended = section.heading?.level === LABEL_LEVEL && value?.line === section.heading.line;
+      if (ended && block.kind === "paragraph" && (block.line > value.line + 1 || /^\*\*[^*]+:/.test(block.text))) {
+        section = { blocks: [] };
+        sections.push(section);
+      }
       section.blocks.push(block);
       continue;
     }
@@ -41,7 +62,7 @@ function sectionsOf(blocks: Block[]): Section[] {
     const deeper = block.level > (section.heading?.level ?? LABEL_LEVEL);
     // "### 2. Tests" under "## Steps" is a step, whatever it is called.
     const isStep = section.part === "steps" && deeper && STEP_NUMBER.test(block.text);
-    const part = isTitle || isStep ? undefined : partNamed(block.text);
+    const part = isTitle || isStep ? undefined : (block.level % LABEL_LEVEL > 1 ? partHeaded : partNamed)(block.text);
     // "Files:" under the heading of a step belongs to that step.
     const inStep = block.level === LABEL_LEVEL && section.part === "steps" && section.blocks.some(isStepHeading);
     if (inStep || (!part && section.part && deeper)) section.blocks.push(block);
@@ -55,15 +76,29 @@ function sectionsOf(blocks: Block[]): Section[] {
   return sections;
 }
 
+function addNotes(reading: Reading, text: string, at: number): void {
+  for (const piece of piecesOf(text, MAX_ENTRY_CHARACTERS)) reading.notes.push({ text: piece, at });
+}
+
 function keepAside(reading: Reading, blocks: Block[]): void {
   const at = blocks[0]?.line;
   if (at === undefined) return;
-  reading.notes.push({ text: rawOf(blocks), at });
+  addNotes(reading, rawOf(blocks), at);
   reading.unplaced.push(`line ${at}`);
+}
+
+function readTask(reading: Reading, task: Task): void {
+  const { step, whole } = stepOf(task);
+  reading.steps.push({ ...step, at: task.heading.line });
+  if (!whole) addNotes(reading, rawOf([task.heading, ...task.body]), task.heading.line);
+  for (const file of filesOf(task)) if (!reading.files.some(({ text }) => text === file.text)) reading.files.push(file);
 }
 
 function readSteps(reading: Reading, blocks: Block[]): void {
   const listed = blocks.some(isItem);
+  // Beside a numbered list, plain bullets are remarks.
+  const ordered = blocks.some(({ kind }) => kind === "numbered");
+  const isRemark = ({ kind, text }: Block) => ordered && kind === "bullet" && !CHECKBOX.test(text);
   const headed = blocks.some(({ kind }) => kind === "heading");
   let open: { step: Entry; level: number } | null = null;
   for (const block of blocks) {
@@ -78,7 +113,7 @@ function readSteps(reading: Reading, blocks: Block[]): void {
       const step = { ...stepFrom(block.text.replace(STEP_NUMBER, "")), at: block.line };
       reading.steps.push(step);
       open = { step, level: block.level };
-    } else if (isItem(block)) reading.steps.push({ ...stepFrom(block.text), at: block.line });
+    } else if (isItem(block) && !isRemark(block)) reading.steps.push({ ...stepFrom(block.text), at: block.line });
     else if (block.kind === "code" && last) last.text += `\n${block.raw}`;
     else if (listed || headed || block.kind === "table") keepAside(reading, [block]);
     else
@@ -121,9 +156,12 @@ function readSection(reading: Reading, part: Part, blocks: Block[]): void {
   }
 }
 
-/** Where no heading announces the steps, they are the numbered or ticked items, or else the only list there is. */
-function takeLooseSteps(reading: Reading, loose: Section[]): void {
-  const items = loose.flatMap(({ blocks }) => blocks.filter(isItem));
+/** Where no heading announces the steps, they are the checkboxes, and the numbered items or the only list that is about work. */
+function takeLooseSteps(reading: Reading, loose: Section[], title: Block | undefined): void {
+  const items = loose.flatMap(({ heading, blocks }) => {
+    const related = !heading || heading === title || ABOUT_WORK.test(heading.text.replace(/\(.*\)/, ""));
+    return blocks.filter((block) => isItem(block) && (related || CHECKBOX.test(block.text)));
+  });
   const marked = items.filter(({ kind, text }) => kind === "numbered" || CHECKBOX.test(text));
   const onlyList = loose.filter(({ blocks }) => blocks.some(isItem)).length === 1;
   const steps = new Set(marked.length > 0 || !onlyList ? marked : items);
@@ -134,13 +172,31 @@ function takeLooseSteps(reading: Reading, loose: Section[]): void {
 /** Reads a plan as people write one. What has no place in it goes to its notes. */
 export function readMarkdown(markdown: string, name: string): Reading {
   const reading = emptyReading(async (at, part) => `${name}${typeof at === "number" ? `, line ${at}` : ""}: "${part}"`);
-  const sections = sectionsOf(blocksOf(markdown.replace(OURS, ""), planLabel));
-  for (const { part, blocks } of sections) if (part) readSection(reading, part, blocks);
+  const text = withoutComments(markdown.replace(OURS, ""));
+  const front = FRONT_MATTER.exec(text.slice(0, 20_000));
+  const about = front?.index === 0 && !/^(?:steps|goal|files):/im.test(front[0]) ? front[0] : "";
+  addNotes(reading, about.slice(4, -4), 2);
+  const all = blocksOf(about.replace(/.+/g, "") + text.slice(about.length), planLabel);
+  const title = all.find(({ level }) => level === 1);
+  const found = tasksIn(all);
+  // One heading such as "Phase 2 (later)" does not outweigh a list of steps.
+  const listed = sectionsOf(all).some(({ part, blocks }) => part === "steps" && blocks.slice(0, 1).some(isItem));
+  const tasks = found.length > 1 || !listed ? found : [];
+  const taken = new Set(tasks.flatMap(({ heading, body }) => [heading, ...body]));
+  const sections = sectionsOf(all.filter((block) => !taken.has(block)));
+  for (const section of sections) {
+    if (section.part === "steps" && tasks.length > 0) {
+      section.part = undefined;
+      if (section.blocks.length === 0 || section.blocks[0] === section.heading) section.heading = undefined;
+    }
+    if (section.part) readSection(reading, section.part, section.blocks);
+  }
+  for (const task of tasks) readTask(reading, task);
   const loose = sections.filter(({ part }) => !part);
-  if (reading.steps.length === 0) takeLooseSteps(reading, loose);
+  if (reading.steps.length === 0) takeLooseSteps(reading, loose, title);
 
   for (const { heading, blocks } of loose) {
-    const isTitle = heading?.level === 1 && heading === sections[1]?.heading;
+    const isTitle = heading === title;
     if (heading && isTitle) {
       const text = heading.text.replace(TITLE_PREFIX, "");
       if (text) reading[reading.goal.length === 0 ? "goal" : "notes"].push({ text, at: heading.line });

@@ -23,7 +23,7 @@ export function pathsIn(line: string): { paths: string[]; more: boolean } {
     const head = (body.split(REMARK)[0] ?? "").replace(/^\*\*([^*/].*)\*\*$/, "$1").replace(/^\[(.+)\]\(.*\)$/, "$1");
     paths = head.split(/[,;]\s+/).flatMap((piece) => {
       const words = piece.trim().split(/\s+/);
-      if (words.length === 1) return /:$|^(?:-*|none\.?|n\/a|tbd)$/i.test(piece.trim()) ? [] : words;
+      if (words.length === 1) return /:$|^(?:[-:|]*|none\.?|n\/a|tbd)$/i.test(piece.trim()) ? [] : words;
       const oneName = words.length <= 3 && isFileName(words.at(-1) ?? "") && !words.slice(0, -1).some(isFileName);
       return oneName ? piece.trim() : words.map((word) => word.replace(/[.,;:]$/, "")).filter(looksLikePath);
     });
@@ -33,7 +33,7 @@ export function pathsIn(line: string): { paths: string[]; more: boolean } {
   return { paths, more: /[\p{L}\p{N}]/u.test(rest) };
 }
 
-function isFileName(word: string): boolean {
+export function isFileName(word: string): boolean {
   return !/^\/|\s|:\/\//.test(word) && /\/$|\.[a-z][a-z\d]{0,7}(?::[\d:-]+)?$|\/\*+$/.test(word);
 }
 

@@ -2,6 +2,8 @@ import type { PlanContent, PlanStep } from "../../../model/plan.ts";
 
 export type Part = keyof PlanContent;
 
+export const MAX_ENTRY_CHARACTERS = 8000;
+
 /** A line of markdown, or the path of a JSON field. */
 export type Position = number | (string | number)[];
 
@@ -31,9 +33,15 @@ const NAMES: [Part, RegExp][] = [
     "files",
     /^(?:affected|changed|relevant|key|critical|new|modified|target)?(?:files?|paths)(?:to(?:change|modify|edit|touch|create)(?:(?:or|and)?(?:create|modify))?|affected|changed|touched|involved)?$/,
   ],
-  ["steps", /^(?:(?:implementation|next|action)?(?:steps|plan|tasks)|implementation|todos?|checklist)$/],
+  [
+    "steps",
+    /^(?:(?:implementation|next|action)?(?:steps|plan|tasks|phases)|implementation(?:units)?|todos?|checklist)$/,
+  ],
   ["risks", /^(?:known)?risks?(?:(?:and)?mitigations?)?$/],
-  ["validation", /^(?:(?:validation|verification|test(?:s|ing)?)(?:plan|steps|strategy)?|checks|acceptancecriteria)$/],
+  [
+    "validation",
+    /^(?:(?:validation|verification|test(?:s|ing)?)(?:plan|steps|strategy)?|checks|verify|(?:acceptance|success)criteria)$/,
+  ],
   ["notes", /^notes?$/],
 ];
 
@@ -42,3 +50,20 @@ export function partNamed(name: string): Part | undefined {
   const letters = name.toLowerCase().replace(/\P{L}/gu, "");
   return NAMES.find(([, pattern]) => pattern.test(letters))?.[0];
 }
+
+const KEY_WORDS: [Part, RegExp][] = [
+  ["assumptions", /\bassumptions\b/i],
+  ["risks", /\brisks\b/i],
+  [
+    "validation",
+    /^\W*(?:\w+ )?(?:verification|validation)\b.*\b(?:plan|reference|commands|checklist|strategy)\W*$|\bdefinition of done\b/i,
+  ],
+  [
+    "steps",
+    /\b(?:implementation|execution|migration|rollout) (?:steps|tasks|phases|order|sequence|checklist|decomposition)\b|\b(?:task|work) (?:list|breakdown)\b/i,
+  ],
+];
+
+/** As `partNamed`, for a real heading, which may say more than its key words. */
+export const partHeaded = (heading: string): Part | undefined =>
+  partNamed(heading.replace(/\(.*\)\W*$/, "")) ?? KEY_WORDS.find(([, pattern]) => pattern.test(heading))?.[0];

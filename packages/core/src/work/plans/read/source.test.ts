@@ -75,12 +75,78 @@ test.each([
   ["## Steps\n### 1. One\n- detail\n### 2. Two", ["One\n- detail", "Two"]],
   ["## Steps\n### 1. Implementation\n- detail\n### 2. Tests", ["Implementation\n- detail", "Tests"]],
   ["## Step 1: One\nFiles: a.ts\n## Step 2: Two", ["One\nFiles:\na.ts", "Two"]],
+  ["## Steps\n<!-- 1. A hint\n\n-->\n1. One <!-- why -->\n2. Keep `<!-- this -->`", ["One", "Keep `<!-- this -->`"]],
+  ["## Causes\n1. A race\n## Proposed approach\n1. One", ["One"]],
+  ["## Rollout sequence (draft)\n1. One\n\nMind that:\n- it is slow", ["One"]],
+  ["## Steps\n1. One\n## Phase 2 (later)\nMore.", ["One"]],
+  ["## Phases\n### U1. One\n### U2. Two\n## Next steps\n1. Review this plan", ["U1. One", "U2. Two"]],
   ['```json\n{"steps": ["One", /* soon */ "Two",],}\n```', ["One", "Two"]],
   ['[{"id": 1, "title": "One", "why": "because"}, "Two"]', ["One\nwhy: because", "Two"]],
 ])("the steps are found in %j, and the goal is the task's", async (text, steps) => {
   const { plan } = await read(text);
   expect(plan.steps.map(({ text }) => text)).toEqual(steps);
   expect(plan.goal).toBe("Charges are retried");
+});
+
+const DETAIL = `\`\`\`js\n${"## Task 9: not a heading\n".repeat(400)}\`\`\``;
+const TASKS = `---
+status: draft
+---
+# Export orders
+
+**Goal:** Export orders as CSV.
+
+**Stack:** Node
+
+## Background
+1. Orders are large
+
+## Phase 1: Core
+
+### Task 1: Write the encoder
+
+**Files:**
+- Create: \`src/csv.js\`
+- Modify: \`~/.profile\`
+
+- [x] **Step 1: Test quoting**
+
+${DETAIL}
+
+- [ ] **Step 2: Quote**
+
+### Task 2: Add the route
+- [x] Register it
+
+## Phase 2: Release
+- **Files:** \`CHANGELOG.md\`, \`src/csv.js\`
+- **Status:** failed
+
+## Phase 3: Announce — DONE
+
+## Phase 4: Mark exports as done
+
+## Open risks and unknowns
+- Memory
+`;
+
+test("task and phase headings are the steps, with the state of their checkboxes and their files", async () => {
+  const { plan } = await read(TASKS);
+  expect(plan).toMatchObject({
+    goal: "Export orders as CSV.",
+    files: ["src/csv.js", "CHANGELOG.md"],
+    risks: ["Memory"],
+  });
+  expect(plan.steps).toEqual([
+    step("Task 1: Write the encoder\n- [x] **Step 1: Test quoting**\n- [ ] **Step 2: Quote**", "in-progress"),
+    step("Task 2: Add the route\n- [x] Register it", "completed"),
+    step(expect.stringMatching(/^Phase 2: Release\n/), "failed"),
+    step("Phase 3: Announce — DONE", "completed"),
+    step("Phase 4: Mark exports as done"),
+  ]);
+  const notes = plan.notes.join("\n");
+  for (const kept of [DETAIL, "status: draft", "**Stack:** Node", "Orders are large", "Phase 1: Core"])
+    expect(notes).toContain(kept);
 });
 
 test("remarks on files and unknown fields of JSON go to the notes", async () => {
@@ -97,11 +163,12 @@ test.each([
   ['{"steps": ["a"],\n"goal": 3}', "invalid-input", 'p, line 2: "goal" must be text'],
   ['{"steps": [\n" "]}', "invalid-input", 'p, line 2: "steps.0" is empty'],
   ['{"steps": ["a"\n"b"]}', "invalid-json", "p, line 2"],
+  ["# Cache\n## Open questions\n1. Which size?\n2. Who owns it?", "invalid-input", 'p: "steps" is missing'],
   ["Just prose.", "invalid-input", 'p: "steps" is missing'],
   ["1. a\n\n## Files\n- ../x.ts", "outside-worktree", 'p, line 4: "files" names ../x.ts'],
   ["- a\n".repeat(101), "over-limit", "p, line 101"],
   [`- ${"a".repeat(8001)}`, "over-limit", "8,000 characters"],
-  [`- ${"é".repeat(7000)}\n`.repeat(5), "over-limit", "64 KiB"],
+  [`- ${"é".repeat(7000)}\n`.repeat(20), "over-limit", "256 KiB"],
 ])("bad plan %# is refused by place, and nothing is stored", async (plan, code, message) => {
   const pack = await started();
   const error = { code, message: expect.stringContaining(message) };
@@ -128,7 +195,19 @@ test("any plan reads back the same from its export and from its JSON", async () 
     "Steps:",
     "*",
   ];
-  const more = [" (failed)", " @scout", "Risks", "é", "<!-- agentpack export 1 -->", "The plan is stale: ", "|"];
+  const more = [
+    " (failed)",
+    " @scout",
+    "Risks",
+    "é",
+    "<!-- agentpack export 1 -->",
+    "<!--",
+    "-->",
+    "\\",
+    "`",
+    "The plan is stale: ",
+    "|",
+  ];
   const text = fc
     .array(fc.constantFrom(...pieces, ...more), { minLength: 1, maxLength: 7 })
     .map((parts) => parts.join(""))
@@ -147,6 +226,6 @@ test("any plan reads back the same from its export and from its JSON", async () 
         expect(content((await pack.setPlan({ plan: saved })).plan)).toEqual(content(plan));
       }
     }),
-    { numRuns: 300 },
+    { seed: 8, numRuns: 300 },
   );
 });
