@@ -20,6 +20,7 @@ export function gitWorkspace(place: Place): Workspace {
       pathsBeside: async (path, head) => (await import("./repository/beside.ts")).pathsBeside(place, path, head),
       livingElsewhere: async (paths) => (await import("./repository/elsewhere.ts")).livingElsewhere(place, paths),
       wasRenamed: async (...request) => (await import("./repository/elsewhere.ts")).wasRenamed(place, ...request),
+      blame: async (...request) => (await import("./repository/blame.ts")).blame(place, ...request),
       staged: async () => (await import("./repository/staged.ts")).stagedPaths(place),
       addWorktree: (name) => leased(async () => (await import("./repository/worktree.ts")).addWorktree(place, name)),
     },

@@ -30,6 +30,8 @@ const sections = {
     restore: async () => (await import("./restore.ts")).restore,
   },
   History: {
+    log: async () => (await import("./log.ts")).log,
+    why: async () => (await import("./why.ts")).why,
     search: async () => (await import("./search.ts")).search,
     show: async () => (await import("./show.ts")).show,
     replay: async () => (await import("./replay.ts")).replay,

@@ -4,11 +4,11 @@ import { minute, orElse, some } from "../format/layout.ts";
 import { readStdin } from "../terminal/stdin.ts";
 
 export const search: Command = command({
-  description: "Search the records of all tasks, closed ones too",
+  description: "Search the turns of all chats and the records of all tasks",
   examples: ["search retry timeout", "search src/pay.ts --type dead-end --explain"],
   args: { query: { description: "Words, identifiers or paths", type: "words" } },
   flags: {
-    type: { description: "Only records of this type, such as decision, dead-end, source or task", repeats: true },
+    type: { description: "Only records of this type, such as turn, decision, dead-end, source or task", repeats: true },
     limit: { description: "How many hits; 10 by default, 0 for all", type: "integer" },
     explain: { description: "Say why each hit matched", type: "switch" },
     federated: { description: "Also search the packs under `agentpack roots`", type: "switch" },
@@ -28,14 +28,14 @@ function howToRead({ root, rootPath }: Hit): string {
   return oneLine(`Read one from ${root} with \`agentpack --root ${folder} show <id>\`.`);
 }
 
-function lines({ id, type, ts, task, root, text, files, score, explanation }: Hit): string[] {
-  const heading = [id, type, minute(ts), task, root && `root: ${root}`].filter(Boolean);
+function lines({ id, type, ts, task, client, root, text, files, score, explanation }: Hit): string[] {
+  const heading = [id, type, minute(ts), client, task, root && `root: ${root}`].filter(Boolean);
   const details = [oneLine(text, 400), ...(files ? [`Files: ${some(files)}`] : [])];
   if (explanation) {
     details.push(`Score ${score}, matching ${Math.round(explanation.coverage * 100)}% of the query's weight:`);
     for (const { term, idf, score: part, fields } of explanation.terms) {
       const places = fields.map(({ field, count, weight }) => `${count} in ${field} (weight ${weight})`);
-      details.push(`  ${oneLine(term)} adds ${part}: rarity ${idf}, ${places.join(", ")}`);
+      details.push(`  ${oneLine(term)} adds ${part}: ${[`rarity ${idf}`, ...places].join(", ")}`);
     }
   }
   return [oneLine(heading.join("  ")), ...details.map((line) => `  ${line}`)];

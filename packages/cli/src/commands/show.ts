@@ -1,14 +1,14 @@
-import { describeCheck, oneLine, plainText, type ShownRecord } from "@agentpack/core";
+import { describeCheck, describeTurn, oneLine, plainText, type ShownRecord, type ShownTurn } from "@agentpack/core";
 import { type Command, command } from "../args/command.ts";
 import { fields, indent, minute } from "../format/layout.ts";
 
 export const show: Command = command({
-  description: "Show one record in full",
+  description: "Show one record in full, or a turn with its diff",
   examples: ["show <id>"],
-  args: { id: { description: "The record's id, or its start" } },
+  args: { id: { description: "The id of a record or turn, or its start" } },
   async run(input, { open }) {
     const json = await (await open()).show(input);
-    return { json, text: render(json) };
+    return { json, text: json.turn ? renderTurn(json.turn) : render(json) };
   },
 });
 
@@ -18,6 +18,19 @@ const strings = (value: unknown): string[] => [value].flat().filter((item) => ty
 function block(label: string, value: unknown): string[] {
   const text = plainText(strings(value).join("\n")).trimEnd();
   return text.includes("\n") ? indent(label, text.split("\n")) : fields({ [label]: text });
+}
+
+function renderTurn(turn: ShownTurn): string {
+  const { id, at, client, chat, task, request, account, diff, notCompared } = turn;
+  return [
+    oneLine(`turn ${id}, ${minute(at)}, ${client} chat ${chat}`),
+    ...fields({ Task: task }),
+    ...block("Asked", request),
+    ...describeTurn({ ...turn, account: null }, 1000).slice(request === null ? 0 : 1),
+    ...block("Agent", account),
+    ...fields({ "No diff is kept for": notCompared }),
+    ...block("Diff", diff.map(({ patch }) => patch).join("")),
+  ].join("\n");
 }
 
 function render({ event, evidence, output, patch, source, checkpoint }: ShownRecord): string {

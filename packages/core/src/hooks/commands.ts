@@ -1,3 +1,4 @@
+import { readOutline } from "../ledger/outline.ts";
 import { checksum } from "../ledger/stamp.ts";
 import type { EntryDraft } from "../model/chat-entries.ts";
 import type { EventOf } from "../model/events/all.ts";
@@ -13,10 +14,8 @@ import { currentTask } from "../work/tasks/select.ts";
 import { newlyBought } from "../work/verdict/bought.ts";
 import type { Advice } from "./advice.ts";
 import { type Chat, lines } from "./chat.ts";
-import { lookAtTree, takeLook } from "./tree.ts";
+import { CHEAP_WALK_MS, lookAtTree, takeLook } from "./tree.ts";
 
-/** After a command that is no check, the tree is walked only where that has been this quick. */
-const CHEAP_WALK_MS = 150;
 const BEGUN_KEPT = 16;
 
 /** Git's hooks call Agentpack too. */
@@ -81,6 +80,29 @@ async function howToCount(
   return `Agentpack: this run of \`${runner}\` counts as neither passed nor failed, because the line hides its exit code. For a check to count, make it the line's last command, and put \`set -o pipefail;\` first if you pipe it to \`tail\`.`;
 }
 
+/** Gives a command's step what its checks showed, and which of the chat's edits its tests ran on. */
+async function withResults(chat: Chat, drafts: EntryDraft[], runs: EventOf<"evidence">[]): Promise<EntryDraft[]> {
+  if (runs.length === 0) return drafts;
+  const result = describeResult(chat.ctx, runs);
+  const bound = runs.some(
+    ({ family, fingerprint, changedDuring }) => family === "test" && fingerprint && !changedDuring,
+  );
+  const inPlace = async () => (await import("./written.ts")).editsInPlace(chat.ctx, chat.summary.id);
+  const saw = bound ? await chat.inTime(inPlace()) : runs.every(({ aside }) => aside) && [];
+  return drafts.map((draft) =>
+    draft.type === "step" ? { ...draft, result: draft.result ?? result, ...(saw && { saw }) } : draft,
+  );
+}
+
+/** The checks that `agentpack run` has recorded by itself during the command that has just ended. */
+async function ownRuns({ ctx, ledger, summary: { running } }: Chat, command: string): Promise<EventOf<"evidence">[]> {
+  if (!running?.calls || !/\brun\b/.test(command)) return [];
+  return evidenceIn((await readOutline(ctx, ledger)).events).filter(
+    ({ ts, origin, family, worktree }) =>
+      ts >= running.at && origin === "run" && family !== "other" && worktree === ctx.store.worktree,
+  );
+}
+
 async function afterCheck(chat: Chat, ended: HappeningOf<"after-command">, drafts: EntryDraft[]): Promise<Advice> {
   const { command } = ended;
   const hash = checksum(command);
@@ -94,10 +116,7 @@ async function afterCheck(chat: Chat, ended: HappeningOf<"after-command">, draft
   const call = ended.call ?? `${chat.summary.id}:${begun?.at ?? ctx.now().toISOString()}:${hash}`;
   const runs = await captureCall(ctx, ledger, { ...ended, call }, "hook", { before, after });
   if (!runs) return {};
-  const result = describeResult(ctx, evidenceIn(runs));
-  await chat.record(
-    drafts.map((draft) => (draft.type === "step" ? { ...draft, result: draft.result ?? result } : draft)),
-  );
+  await chat.record(await withResults(chat, drafts, evidenceIn(runs)));
   const bought = newlyBought(evidenceIn(runs)).map(({ message, hint }) => ctx.redact(`Agentpack: ${message} ${hint}`));
   const news = after && (await chat.inTime((await import("./trial.ts")).noteResults(chat, runs, after)));
   return { context: lines(...bought, news ?? "", await howToCount(chat, ended, evidenceIn(runs))) };
@@ -108,7 +127,8 @@ export async function afterCommand(chat: Chat, ended: HappeningOf<"after-command
   await followOwnMove(chat, ended);
   const drafts = entriesOf(chat.ctx, ended);
   const check = isCheck(chat.ctx, command);
-  await chat.record(check ? [] : drafts, ({ summary }) => Object.assign(summary, { running: undefined }));
+  const steps = check ? [] : await withResults(chat, drafts, await ownRuns(chat, command));
+  await chat.record(steps, ({ summary }) => Object.assign(summary, { running: undefined }));
   if (check) return afterCheck(chat, ended, drafts);
   // One slow walk on a busy machine must not hide the edit that gives a chat its task.
   if ((chat.memory.walkMs ?? 0) > (chat.ledger ? 1 : 5) * CHEAP_WALK_MS) return {};

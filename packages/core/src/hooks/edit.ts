@@ -2,7 +2,7 @@ import { listSome } from "../base/text/list.ts";
 import { oneLine } from "../base/text/safe.ts";
 import { readOutline } from "../ledger/outline.ts";
 import type { EntryDraft } from "../model/chat-entries.ts";
-import { EDIT_OUTSIDE, type HappeningOf } from "../model/happenings.ts";
+import { EDIT_OUTSIDE, type EditText, type HappeningOf } from "../model/happenings.ts";
 import { entriesOf } from "../work/chats/entries.ts";
 import { noteSnapshot } from "../work/chats/ledger/memory.ts";
 import { automaticCheckpoint } from "../work/checkpoints/automatic.ts";
@@ -15,6 +15,7 @@ import { noteEdited } from "../work/tasks/edited.ts";
 import { loadTask } from "../work/tasks/select.ts";
 import type { Advice } from "./advice.ts";
 import { type Chat, lines, pathsInside } from "./chat.ts";
+import { writtenByTool } from "./written.ts";
 
 /** The latest checkpoint with just these paths brought up to date. Only a first one has to walk the tree. */
 async function saveEdit({ ctx, ledger }: Chat, paths: string[]): Promise<{ parent?: string; snapshot?: string }> {
@@ -40,12 +41,18 @@ async function findTask(chat: Chat, paths: string[]): Promise<void> {
 }
 
 /** Takes in an edit by a tool or by the shell. Gives the snapshot that holds it. */
-export async function takeEdit(chat: Chat, paths: string[], drafts: EntryDraft[]): Promise<string | undefined> {
+export async function takeEdit(
+  chat: Chat,
+  paths: string[],
+  drafts: EntryDraft[],
+  byTool?: EditText,
+): Promise<string | undefined> {
   if (!chat.ledger && !chat.delegated) await findTask(chat, paths);
   if (chat.task && chat.ledger) await noteEdited(chat.ctx, chat.task, paths);
   const saved = await chat.inTime(saveEdit(chat, paths), "a checkpoint after an edit");
+  const lines = byTool && (await chat.inTime(writtenByTool(chat.ctx, byTool, saved?.parent)));
   await chat.record(
-    drafts.map((draft) => (draft.type === "edit" ? { ...saved, ...draft } : draft)),
+    drafts.map((draft) => (draft.type === "edit" ? { ...saved, ...draft, ...(lines && { lines }) } : draft)),
     ({ memory }) => noteSnapshot(memory, saved?.parent, saved?.snapshot),
   );
   return saved?.snapshot;
@@ -65,11 +72,15 @@ export async function repeatsIn({ ctx, ledger }: Chat, paths: string[]): Promise
 export async function afterEdit(chat: Chat, edit: HappeningOf<"after-edit">): Promise<Advice> {
   const paths = await pathsInside(chat.ctx, edit.paths);
   if (paths.length === 0) {
-    const outside = { type: "tool" as const, name: EDIT_OUTSIDE, about: edit.paths.join(", "), output: "" };
+    const outside = { type: "tool" as const, name: EDIT_OUTSIDE, about: edit.paths.join(", "), output: "", edit };
     if (edit.paths.length > 0) await chat.record(entriesOf(chat.ctx, outside));
     return {};
   }
-  const snapshot = await takeEdit(chat, paths, entriesOf(chat.ctx, { ...edit, paths }));
+  const diffs = [];
+  for (const { path, diff } of edit.diffs ?? [])
+    for (const inside of await pathsInside(chat.ctx, [path])) diffs.push({ path: inside, diff });
+  const own = { ...edit, paths, diffs: edit.diffs && diffs };
+  const snapshot = await takeEdit(chat, paths, entriesOf(chat.ctx, own), own);
   if (snapshot && chat.memory.trial) await chat.inTime((await import("./trial.ts")).noteUndone(chat, snapshot));
   return { context: await repeatsIn(chat, paths) };
 }

@@ -9,6 +9,8 @@ import type { Chat } from "./chat.ts";
 // No hook names the files that a shell command edits, so they are found by comparing looks at the whole tree.
 
 const MAX_PATHS = 500;
+/** Between the looks that must be taken, the tree is walked only where that has been this quick. */
+export const CHEAP_WALK_MS = 150;
 
 interface Occasion {
   /** The command that has just ended, and whether it is a check. */
@@ -18,8 +20,11 @@ interface Occasion {
   ts?: string;
 }
 
+const names = (command: string | undefined, path: string): boolean =>
+  Boolean(command?.includes(path.slice(path.lastIndexOf("/") + 1)));
+
 /** The files that this chat's commands have changed since its last look. */
-async function shellEdits(chat: Chat, { scan }: Observation, { command = "", check }: Occasion): Promise<string[]> {
+async function shellEdits(chat: Chat, { scan }: Observation, { command, check }: Occasion): Promise<string[]> {
   const { ctx, others, summary } = chat;
   const { seen, turnAt } = chat.memory;
   const differing =
@@ -28,10 +33,9 @@ async function shellEdits(chat: Chat, { scan }: Observation, { command = "", che
   const byTools = [summary, ...others].flatMap(({ edits }) => edits.filter(({ at }) => at >= seen.at));
   const known = new Set(byTools.map(({ path }) => path));
   const shared = (await chatsAtWork(ctx, others)).length > 0;
-  const isNamed = (path: string) => command.includes(path.slice(path.lastIndexOf("/") + 1));
   // A check leaves reports behind, and what another chat's commands change cannot be told from this one's.
   const ours = differing.filter(
-    ({ path, change }) => !known.has(path) && (isNamed(path) || !(shared || (check && change === "added"))),
+    ({ path, change }) => !known.has(path) && (names(command, path) || !(shared || (check && change === "added"))),
   );
   const changed = await changedDuring(ctx, { head: seen.head, ts: seen.at, branch: seen.branch }, ours, undefined);
   // What changed before the turn began is the user's own work.
@@ -42,9 +46,19 @@ async function shellEdits(chat: Chat, { scan }: Observation, { command = "", che
 export async function takeLook(chat: Chat, look: Observation, occasion: Occasion, walkMs?: number): Promise<string[]> {
   const { ctx } = chat;
   const { scan, snapshot } = look;
-  const paths = await shellEdits(chat, look, occasion);
+  const found = await shellEdits(chat, look, occasion);
+  const { seen, latest } = chat.memory;
+  const parent = latest ?? seen?.snapshot;
+  // A file that a tool has edited differs anyway. Only its lines tell whether the command changed or moved it too.
+  const again = chat.summary.edits.filter(({ path, at }) => seen && at >= seen.at && names(occasion.command, path));
+  const compared = [...found, ...again.map(({ path }) => path)];
+  const lines =
+    compared.length > 0 && parent && snapshot && parent !== snapshot
+      ? await (await import("./written.ts")).writtenByShell(ctx, compared, parent, snapshot)
+      : [];
+  const paths = [...new Set([...found, ...lines.map(({ path }) => path)])];
   if (paths.length > 0) {
-    const edit = { type: "edit" as const, paths, shell: true, parent: chat.memory.seen?.snapshot, snapshot };
+    const edit = { type: "edit" as const, paths, shell: true, parent, snapshot, lines };
     await (await import("./edit.ts")).takeEdit(chat, paths, cleaned(ctx, [{ ...edit, ts: occasion.ts }]));
   }
   const { head, branch } = await ctx.workspace.repository.head();
@@ -67,4 +81,8 @@ export async function lookAtTree(chat: Chat, why: Occasion & { summary: string; 
   if (look) return (await chat.inTime(takeLook(chat, look, why, walkMs))) ?? [];
   await chat.update(({ memory }) => Object.assign(memory, { walkMs }));
   return [];
+}
+
+export async function lookBeforeTurn(chat: Chat): Promise<void> {
+  if ((chat.memory.walkMs ?? 0) <= 5 * CHEAP_WALK_MS) await lookAtTree(chat, { summary: "Before a turn", quiet: true });
 }

@@ -6,6 +6,10 @@ import { ENDINGS } from "./happenings.ts";
 const text = v.string();
 const flag = v.optional(v.boolean());
 
+/** What an edit did to each file, as marks for its lines. It holds none of their text. */
+const lines = v.optional(v.array(v.object({ path: text, hash: text })));
+export type EditedLines = NonNullable<v.InferOutput<typeof lines>>[number];
+
 const draftSchema = v.variant("type", [
   /** The chat is on this task from now on. With `keeps`, it returns to its earlier one when that is here again. */
   v.object({ type: v.literal("joined"), task: v.nullable(text), keeps: flag }),
@@ -21,6 +25,7 @@ const draftSchema = v.variant("type", [
     parent: maybeText,
     snapshot: maybeText,
     shell: flag,
+    lines,
   }),
   /** A command, or a call of `tool`. An `open` one had not ended. `result` is what its checks showed. */
   v.object({
@@ -30,6 +35,10 @@ const draftSchema = v.variant("type", [
     open: flag,
     exitCode: v.optional(v.number()),
     result: maybeText,
+    /** The ids of the chat's edits that were in place while it ran tests, where a hook could see that. */
+    saw: maybeTexts,
+    /** For an edit outside the worktree. */
+    lines,
   }),
   /** What must not be done twice, such as a commit or a pull request. */
   v.object({ type: v.literal("effect"), kind: v.picklist(["commit", "outside", "unfinished"]), text }),

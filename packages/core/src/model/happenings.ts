@@ -15,6 +15,15 @@ export type TurnEnding = (typeof ENDINGS)[number];
 /** The tool name under which an edit of another folder is told. Its files are no part of any task here. */
 export const EDIT_OUTSIDE = "edit outside this worktree";
 
+/** An edit's text is not stored, only the names that are new in it and hashes of its lines. `diffs` say it by file. */
+const editText = v.object({
+  paths,
+  added: anyText,
+  removed: anyText,
+  diffs: v.optional(v.array(v.object({ path: text, diff: text }))),
+});
+export type EditText = v.InferOutput<typeof editText>;
+
 export const happeningSchema = v.variant("type", [
   v.object({
     type: v.literal("start"),
@@ -28,8 +37,7 @@ export const happeningSchema = v.variant("type", [
   v.object({ type: v.literal("said"), text }),
   v.object({ type: v.literal("read"), paths }),
   v.object({ type: v.literal("before-edit"), paths }),
-  /** The text that the edit `added` and `removed` is not stored, only the names that are new in it. */
-  v.object({ type: v.literal("after-edit"), call, paths, added: anyText, removed: anyText }),
+  v.object({ type: v.literal("after-edit"), call, ...editText.entries }),
   /** A call of one of Agentpack's MCP tools is given as the command that it stands for. */
   v.object({ type: v.literal("before-command"), call, command: text }),
   v.object({
@@ -45,8 +53,8 @@ export const happeningSchema = v.variant("type", [
     /** The client returned while the command was still running. */
     background: flag,
   }),
-  /** Any other tool call, `about` its main argument. It has no `output` until it has succeeded. */
-  v.object({ type: v.literal("tool"), call, name: text, about: anyText, output: anyText }),
+  /** Any other tool call, `about` its main argument. It has no `output` until it has succeeded. `edit` is for `EDIT_OUTSIDE`. */
+  v.object({ type: v.literal("tool"), call, name: text, about: anyText, output: anyText, edit: v.optional(editText) }),
   /** The whole to-do list. */
   v.object({ type: v.literal("todos"), call, todos: v.array(v.object({ text, done: v.boolean() })) }),
   /** A change to one to-do. */

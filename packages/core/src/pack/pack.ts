@@ -10,6 +10,7 @@ import { type CheckpointMethods, checkpointUseCases } from "./methods/checkpoint
 import { type ClaimMethods, claimUseCases } from "./methods/claims.ts";
 import { type EvidenceMethods, evidenceUseCases } from "./methods/evidence.ts";
 import { type MarkdownMethods, markdownUseCases } from "./methods/markdown.ts";
+import { type PastMethods, pastUseCases } from "./methods/past.ts";
 import { type PlanMethods, planUseCases } from "./methods/plans.ts";
 import { type RecordMethods, recordUseCases } from "./methods/records.ts";
 import { type RestoreMethods, restoreUseCases } from "./methods/restore.ts";
@@ -38,6 +39,7 @@ export interface Pack
     RootMethods,
     BundleMethods,
     ChatMethods,
+    PastMethods,
     MarkdownMethods,
     ResumeMethods {
   /** Where the pack is kept. The worktrees of one repository share it. */
@@ -63,6 +65,7 @@ const useCases: Record<OperationName, () => Promise<(ctx: Context, input: never,
     ...rootUseCases,
     ...bundleUseCases,
     ...chatUseCases,
+    ...pastUseCases,
     ...markdownUseCases,
     ...resumeUseCases,
   };

@@ -1,13 +1,13 @@
 import type { Context } from "../ledger/context.ts";
 import type { LedgerId } from "../model/ports/store.ts";
 import { callingChats } from "../work/chats/activity.ts";
-import { isHere, readChats } from "../work/chats/ledger/read.ts";
+import { findChat, isHere, readChats } from "../work/chats/ledger/read.ts";
 import { latestWork } from "../work/lifecycle/latest.ts";
 import { pathsOf, taskChanges } from "../work/tasks/changes.ts";
 import { taskOfChat } from "../work/tasks/choose.ts";
 import { currentTask, selectTask } from "../work/tasks/select.ts";
 import { readSituation, type Situation } from "./situation.ts";
-import { findChat, readStory, type Story } from "./story/read.ts";
+import { readStory, type Story } from "./story/read.ts";
 
 /** All that a resume is about. */
 export interface WorkAtHand {

@@ -1,17 +1,35 @@
-import { AgentpackError, describeCheck, type Hit, inputs, oneLine, plainText, type ShownRecord } from "@agentpack/core";
+import {
+  AgentpackError,
+  describeCheck,
+  describeTurn,
+  describeWhy,
+  type Hit,
+  inputs,
+  oneLine,
+  plainText,
+  type ShownRecord,
+} from "@agentpack/core";
 import { isStale } from "@agentpack/core/internal";
 import * as v from "valibot";
 import { operation, type Tool } from "../tool.ts";
 import { rows } from "../wording.ts";
 
 const { query, types, limit } = v.partial(inputs.search).entries;
-const recallInput = v.object({ query, types, limit, id: v.optional(inputs.show.entries.id) });
+const recallInput = v.object({
+  query,
+  types,
+  limit,
+  id: v.optional(inputs.show.entries.id),
+  file: v.optional(inputs.why.entries.file),
+});
 
 const MAX_BLOCK = 8000;
 
-function hitRow({ id, type, task, ts, text, files }: Hit): string {
+function hitRow({ id, type, task, client, ts, text, files }: Hit): string {
   const about = files ? ` [${oneLine(files.join(", "), 120)}]` : "";
-  return oneLine(`${id} ${type} ${ts.slice(0, 10)}${task ? ` in ${task}` : ""}: ${oneLine(text, 400)}${about}`);
+  return oneLine(
+    `${id} ${type} ${ts.slice(0, 10)}${client ? ` by ${client}` : ""}${task ? ` in ${task}` : ""}: ${oneLine(text, 400)}${about}`,
+  );
 }
 
 /** Indented, so that no stored line can pose as one of ours. A long text keeps both ends: output ends with its verdict. */
@@ -25,12 +43,15 @@ function block(label: string, value: unknown, id: string): string[] {
   return [`${label}:`, ends.join(`\n${gap}\n`)];
 }
 
-function inFull({ event, evidence, output, patch, source, checkpoint }: ShownRecord): string {
+function inFull({ event, evidence, output, patch, source, checkpoint, turn }: ShownRecord): string {
   const steps = Array.isArray(event.steps) ? event.steps.map((step) => step?.text) : [];
   const parts = {
     "No longer stands, withdrawn by": event.withdrawnBy,
     Status: source ? `${source.status}${isStale(source) ? ", stale" : ""}` : checkpoint?.status,
-    Text: evidence ? evidence.summary : event.text,
+    Text: evidence ? evidence.summary : !turn && event.text,
+    "In the past chat": turn && describeTurn(turn, 3000),
+    "No diff is kept for": turn?.notCompared,
+    Diff: turn?.diff.map(({ patch }) => patch).join(""),
     Reason: (event.type === "dead-end" || event.type === "decision") && event.reason,
     "Objective at the start": event.objective,
     Steps: steps,
@@ -51,13 +72,17 @@ function inFull({ event, evidence, output, patch, source, checkpoint }: ShownRec
 }
 
 export const recall: Tool = {
-  description: "Search all tasks' records by query, or read one in full by id.",
+  description: "Search past chats and records by query, read one by id, or learn why file (path:line) is so.",
   readOnly: true,
   spansTasks: true,
-  operation: operation(recallInput, ["query", "id"], async (pack, { id, query, types, limit }) => {
+  operation: operation(recallInput, ["query", "id", "file"], async (pack, { id, file, query, types, limit }) => {
+    if (file) {
+      const lines = describeWhy(await pack.why({ file }), (ts) => ts.slice(0, 16));
+      return rows(lines, "Name fewer lines.").join("\n");
+    }
     if (id) return inFull(await pack.show({ id }));
     if (!query) {
-      throw new AgentpackError("invalid-input", "There is nothing to recall.", "Give a query, or a record's id.");
+      throw new AgentpackError("invalid-input", "There is nothing to recall.", "Give a query, an id or a file.");
     }
     const { hits } = await pack.search({ query, types, limit });
     return rows(hits.map(hitRow), "Narrow the query.").join("\n") || "No records match.";

@@ -6,6 +6,7 @@ import { emptyMemory, MEMORY_KIND, memoryPath, readMemory } from "../../work/cha
 import { CHAT_INDEX, chatStore, readEntries, readIndex } from "../../work/chats/ledger/read.ts";
 import { type ChatSummary, summaryOf } from "../../work/chats/ledger/summary.ts";
 import { hashOf, indexText } from "../../work/chats/ledger/write.ts";
+import { dropTurnIndexes } from "../../work/chats/turn-index.ts";
 
 /** A chat with all of its entries, or with some. */
 export interface Chat {
@@ -47,6 +48,8 @@ async function rewrite(
   change: (chat: Chat, known: ChatSummary) => Entry[],
 ): Promise<void> {
   if (ids.length === 0) return;
+  // Before, in case of a crash, and after, in case a reader has saved one meanwhile.
+  await dropTurnIndexes(ctx);
   // Only the ledger tells that a chat was a trail, so its quotes go while it still does.
   const isTrail = (entry: Entry) => entry.id.startsWith("trail-") && holdsWords(entry);
   let wasTrail = false;
@@ -69,6 +72,7 @@ async function rewrite(
     }
     await transaction.writeView(CHAT_INDEX, indexText(ctx, [...index.values()]));
   });
+  await dropTurnIndexes(ctx);
 }
 
 /** Leaves of each chat a marker, and which tasks it was on. */

@@ -2,6 +2,7 @@ import type { Context } from "../../ledger/context.ts";
 import { isRebuilt, withFreshViews } from "../../ledger/refresh.ts";
 import type { Input } from "../../model/inputs/all.ts";
 import type { StoredText } from "../../model/ports/store.ts";
+import { dropTurnIndexes } from "../../work/chats/turn-index.ts";
 import { collectNow } from "../../work/checkpoints/retention/collect.ts";
 import { cleanStored } from "./clean.ts";
 import { beginSearch, report, type Search, type SecretFinding, type SecretScan } from "./scan.ts";
@@ -42,6 +43,7 @@ export async function redactSecrets(caller: Context, input: Input<"redactSecrets
   // Copies are stored, then named, and only then do the originals go. So a run that is cut short loses no file.
   const copies = await copiesWithout(ctx, held);
   await withFreshViews(ctx, () => search.texts.rewrite((file) => replacement(search, file, copies)));
+  await dropTurnIndexes(ctx);
   for (const copy of copies.values()) await ctx.workspace.storage?.recorded(copy);
   if (copies.size > 0) await collectNow(ctx, WAIT_MS);
   const after = await report(ctx, await beginSearch(ctx));

@@ -6,6 +6,7 @@ import { checkpointInputs } from "./checkpoints.ts";
 import { claimInputs } from "./claims.ts";
 import { evidenceInputs } from "./evidence.ts";
 import { markdownInputs } from "./markdown.ts";
+import { pastInputs } from "./past.ts";
 import { planInputs } from "./plans.ts";
 import { recordInputs } from "./records.ts";
 import { restoreInputs } from "./restore.ts";
@@ -34,6 +35,7 @@ export const inputs = {
   ...rootInputs,
   ...bundleInputs,
   ...chatInputs,
+  ...pastInputs,
   ...markdownInputs,
   ...resumeInputs,
 };

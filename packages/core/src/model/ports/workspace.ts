@@ -70,6 +70,15 @@ export interface AddedWorktree {
   undo(): Promise<void>;
 }
 
+/** The commit that last changed a line, white space aside. `path` is what the file was called in it. */
+export interface BlamedLine {
+  commit: string;
+  subject: string;
+  /** When it was committed, in milliseconds. */
+  time: number;
+  path: string;
+}
+
 /** The user's repository. Only `addWorktree` writes to it. */
 export interface Repository {
   /** Cheap: it looks at no file of the worktree. */
@@ -98,6 +107,8 @@ export interface Repository {
   livingElsewhere?(paths: string[]): Promise<string[]>;
   /** Whether `to` is the very file that was at `from` at the time `ts`, and not a new one with its content. */
   wasRenamed?(from: string, to: string, ts: string): Promise<boolean>;
+  /** By number, those of a file's lines `from` to `to` that are committed. Empty when that cannot be known. */
+  blame?(path: string, from: number, to: number): Promise<Map<number, BlamedLine>>;
   /** Makes a sibling worktree at HEAD, on a new branch `agentpack/<name>`. A name that is taken gets a number. */
   addWorktree(name: string): Promise<AddedWorktree>;
 }

@@ -1,11 +1,10 @@
 import { AgentpackError } from "../../base/error.ts";
-import { oneLine } from "../../base/text/safe.ts";
 import type { Context } from "../../ledger/context.ts";
 import type { Entry } from "../../model/chat-entries.ts";
 import type { Task } from "../../model/folds/task.ts";
 import { chatsAtWork } from "../../work/chats/activity.ts";
 import { readMemory } from "../../work/chats/ledger/memory.ts";
-import { ageOf, chatId, isExpired, isHere, readChats, readEntries } from "../../work/chats/ledger/read.ts";
+import { ageOf, isExpired, isHere, readChats, readEntries } from "../../work/chats/ledger/read.ts";
 import type { ChatSummary } from "../../work/chats/ledger/summary.ts";
 import { RECENT_MS } from "../../work/lifecycle/before.ts";
 import { catchUp } from "../../work/runs/catch-up.ts";
@@ -30,22 +29,6 @@ export interface Story {
 }
 
 const CHATS_READ = 10;
-
-export function findChat(chats: ChatSummary[], typed: string): ChatSummary {
-  const exact = chats.filter(({ id }) => id === chatId(typed));
-  const [chat, second] = exact.length > 0 ? exact : chats.filter(({ id }) => id.startsWith(typed));
-  if (chat && !second) return chat;
-  const latest = chats
-    .filter(({ tells }) => tells)
-    .slice(-5)
-    .map(({ id }) => id);
-  const hint = latest.length > 0 ? `The latest are ${latest.reverse().join(", ")}.` : "No chat is kept here.";
-  throw new AgentpackError(
-    chat ? "ambiguous-id" : "unknown-id",
-    `"${oneLine(typed, 80)}" fits ${chat ? "several chats" : "no chat"}.`,
-    hint,
-  );
-}
 
 /** The chat that was here last, where a person has started a task after it and no chat has said anything since. */
 async function chatBefore(ctx: Context, all: ChatSummary[], task: Task): Promise<ChatSummary[]> {

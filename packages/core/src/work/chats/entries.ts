@@ -4,6 +4,7 @@ import type { EntryDraft } from "../../model/chat-entries.ts";
 import { EDIT_OUTSIDE, type Happening } from "../../model/happenings.ts";
 import { effectsOfCommand, effectsOfTool, gitRefusal } from "./effects.ts";
 import { brief, cleaned } from "./ledger/write.ts";
+import { HOLDS_SECRETS, linesOfEdit } from "./lines.ts";
 
 const MAX_NAMES = 6;
 const MAX_ABOUT = 300;
@@ -18,7 +19,7 @@ export const ONLY_LOOKS =
 
 /** What an edit declares, and then the other names in it, where the text that it replaced had none of them. */
 function namesAdded(ctx: Context, paths: string[], added = "", removed = ""): string[] | undefined {
-  if (!added || paths.some((path) => /(?:^|\/)\.env|\.(?:pem|key)$/.test(path))) return undefined;
+  if (!added || paths.some((path) => HOLDS_SECRETS.test(path))) return undefined;
   const text = ctx.redact(added.slice(0, 20_000));
   const declared = [...text.matchAll(DECLARED)].map(([, one, other]) => one ?? other ?? "");
   const code = paths.every((path) => /\.(?:mdx?|txt|rst)$/.test(path)) ? [] : declared;
@@ -48,7 +49,10 @@ function draftsOf(ctx: Context, happening: Happening): EntryDraft[] {
       return [{ type: "step", tool: "edit", about: about(happening.paths.join(", ")), open: true }];
     case "after-edit": {
       const { paths, added, removed } = happening;
-      return paths.length > 0 ? [{ type: "edit", paths, names: namesAdded(ctx, paths, added, removed) }] : [];
+      if (paths.length === 0) return [];
+      return [
+        { type: "edit", paths, names: namesAdded(ctx, paths, added, removed), lines: linesOfEdit(ctx, happening) },
+      ];
     }
     case "before-command":
       return [{ type: "step", about: about(happening.command), open: true }];
@@ -61,7 +65,8 @@ function draftsOf(ctx: Context, happening: Happening): EntryDraft[] {
     case "tool": {
       const open = happening.output === undefined || undefined;
       const effects = effectsOfTool(happening).map((effect) => ({ ...effect, text: about(effect.text) }));
-      return [{ type: "step", tool: happening.name, about: about(happening.about ?? ""), open }, ...effects];
+      const lines = happening.edit && linesOfEdit(ctx, happening.edit);
+      return [{ type: "step", tool: happening.name, about: about(happening.about ?? ""), open, lines }, ...effects];
     }
     case "todos":
       return [{ type: "todos", todos: happening.todos.slice(0, 100) }];

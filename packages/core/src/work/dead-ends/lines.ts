@@ -1,7 +1,7 @@
-import { AgentpackError } from "../../base/error.ts";
 import { decodeText } from "../../base/text/decode.ts";
 import type { Context } from "../../ledger/context.ts";
 import { checksum } from "../../ledger/stamp.ts";
+import { smallFile } from "../chats/lines.ts";
 
 // An attempt is known again by its telling lines. Only their hashes are stored.
 
@@ -43,24 +43,8 @@ export function linesAddedBy(patch: string): string[] {
 /** How often each line stands in a file now. Empty for what is missing, too large, or no longer a file. */
 export async function countLines(ctx: Context, path: string): Promise<Map<string, number>> {
   const counts = new Map<string, number>();
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  try {
-    for await (const chunk of (await ctx.workspace.files.read(path)) ?? []) {
-      size += chunk.length;
-      if (size > ctx.config.checkpoint.maxFileBytes) return counts;
-      chunks.push(Uint8Array.from(chunk));
-    }
-  } catch (error) {
-    if (error instanceof AgentpackError) return counts;
-    throw error;
-  }
-  const bytes = new Uint8Array(size);
-  let at = 0;
-  for (const chunk of chunks) {
-    bytes.set(chunk, at);
-    at += chunk.length;
-  }
+  const bytes = await smallFile(ctx, path);
+  if (!bytes) return counts;
   for (const hash of decodeText(bytes).split("\n").map(hashOf)) counts.set(hash, (counts.get(hash) ?? 0) + 1);
   return counts;
 }

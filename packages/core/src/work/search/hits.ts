@@ -8,7 +8,7 @@ import type { SourceStatus } from "../sources/status.ts";
 import { fieldsOf, weightOf } from "./documents.ts";
 import type { Match, Part } from "./find.ts";
 
-/** A record that a search found. */
+/** A record or a turn that a search found. */
 export interface Hit {
   id: string;
   type: string;
@@ -19,6 +19,9 @@ export interface Hit {
   text: string;
   score: number;
   files?: string[];
+  /** For a turn. */
+  chat?: string;
+  client?: string;
   status?: SourceStatus["status"];
   freshness?: Freshness["freshness"];
   /** For a hit in another pack, its registered name, and the folder to pass as `--root`. */
@@ -31,7 +34,7 @@ export interface Hit {
   };
 }
 
-const rounded = (value: number): number => Number(value.toPrecision(4));
+export const rounded = (value: number): number => Number(value.toPrecision(4));
 
 function textOf(raw: LedgerEvent): string {
   const event = known(raw);

@@ -7,9 +7,11 @@ import { SEARCHED_TYPES } from "./documents.ts";
 import { rankRecords } from "./find.ts";
 import { explain, type Hit, toHits } from "./hits.ts";
 import { queryTerms } from "./terms.ts";
+import { findTurns } from "./turns.ts";
 
 const DEFAULT_LIMIT = 10;
 
+const TYPES = [...SEARCHED_TYPES, "turn"];
 const SHORT_NAMES = new Map([
   ["task", "task-created"],
   ["plan", "plan-set"],
@@ -17,9 +19,9 @@ const SHORT_NAMES = new Map([
 
 function searchedType(typed: string): string {
   const type = SHORT_NAMES.get(typed) ?? typed;
-  if (SEARCHED_TYPES.includes(type)) return type;
+  if (TYPES.includes(type)) return type;
   const message = `"${oneLine(typed, 40)}" is not a type of record that is searched.`;
-  throw new AgentpackError("invalid-input", message, suggest(typed, SEARCHED_TYPES));
+  throw new AgentpackError("invalid-input", message, suggest(typed, TYPES));
 }
 
 export async function search(ctx: Context, input: Input<"search">): Promise<{ hits: Hit[] }> {
@@ -37,13 +39,15 @@ export async function search(ctx: Context, input: Input<"search">): Promise<{ hi
     if (!input.explain) return hits;
     return matches.map((match, i) => ({ ...(hits[i] as Hit), explanation: explain(match, match.parts) }));
   };
-  const own = await searchIn(ctx);
-  if (!input.federated) return { hits: own };
+  const best = (hits: Hit[]) => ({ hits: hits.sort((a, b) => b.score - a.score).slice(0, limit) });
+  const turns = types?.includes("turn") === false ? [] : await findTurns(ctx, input.query, limit, input.explain);
+  const own = (await searchIn(ctx)).concat(turns);
+  if (!input.federated) return best(own);
   const { federatedSearch } = await import("../roots/federated.ts");
   const others = await federatedSearch(ctx, async (other) => {
     const rootPath = other.store.location.replace(/(?:[\\/]\.git)?[\\/]\.agentpack$/, "");
     return (await searchIn(other)).map((hit) => ({ ...hit, rootPath }));
   });
   const all = own.concat(others.flatMap(({ root, results }) => results.map((hit) => ({ ...hit, root }))));
-  return { hits: all.sort((a, b) => b.score - a.score).slice(0, limit) };
+  return best(all);
 }

@@ -13,6 +13,7 @@ import { type Checkpoint, readCheckpoint } from "../checkpoints/records.ts";
 import { type Evidence, judgeEvidence } from "../evidence/records.ts";
 import { checkSources, type SourceStatus } from "../sources/status.ts";
 import { selectLedger } from "../tasks/select.ts";
+import type { ShownTurn } from "./show-turn.ts";
 
 export type ReplayedEvent = LedgerEvent & {
   /** Null for the repository's own ledger. */
@@ -32,6 +33,8 @@ export interface ShownRecord {
   patch?: string;
   source?: SourceStatus;
   checkpoint?: Checkpoint;
+  /** Where the id is that of a turn. `event` then only names it. */
+  turn?: ShownTurn;
 }
 
 const DEFAULT_LIMIT = 30;
@@ -59,7 +62,15 @@ async function readKept(ctx: Context, id: string, path: string): Promise<string 
 }
 
 export async function show(ctx: Context, { id }: Input<"show">): Promise<ShownRecord> {
-  const { event, ledger } = await findEvent(ctx, id);
+  const found = await findEvent(ctx, id).catch(async (error) => {
+    const unknown = error instanceof AgentpackError && error.code === "unknown-id";
+    return (unknown && (await (await import("./show-turn.ts")).showTurn(ctx, id))) || Promise.reject(error);
+  });
+  if (!("event" in found)) {
+    const { id, at: ts, task, request } = found;
+    return { event: { id, seq: 0, ts, type: "turn", task, text: request ?? undefined }, turn: found };
+  }
+  const { event, ledger } = found;
   const shown: ShownRecord = { event: (await readLedger(ctx, ledger)).present(event) };
   if (isEvent(event, "evidence")) {
     [shown.evidence] = await judgeEvidence(ctx, [event]);

@@ -29,6 +29,8 @@ export interface ChatMemory {
   walkMs?: number;
   /** The files' recent states, oldest first, since a check last passed. */
   snapshots: string[];
+  /** The last state that was saved. */
+  latest?: string;
   trial?: Trial;
   sentBack?: boolean;
   /** It has been told how to run a check so that it counts. */
@@ -71,6 +73,7 @@ const SNAPSHOTS_KEPT = 7;
 
 /** The first state stays, since an attempt is most often undone back to where it began. */
 export function noteSnapshot(memory: ChatMemory, ...snapshots: (string | undefined)[]): void {
+  memory.latest = snapshots.findLast(Boolean) ?? memory.latest;
   const [first, ...later] = [...memory.snapshots, ...snapshots].filter((id) => id !== undefined);
   memory.snapshots = first
     ? [

@@ -1,3 +1,5 @@
+import { AgentpackError } from "../../../base/error.ts";
+import { oneLine } from "../../../base/text/safe.ts";
 import { memoryChats } from "../../../ledger/chats-in-memory.ts";
 import type { Context } from "../../../ledger/context.ts";
 import { checksum, readSealed } from "../../../ledger/stamp.ts";
@@ -7,7 +9,7 @@ import { type ChatSummary, rankedAt, summaryOf } from "./summary.ts";
 
 export const CHAT_INDEX = "index.json";
 /** Change it whenever a summary's fields do. */
-export const INDEX_KIND = "chats 1";
+export const INDEX_KIND = "chats 2";
 export const DAY_MS = 24 * 3_600_000;
 
 /** For a store that keeps no chats. Its pack's `histories` live as long as the pack does, and so stand for it. */
@@ -59,3 +61,19 @@ export async function readChats(ctx: Context): Promise<ChatSummary[]> {
 
 export const isHere = ({ store }: Context, chat: ChatSummary): boolean =>
   chat.worktree === store.worktree && !chat.foreign;
+
+export function findChat(chats: ChatSummary[], typed: string): ChatSummary {
+  const exact = chats.filter(({ id }) => id === chatId(typed));
+  const [chat, second] = exact.length > 0 ? exact : chats.filter(({ id }) => id.startsWith(typed));
+  if (chat && !second) return chat;
+  const latest = chats
+    .filter(({ tells }) => tells)
+    .slice(-5)
+    .map(({ id }) => id);
+  const hint = latest.length > 0 ? `The latest are ${latest.reverse().join(", ")}.` : "No chat is kept here.";
+  throw new AgentpackError(
+    chat ? "ambiguous-id" : "unknown-id",
+    `"${oneLine(typed, 80)}" fits ${chat ? "several chats" : "no chat"}.`,
+    hint,
+  );
+}

@@ -11,6 +11,8 @@ export interface ChatSummary {
   /** The number of its last entry, and the time of its latest. */
   seq: number;
   at: string;
+  /** The time of its earliest entry. */
+  began?: string;
   /** How its latest turn ended. It is `cut` when the chat was closed in mid-turn. */
   state: "new" | "working" | "cut" | TurnEnding;
   /** Whether it has anything to tell a successor. */
@@ -74,6 +76,7 @@ export function applyActivity(summary: ChatSummary, entry: Entry): void {
 /** Applies one stored entry in place. */
 export function applyEntry(summary: ChatSummary, entry: Entry): void {
   summary.seq = Math.max(summary.seq, entry.seq);
+  if (entry.ts < (summary.began ?? "~")) summary.began = entry.ts;
   if (entry.via === "bundle") summary.foreign = true;
   applyActivity(summary, entry);
   switch (entry.type) {

@@ -1,0 +1,46 @@
+import type { Context } from "../../ledger/context.ts";
+import type { Input } from "../../model/inputs/all.ts";
+import { findChat } from "../chats/ledger/read.ts";
+import { readableChats, type Turn, turnReader } from "../chats/turns.ts";
+import { namedLedger } from "../tasks/select.ts";
+
+export interface Log {
+  /** Oldest first. */
+  turns: Turn[];
+  /** Earlier turns were left out for the limit. */
+  more: boolean;
+}
+
+const DEFAULT_LIMIT = 30;
+
+const iso = (time: string): string => new Date(time).toISOString();
+
+export async function log(ctx: Context, input: Input<"log">): Promise<Log> {
+  const [since, until] = [input.since ? iso(input.since) : "", input.until ? iso(input.until) : "~"];
+  const limit = (input.limit ?? DEFAULT_LIMIT) || Number.POSITIVE_INFINITY;
+  const all = await readableChats(ctx);
+  const task = ctx.task === undefined ? null : await namedLedger(ctx);
+  let chats = input.chat ? [findChat([...all.values()], input.chat)] : [...all.values()];
+  chats = chats.filter((chat) => chat.at >= since && (chat.began ?? "") <= until && (!task || task in chat.tasks));
+  /** The latest time at which each chat may have a turn that is wanted. */
+  const latest = new Map(chats.map(({ id, at }) => [id, at]));
+  let edited: Set<string> | undefined;
+  if (input.file !== undefined) {
+    const { editFinder, isAt } = await import("./edits.ts");
+    const path = await ctx.workspace.files.resolve(input.file);
+    const edits = (await editFinder(ctx, all))(path === "." ? "" : path).filter((edit) => isAt(edit.path, path));
+    edited = new Set(edits.map(({ turn }) => turn));
+    const last = new Map(edits.map(({ chat, began }) => [chat, began]));
+    for (const { id } of chats) last.has(id) ? latest.set(id, last.get(id) ?? "") : latest.delete(id);
+  }
+  const wanted = (turn: Turn) =>
+    turn.endedAt >= since && turn.at <= until && (!task || turn.task === task) && (edited?.has(turn.id) ?? true);
+  const read = turnReader(ctx, all);
+  const turns: Turn[] = [];
+  for (const [chat, at] of [...latest].sort(([, a], [, b]) => (a < b ? 1 : -Number(a > b)))) {
+    if (turns.length > limit && at < (turns.at(-limit)?.at ?? "")) break;
+    for (const { turn } of await read(chat)) if (wanted(turn)) turns.push(turn);
+    turns.sort((a, b) => (a.at < b.at ? -1 : Number(a.at > b.at)));
+  }
+  return { turns: turns.slice(-limit), more: turns.length > limit };
+}
