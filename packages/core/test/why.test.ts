@@ -113,7 +113,7 @@ test("each hunk of a diff has its turn, and a turn has its diff until the snapsh
   );
   rmSync(repo.path(".agentpack/shadow.git"), { recursive: true });
   expect(await changed()).toMatchObject({ diff: [], notCompared: ["src/pay.js"] });
-  expect((await stories()).at(-1)).toEqual([13, 16, "Retry a failed payment"]);
+  expect((await stories("src/pay.js:13-14")).at(-1)).toEqual([13, 14, "Retry a failed payment"]);
 });
 
 test("a forgotten request does not pass its lines to the one before, and a forgotten chat leaves none", async () => {
