@@ -4,12 +4,7 @@ import ts from "typescript";
 import { signatures } from "./signatures.ts";
 
 /** Published only because other packages of ours need them. */
-const INTERNAL = [
-  "@agentpack/clients",
-  "@agentpack/viewer",
-  "@agentpack/core/internal",
-  "@agentpack/core/internal/json-edit",
-];
+const INTERNAL = /^@agentpack\/(checks|clients|viewer|core\/internal)(\/|$)/;
 
 function entryPoints(root: string): string[] {
   return readdirSync(join(root, "packages"))
@@ -27,7 +22,7 @@ export function exportsReport(root: string): string {
   const entries = entryPoints(root);
   const files = new Map(
     entries
-      .filter((entry) => !INTERNAL.includes(entry) && !entry.endsWith(".json"))
+      .filter((entry) => !INTERNAL.test(entry) && !entry.endsWith(".json"))
       .map((entry) => [entry, join(root, config.compilerOptions.paths[entry][0])]),
   );
   const program = ts.createProgram([...files.values()], { ...options, typeRoots: [join(root, "node_modules/@types")] });
@@ -40,8 +35,6 @@ export function exportsReport(root: string): string {
   );
   const declare = signatures(checker, [...exported.values()].flat());
   const section = (entry: string) =>
-    [`# ${entry}${INTERNAL.includes(entry) ? " (internal)" : ""}`, ...(exported.get(entry) ?? []).map(declare)].join(
-      "\n",
-    );
+    [`# ${entry}${INTERNAL.test(entry) ? " (internal)" : ""}`, ...(exported.get(entry) ?? []).map(declare)].join("\n");
   return `${entries.map(section).join("\n\n")}\n`;
 }

@@ -80,7 +80,7 @@ test("a federated search writes nothing to other packs, redacts them and does no
   for (let i = 0; i < 210; i++) await pack.note({ text: `filler ${i}` });
   other.write({ [CONFIG]: JSON.stringify({ packFormat: 1, roots: [beyond.root] }), "README.md": "edited\n" });
   // A reader would rebuild these.
-  for (const path of ["cache", "sources.json"]) other.remove(`.agentpack/${path}`);
+  for (const path of ["cache", "sources.json", ".npmignore"]) other.remove(`.agentpack/${path}`);
   repo.write({ [CONFIG]: '{"packFormat": 1, "redactPatterns": ["hunter2"]}' });
 
   const before = [listing(other), listing(older)];

@@ -122,13 +122,12 @@ function storeOn(place: Place, lockTimeoutMs: number, asItIs: boolean): Store {
         await (await import("./texts/texts.ts")).rewriteTexts(target, edit);
       },
     },
-    async config() {
-      const settings = await config();
-      if (isOlderLayout(settings)) return settings;
+    config,
+    async upkeep() {
+      if (await isOld()) return;
       // Packs from before that file existed are mended by whoever can.
       attempt(() => keepUnpublished(packDir));
       await rescueSpools(target);
-      return settings;
     },
     tasks: () =>
       reading((changes) => [...new Set([...foldersIn(packDir, "tasks"), ...pendingTasks(changes)])].filter(isTaskId)),

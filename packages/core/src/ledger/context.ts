@@ -76,6 +76,7 @@ export const redactorOptions = ({ runner }: Workspace, config: Config): Redactor
 export async function openContext(options: PackOptions, histories: Context["histories"]): Promise<Context> {
   parseInput(callerSchema, options);
   const { config, ignored } = await readConfig(options.store);
+  await options.store.upkeep?.();
   for (const warning of ignored) options.onWarning?.(warning);
   const warned = new Set<string>();
   const envFiles: EnvFile[] = [];

@@ -82,6 +82,8 @@ export interface Store {
 
   /** The parsed settings. Core calls it before each use case: it throws if the pack is missing or not ours to read. */
   config(): Promise<unknown>;
+  /** Mending that should not wait for a write. Core calls it after `config`, except on another project's pack. */
+  upkeep?(): Promise<void>;
   /** The ids of all tasks, in any order. */
   tasks(): Promise<string[]>;
   /**
