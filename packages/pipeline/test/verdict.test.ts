@@ -47,7 +47,8 @@ test("a run from a subfolder tests there, where neither writer may change the ru
   };
   const run = shop(script, { ...app("sh check.sh"), "app/check.sh": "node --test\n" }, "app").run(REQUEST);
   expect(failures(run)).toEqual([expect.stringContaining("app/package.json"), expect.stringContaining("app/check.sh")]);
-  expect(run.last).toMatchObject({ outcome: "passed", message: expect.stringContaining("before the change too") });
+  const message = expect.stringMatching(/before the change too.*leaves out src\/charge\.js/);
+  expect(run.last).toMatchObject({ outcome: "unverified", message });
 });
 
 test("a quick fix that weakened a test is unverified, even after a kill, and its own commit is named", async () => {
