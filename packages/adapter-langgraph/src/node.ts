@@ -14,6 +14,7 @@ import type { ScopeFinding } from "./state.ts";
 import { type Visit, visitOf } from "./visit.ts";
 import { setWaiting, stopWaiting, waitingLines } from "./waiting.ts";
 
+/** The pack, role and resume of a wrapped node. */
 export interface PassportNodeOptions<State, Result = unknown> {
   pack: PackSource<State>;
   /** Labels the node's records, keeps that role's lane, and says whether the node may edit files. */

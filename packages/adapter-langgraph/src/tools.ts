@@ -9,6 +9,7 @@ import { OFFERED, ON_REQUEST, type Operation, WITHHELD_FIELDS } from "./operatio
 import { openPack, type PackSource } from "./pack-source.ts";
 import { visitOf } from "./visit.ts";
 
+/** The risky tools that the model may have as well. */
 export interface PassportToolsOptions {
   /** Adds tools that reach beyond the pack: `run` executes any command, and `restore` overwrites files. */
   allow?: readonly ("run" | "restore")[];

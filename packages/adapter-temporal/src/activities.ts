@@ -9,6 +9,7 @@ import { perform, taskReceipt } from "./operations.ts";
 import { noSync, remoteSync } from "./sync.ts";
 import { holdVerdicts } from "./verdicts.ts";
 
+/** The pack that a worker's activities use. */
 export interface PackActivitiesOptions extends Omit<PackOptions, "task" | "role" | "onWarning"> {
   /** The git remote through which workers pass tasks and their changes. With it, the worktree belongs to the worker. */
   remote?: string;
@@ -25,6 +26,7 @@ export interface TaskContext {
   signal: AbortSignal;
 }
 
+/** The activities to register on a worker, and a wrapper for your own. */
 export interface PackActivities {
   /** For `Worker.create`. A workflow calls them through `proxyPack`. */
   activities: Record<string, (...args: never[]) => Promise<unknown>>;

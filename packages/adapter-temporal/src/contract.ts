@@ -44,6 +44,7 @@ const READS = [
 export const OPERATIONS = [...MOVES, ...RECORDS, ...PLANNING, "checkpoint", "run", ...READS] as const;
 export type Operation = (typeof OPERATIONS)[number];
 
+/** What a workflow learns of a task after a change. */
 export interface TaskReceipt {
   task: string;
   status: Passport["status"];

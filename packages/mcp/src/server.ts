@@ -11,6 +11,7 @@ import {
 import type { Handlers } from "./handlers.ts";
 import type { OpenPack } from "./packs.ts";
 
+/** How the server opens a pack, and the version that it reports. */
 export interface ServerOptions {
   /** Opens the Pack for a directory, or the server's own without one. First called by the first tool call. */
   open: OpenPack;

@@ -23,6 +23,7 @@ import { ownCurrentTask } from "./place/pointer.ts";
 import { sharingWorktrees } from "./place/worktrees.ts";
 import { watchSpools } from "./spool/watch.ts";
 
+/** What `fsStore` can be told. */
 export interface FsStoreOptions {
   /** How long a writer waits for a lock that does not change hands before it fails with `locked`. 30 s by default. */
   lockTimeoutMs?: number;

@@ -9,6 +9,7 @@ import { captureCall, isCheck } from "../work/runs/capture.ts";
 import { type CaughtUp, catchUp, type Heard, hear, takeIn } from "../work/runs/catch-up.ts";
 import { namedLedger } from "../work/tasks/select.ts";
 
+/** What importing a transcript added. */
 export interface ImportedChat {
   /** How many were new. */
   added: { requests: number; files: number; checks: number };

@@ -27,6 +27,7 @@ export interface Caller {
   onProgress?: (progress: Progress) => void;
 }
 
+/** The drivers and callbacks that `createPack` takes. */
 export interface PackOptions extends Caller {
   store: Store;
   workspace: Workspace;

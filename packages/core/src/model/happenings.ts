@@ -10,6 +10,7 @@ const call = maybeText;
 
 /** How a turn ended. One that has none of these was cut off, or still runs. */
 export const ENDINGS = ["finished", "interrupted", "rate-limit", "error"] as const;
+/** Why a turn ended. */
 export type TurnEnding = (typeof ENDINGS)[number];
 
 /** The tool name under which an edit of another folder is told. Its files are no part of any task here. */

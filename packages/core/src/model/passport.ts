@@ -1,11 +1,13 @@
 import * as v from "valibot";
 
 export const TASK_STATUSES = ["active", "parked", "blocked", "verifying", "completed", "abandoned"] as const;
+/** The roles that a writer can have. */
 export const ROLES = ["scout", "builder", "reviewer", "archivist"] as const;
 export const RISKS = ["low", "medium", "high", "unknown"] as const;
 export const LANE_STATUSES = ["pending", "active", "done"] as const;
 
 export type TaskStatus = (typeof TASK_STATUSES)[number];
+/** What a writer is there to do. */
 export type Role = (typeof ROLES)[number];
 
 export const mayEdit = (role: Role): boolean => role === "builder";
@@ -49,5 +51,6 @@ export const passportSchema = v.object({
   automatic: v.optional(v.literal(true)),
 });
 
+/** A task's present state, folded from its ledger. */
 export type Passport = v.InferOutput<typeof passportSchema>;
 export type Verification = v.InferOutput<typeof verificationSchema>;

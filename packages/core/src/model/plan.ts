@@ -5,6 +5,7 @@ import type { Role } from "./passport.ts";
 /** The name of a plan's export, at the top of the worktree. */
 export const PLAN_FILE = "implementation_plan.md";
 
+/** One step of a plan. */
 export interface PlanStep {
   text: string;
   status: StepStatus;
@@ -24,6 +25,7 @@ export interface PlanContent {
   notes: string[];
 }
 
+/** A task's plan, with the status of each step. */
 export interface Plan extends PlanContent {
   id: string;
   task: string;
@@ -32,6 +34,7 @@ export interface Plan extends PlanContent {
   stale: boolean;
 }
 
+/** A plan after a change, and anything doubtful about it. */
 export interface PlanResult {
   plan: Plan;
   findings: Finding[];

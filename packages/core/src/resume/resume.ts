@@ -11,6 +11,7 @@ import { type StoryLayout, storyLayout } from "./story/section.ts";
 import { lineByLineEstimate } from "./tokens.ts";
 import { readWork } from "./work.ts";
 
+/** What an agent needs to go on, within a token budget. */
 export interface Resume {
   markdown: string;
   budget: number;

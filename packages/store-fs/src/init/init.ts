@@ -15,11 +15,13 @@ import { keepUnpublished } from "./unpublished.ts";
 /** Where the pack is ignored: in `.gitignore`, in `.git/info/exclude`, in the user's own ignore file, or nowhere. */
 export type IgnoreMode = "project" | "local" | "user" | "none";
 
+/** How a new pack is kept out of git. */
 export interface InitOptions {
   /** `project` by default. */
   gitignore?: IgnoreMode;
 }
 
+/** Where the pack is, and whether this call made it. */
 export interface InitResult {
   /** False if the pack was there already. */
   created: boolean;

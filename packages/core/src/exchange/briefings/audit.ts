@@ -13,6 +13,7 @@ export interface UsedRecord extends BriefedRecord {
   purposes: string[];
 }
 
+/** One briefing, with what has happened since to the records in it. */
 export interface AuditedBriefing {
   id: string;
   ts: string;
@@ -28,6 +29,7 @@ export interface AuditedBriefing {
   stale: string[];
 }
 
+/** Whether the briefings that agents were given still hold. */
 export interface ContextAudit {
   /** False when a cited record is stale, or was never consumed. */
   ok: boolean;

@@ -18,6 +18,7 @@ import { readHandoff } from "./read.ts";
 import { newRecords } from "./records.ts";
 import { findTarget, titleOf } from "./target.ts";
 
+/** What importing a Markdown note added, or would add. */
 export interface ImportedMarkdown {
   /** Where it landed. Null only for this pack's own export of work outside any task. */
   task: Pick<Passport, "id" | "title" | "status"> | null;

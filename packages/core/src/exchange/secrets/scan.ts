@@ -10,6 +10,7 @@ import type { Rules } from "./json.ts";
 import { type SecretSnapshot, searchSnapshots } from "./snapshots.ts";
 import { harmlessId } from "./task-id.ts";
 
+/** Where a secret is stored. It never holds the secret. */
 export interface SecretFinding {
   /** Relative to the pack, or absolute in a spool. A part that may hold a secret is masked. */
   file: string;
@@ -21,6 +22,7 @@ export interface SecretFinding {
   kind: SecretKind | "unreadable";
 }
 
+/** The secrets found in a pack's text, snapshots and task ids. */
 export interface SecretScan {
   /** Whether the records and the tasks' ids are clean. Snapshots do not count. */
   ok: boolean;

@@ -1,5 +1,6 @@
 import type { SkippedFile, SnapshotOptions } from "./workspace.ts";
 
+/** A file that a restore changes. */
 export interface RestoredFile {
   path: string;
   action: "create" | "replace" | "delete";

@@ -11,6 +11,7 @@ export interface DamagedLine {
   problem: string;
 }
 
+/** A stretch of a ledger, and the cursor to read on from. */
 export interface LedgerPage {
   /** In the order of arrival. An event that an earlier page held may come again. */
   events: LedgerEvent[];
@@ -41,6 +42,7 @@ export interface Change {
   files?: { path: string; text: string }[];
 }
 
+/** The writes of one holder of the store's lock. */
 export interface Transaction {
   /** Durable once it resolves. At most one call per transaction. */
   commit(change: Change): Promise<void>;

@@ -11,6 +11,7 @@ export interface FileChange {
   from?: string;
 }
 
+/** The branch and commit that are checked out. */
 export interface GitHead {
   /** Null when HEAD is detached, or without a repository. */
   branch: string | null;
@@ -18,6 +19,7 @@ export interface GitHead {
   head: string | null;
 }
 
+/** HEAD, and the uncommitted changes. */
 export interface GitState extends GitHead {
   /** False outside a repository. */
   available: boolean;
@@ -25,6 +27,7 @@ export interface GitState extends GitHead {
   changes: FileChange[] | null;
 }
 
+/** The commits made since an earlier one. */
 export interface NewCommits {
   /** True when the earlier commit is an ancestor of HEAD. */
   onTop: boolean;
@@ -57,6 +60,7 @@ export interface HistoryStart {
  */
 export type BranchFate = "rebasing" | "continued" | "merged" | "left";
 
+/** A new worktree, and the way to remove it again. */
 export interface AddedWorktree {
   /** Absolute. */
   path: string;
@@ -113,6 +117,7 @@ export interface Repository {
   addWorktree(name: string): Promise<AddedWorktree>;
 }
 
+/** A file that a scan found. */
 export interface ScannedFile {
   path: string;
   size: number;
@@ -133,6 +138,7 @@ export interface Scan {
   save(): Promise<boolean>;
 }
 
+/** A file's hashes and size. */
 export interface FileDigest {
   /** SHA-256 of the raw bytes, in hex. */
   hash: string;
@@ -141,6 +147,7 @@ export interface FileDigest {
   size: number;
 }
 
+/** Reads the worktree's files. */
 export interface Files {
   /**
    * A path or glob as someone typed it (relative to the working directory or absolute, with `\` or `./`) as a path in
@@ -162,6 +169,7 @@ export interface Files {
   scan(): Promise<Scan>;
 }
 
+/** A file that a snapshot leaves out, and why. */
 export interface SkippedFile {
   path: string;
   reason:
@@ -183,6 +191,7 @@ export interface Progress {
   total: number | null;
 }
 
+/** What a snapshot takes in. */
 export interface SnapshotOptions {
   onProgress?: (progress: Progress) => void;
   maxFileBytes: number;
@@ -196,6 +205,7 @@ export interface SnapshotOptions {
   includeIgnored?: boolean;
 }
 
+/** A stored copy of the worktree's files. */
 export interface Snapshot {
   /** The same content has the same id. */
   id: string;
@@ -206,6 +216,7 @@ export interface Snapshot {
   scan?: Scan;
 }
 
+/** How one file differs. */
 export interface FileDiff extends FileChange {
   /** A unified diff with its headers, when asked for. Not redacted. One line for a binary file. */
   patch?: string;
@@ -213,12 +224,14 @@ export interface FileDiff extends FileChange {
   ignored?: true;
 }
 
+/** Which files to compare, and whether to make patches. */
 export interface DiffOptions extends SnapshotOptions {
   patch?: boolean;
   /** Limits the result to the paths for which it is true. */
   only?: (path: string) => boolean;
 }
 
+/** Takes and compares snapshots. */
 export interface Snapshots {
   take(options: SnapshotOptions): Promise<Snapshot>;
   /**
@@ -245,6 +258,7 @@ export interface Snapshots {
   hunksSince(snapshot: string, path: string, now: Uint8Array, context: number): Promise<string | null>;
 }
 
+/** A command to run, and where its output goes. */
 export interface RunRequest {
   /** A program with its arguments, or a line for the shell. */
   command: string[] | string;
@@ -254,6 +268,7 @@ export interface RunRequest {
   signal?: AbortSignal;
 }
 
+/** How a command ended. */
 export interface RunExit {
   /** 128 plus the number of a signal that ended it; 127 for a missing program, 126 for one that cannot be run. */
   exitCode: number;
@@ -263,6 +278,7 @@ export interface RunExit {
   startError?: string;
 }
 
+/** Runs commands in the worktree. */
 export interface Runner {
   run(request: RunRequest): Promise<RunExit>;
   /** The variables that commands see. The values of secret ones are redacted from all records. */

@@ -2,6 +2,7 @@ import { AgentpackError } from "../../base/error.ts";
 import { eventProblem, type LedgerEvent } from "../../model/events/all.ts";
 import type { Change, LedgerId, Store } from "../../model/ports/store.ts";
 
+/** The settings and place that a `memoryStore` reports. */
 export interface MemoryStoreOptions {
   /** Settings to lay over those of a new pack. */
   config?: Record<string, unknown>;

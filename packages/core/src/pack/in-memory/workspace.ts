@@ -12,6 +12,7 @@ import type {
 } from "../../model/ports/workspace.ts";
 import { memoryRestorer } from "./restorer.ts";
 
+/** A workspace whose files the caller writes and removes. */
 export interface MemoryWorkspace extends Workspace {
   /** Creates or replaces a file. */
   write(path: string, content: string | Uint8Array): void;

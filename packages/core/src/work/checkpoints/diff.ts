@@ -11,6 +11,7 @@ import { resolveCheckpoint } from "./last-green.ts";
 import { type Checkpoint, latestNamed, type TaskState } from "./records.ts";
 import { uncompared } from "./uncompared.ts";
 
+/** How files and task state differ from a checkpoint. */
 export interface CheckpointDiff {
   from: string;
   /** Null for the worktree. */

@@ -7,6 +7,7 @@ import { selectLedger, writeRecord } from "../tasks/select.ts";
 import { readStanding } from "../verdict/read.ts";
 import { type Claim, holds, type JudgedClaim, judgeClaims, standingClaims } from "./verdict.ts";
 
+/** The claims in a message, each judged by the recorded runs. */
 export interface ClaimAudit {
   /** Every claim holds; under `strict`, on evidence that was seen live, and with no check that stands failed. */
   ok: boolean;

@@ -18,6 +18,7 @@ export interface Claim {
   quote?: string;
 }
 
+/** A claim, its verdict and the run behind that verdict. */
 export interface JudgedClaim extends Claim {
   verdict: Verdict;
   /** The id of the evidence that decided it, with its command, folder and origin. */

@@ -14,6 +14,7 @@ import { placeOfRecord, selectTask, writeRecord } from "../tasks/select.ts";
 import { type Attempt, attemptSince } from "./attempt.ts";
 import { decisionsFor, failsNow, justUndone, lastGood, speaksOf } from "./surroundings.ts";
 
+/** A new dead end, and what was put back for it. */
 export interface RecordedDeadEnd extends Recorded {
   /** What `revert` did. Missing where there was nothing to take back. */
   reverted?: RestoreResult;

@@ -8,6 +8,7 @@ import { outOfScope, readOnlyRole } from "../findings/edits.ts";
 import { selectTask } from "../tasks/select.ts";
 import { isAway, whereabouts } from "../tasks/whereabouts.ts";
 
+/** Whether the current task allows a change. */
 export interface GateResult {
   /** True when there is no finding. */
   ok: boolean;

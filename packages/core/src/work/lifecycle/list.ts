@@ -7,6 +7,7 @@ import { loadTasks } from "../tasks/all-tasks.ts";
 import { withTitles } from "../tasks/title.ts";
 import { finishedTasks } from "./finished.ts";
 
+/** A task as lists show it. */
 export interface TaskSummary extends Pick<Passport, "id" | "title" | "status" | "branch" | "updatedAt" | "automatic"> {
   /** True for this worktree's current task. */
   current: boolean;

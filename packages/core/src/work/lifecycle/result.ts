@@ -12,6 +12,7 @@ import { isOpen, loadTask, requireTask } from "../tasks/select.ts";
 import { asShown } from "../tasks/title.ts";
 import type { RelatedRecord } from "./related.ts";
 
+/** A task after a change, and anything doubtful about it. */
 export interface PassportResult {
   passport: Passport;
   findings: Finding[];

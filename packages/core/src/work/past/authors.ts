@@ -38,6 +38,7 @@ export async function editsOf(ctx: Context, find: (text: string) => Edit[], name
   return edits;
 }
 
+/** For each hunk of a diff, the turns that wrote it. */
 export interface HunkAuthors {
   /** In the order of the files and of their hunks. `turns` is empty where no recorded turn made the change. */
   hunks: { path: string; header: string; turns: string[] }[];

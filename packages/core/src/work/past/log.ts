@@ -4,6 +4,7 @@ import { findChat } from "../chats/ledger/read.ts";
 import { readableChats, type Turn, turnReader } from "../chats/turns.ts";
 import { namedLedger } from "../tasks/select.ts";
 
+/** The turns that match a query. */
 export interface Log {
   /** Oldest first. */
   turns: Turn[];

@@ -29,6 +29,7 @@ export interface WhyLines {
   tests: (TurnCheck & { confirmed: boolean })[];
 }
 
+/** The turns and records behind a file's lines. */
 export interface Why {
   path: string;
   /** Blank lines between two stories belong to neither. */

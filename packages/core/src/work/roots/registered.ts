@@ -9,6 +9,7 @@ export interface Root {
   path: string;
 }
 
+/** A root, and why it cannot be read, if so. */
 export interface ListedRoot extends Root {
   /** Why it cannot be read now, or null. */
   problem: Finding | null;

@@ -19,8 +19,10 @@ import { newlyBought } from "../verdict/bought.ts";
 import { observeAfter, observeBefore } from "./observe.ts";
 import { settle } from "./settle.ts";
 
+/** How to stop a command, and where its output goes. */
 export type RunOptions = Partial<Pick<RunRequest, "attach" | "signal" | "onOutput">>;
 
+/** How a command ended, and the evidence recorded for it. */
 export interface RunResult {
   /** The command's own. */
   exitCode: number;

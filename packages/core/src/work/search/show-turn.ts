@@ -6,6 +6,7 @@ import { snapshotOptions } from "../checkpoints/capture.ts";
 import { withSafePatch } from "../sources/patch.ts";
 import { turnsWithId } from "./turns.ts";
 
+/** A turn with its diff. */
 export interface ShownTurn extends Turn {
   /** What the turn changed, file by file. Patches are redacted. */
   diff: FileDiff[];

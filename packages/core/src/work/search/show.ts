@@ -15,6 +15,7 @@ import { checkSources, type SourceStatus } from "../sources/status.ts";
 import { selectLedger } from "../tasks/select.ts";
 import type { ShownTurn } from "./show-turn.ts";
 
+/** An event as `replay` lists it. */
 export type ReplayedEvent = LedgerEvent & {
   /** Null for the repository's own ledger. */
   task: string | null;

@@ -8,6 +8,7 @@ import type { Input } from "../../model/inputs/all.ts";
 import { type Checked, examineUnder, type SourceStatus } from "./status.ts";
 import { noConclusion, parseSubject } from "./subject.ts";
 
+/** The conclusions that were withdrawn. */
 export interface RemovedSources {
   /** As they stood before. Their events stay in the ledger. */
   removed: SourceStatus[];

@@ -5,6 +5,7 @@ import { needsReader } from "./needs.ts";
 import { type CollectionPlan, planCollection } from "./plan.ts";
 import { storageOf, storeFull } from "./store.ts";
 
+/** What a collection removed, or would remove. */
 export interface Collection extends CollectionPlan {
   written: boolean;
 }

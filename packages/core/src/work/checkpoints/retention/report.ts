@@ -4,6 +4,7 @@ import type { RecordBytes, StoreBytes } from "../../../model/ports/storage.ts";
 import { checkpointsIn } from "../records.ts";
 import { overCap, storageOf, totalOf } from "./store.ts";
 
+/** What a pack holds, and the room that it takes. */
 export interface StorageReport {
   tasks: number;
   events: number;
