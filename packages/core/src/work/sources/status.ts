@@ -137,8 +137,11 @@ export async function examineUnder(ctx: Context, under: string, scan?: ScanSourc
     scan,
   );
   const start = ({ source }: Checked) => (source.lines ?? source.recordedLines)?.[0] ?? 0;
+  // Clones hold the same conclusions in different orders.
+  const age = ({ source }: Checked) => `${source.recordedAt} ${source.id}`;
   return checked
     .filter(({ source, at }) => isWithin(source.path, under) || (at !== undefined && isWithin(at, under)))
+    .sort((a, b) => (age(a) < age(b) ? -1 : 1))
     .sort((a, b) => (a.source.path < b.source.path ? -1 : a.source.path > b.source.path ? 1 : start(a) - start(b)));
 }
 
