@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
 import { cleanEnv, tempDir, tempRepo } from "#kit";
+import { inject } from "./faults/inject.ts";
 import { chatIn, filesHolding } from "./hook-kit.ts";
 import { node, project } from "./project.ts";
 
@@ -78,6 +79,15 @@ test("redact takes files of secrets out of snapshots, which keep the rest", () =
   repo.write({ "a.js": "two\n" });
   expect(repo.json("restore", id, "--all", "--write").files).toEqual([{ path: "a.js", action: "replace" }]);
   expect(repo.read("tls/server.key")).toBe(SECRET);
+});
+
+test("redact finishes a run that was cut short between the snapshots and their objects", async () => {
+  const repo = withSecrets();
+  save(repo, "--include-ignored");
+  await inject(repo.root, ["secrets", "redact", "--write"], "crash", /^(unlink|rm) .*objects/);
+  expect(stored(repo)).toContain(SECRET);
+  repo.ok("secrets", "redact", "--write");
+  expect(stored(repo)).not.toContain(SECRET);
 });
 
 test("drop frees a named checkpoint's files, and only with --write", () => {

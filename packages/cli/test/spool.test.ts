@@ -35,7 +35,7 @@ function sandboxed(before: (side: ReturnType<typeof asUser>) => void = () => {})
   onTestFinished(open);
   const waiting = () => readdirSync(side.path(CHANGES)).sort();
   const stored = (text: string, ledger = "events.jsonl") => main.read(`.agentpack/${ledger}`).split(text).length - 1;
-  return { main, side, open, close, waiting, stored };
+  return { main, side, open, close, waiting, stored, user };
 }
 
 describe.skipIf(process.platform === "win32")("a shared pack that cannot be written", { timeout: 60_000 }, () => {
@@ -67,14 +67,18 @@ describe.skipIf(process.platform === "win32")("a shared pack that cannot be writ
     expect(side.json("task", "passport").passport).toMatchObject({ id, nextActions: ["Ship it"] });
   });
 
-  test("a read outside the sandbox takes the spool in, so the worktree can go", () => {
-    const { main, side, open, stored } = sandboxed();
-    side.ok("record", "decision", "Use idempotency keys");
-    open();
-    main.ok("status");
-    main.git("worktree", "remove", side.root);
-    expect(stored("Use idempotency keys")).toBe(1);
-  });
+  test.each(["status", "hook claude"])(
+    "`%s` outside the sandbox takes the spool in, so the worktree can go",
+    (line) => {
+      const { main, side, open, stored, user } = sandboxed();
+      side.ok("record", "decision", "Use idempotency keys");
+      open();
+      const input = JSON.stringify({ hook_event_name: "Stop", session_id: "s1", cwd: side.root });
+      main.plain.cli(line.split(" "), { ...user, env, input });
+      main.git("worktree", "remove", side.root);
+      expect(stored("Use idempotency keys")).toBe(1);
+    },
+  );
 
   test("a spooled run is fresh until a file changes", () => {
     const { side } = sandboxed();

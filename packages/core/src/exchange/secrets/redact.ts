@@ -31,6 +31,8 @@ export async function redactSecrets(caller: Context, input: Input<"redactSecrets
   const files = [...new Set([...held.values()].flat())].map(search.mask).sort();
   const stripped = { files, snapshots: held.size, remaining: held.size };
   if (!input.write || before.findings.length + held.size === 0) {
+    // A run that was cut short may have left such files in objects that no snapshot names any more.
+    if (input.write && caller.workspace.storage) await collectNow(caller, WAIT_MS);
     return { ...before, written: false, remaining: [], stripped };
   }
 
