@@ -16,6 +16,7 @@ export type { Report } from "./exchange/reports/report.ts";
 export type { SecretsRedaction } from "./exchange/secrets/redact.ts";
 export type { SecretFinding, SecretScan } from "./exchange/secrets/scan.ts";
 export type { Advice } from "./hooks/advice.ts";
+export type { ImportedHistory } from "./hooks/history.ts";
 export type { ImportedChat } from "./hooks/import.ts";
 export type { Caller, PackOptions } from "./ledger/context.ts";
 export { eventProblem, type LedgerEvent } from "./model/events/all.ts";

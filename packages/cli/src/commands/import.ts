@@ -34,19 +34,34 @@ function describeMarkdown({ task, outcome, added }: ImportedMarkdown): string {
 }
 
 export const importChat: Command = command({
-  description: "Recover a chat from its client's transcript, or a task from handoff notes",
-  examples: ["import --from claude --latest", "import --from codex rollout.jsonl", "import --from markdown HANDOFF.md"],
+  description: "Bring in past chats from their clients' transcripts, or a task from handoff notes",
+  examples: [
+    "import --all",
+    "import --from claude --latest",
+    "import --from codex rollout.jsonl",
+    "import --from markdown HANDOFF.md",
+  ],
   args: { file: { description: "The transcript or markdown file; markdown may be - for stdin", optional: true } },
   flags: {
     from: {
       description: "The client that wrote it, or markdown",
       values: [...TRANSCRIPT_CLIENTS, "markdown"],
       placeholder: "source",
-      required: true,
     },
+    all: { description: "Take in all past chats of this repository, as history", type: "switch" },
     latest: { description: "Take the newest transcript of this worktree", type: "switch" },
   },
-  async run({ from, file: typed, latest }, { open, locate, cwd }) {
+  async run({ from, file: typed, latest, all }, context) {
+    const { open, locate, cwd } = context;
+    if (all) {
+      if (from === "markdown" || latest || typed !== undefined)
+        throw new AgentpackError("usage", "--all finds the chats by itself.", "Use it alone, or with --from <client>.");
+      return (await import("../import-all.ts")).importAll(from, context);
+    }
+    if (!from) {
+      const hint = `Use --all, or --from with one of: ${TRANSCRIPT_CLIENTS.join(", ")}, markdown.`;
+      throw new AgentpackError("usage", "--from is required.", hint);
+    }
     if (from === "markdown") {
       const hint = "Run: agentpack import --from markdown HANDOFF.md";
       if (latest || typed === undefined)
@@ -64,12 +79,14 @@ export const importChat: Command = command({
     const { chat, ...origin } = await identifyTranscript(from, file, root);
     const imported = await pack.with({ client: from, chat }).importChat({ file });
     const warnings = origin.elsewhere ? [ranElsewhere(origin.cwd)] : [];
+    const { lines: skipped, ...outside } = imported.skipped;
     const lines = fields(
       {
         Read: file,
         Chat: `${from} ${chat}${imported.at ? `, last active ${minute(imported.at)}` : ""}`,
         Added: imported.changed ? counts(imported.added) || "its latest state" : "nothing new",
-        Skipped: counts(imported.skipped),
+        Skipped: counts({ lines: skipped }),
+        "Outside this worktree, so in the log but no evidence": counts(outside),
         Next: "agentpack resume",
       },
       500,

@@ -37,7 +37,8 @@ async function whatIsKept({ targets }: InstallPlan, place: Place): Promise<strin
   const hooked = AGENT_CLIENTS.some((client) => targets.includes(client));
   if (!hooked || !store.chats || settings?.chats?.record === false) return undefined;
   const where = `${oneLine(store.chats.location, 500)}, which is ${place.git ? "never committed or sent" : "never sent"}`;
-  return `The hooks keep ${WHAT} in ${where} unless you ask; \`agentpack forget\` removes them.`;
+  const kept = `The hooks keep ${WHAT} in ${where} unless you ask; \`agentpack forget\` removes them.`;
+  return [kept, await (await import("../import-all.ts")).offerImport(place)].filter(Boolean).join("\n");
 }
 
 async function report(

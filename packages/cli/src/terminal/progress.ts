@@ -5,6 +5,13 @@ const FRAME_MS = 120;
 const FRAMES = "|/-\\";
 
 let drawn = false;
+let detail = "";
+
+/** Says how far the work has come, and lets the next frame be drawn. */
+export function showProgress(text: string): Promise<void> {
+  detail = ` ${text}`;
+  return new Promise((resolve) => setImmediate(resolve));
+}
 
 /** Makes room for a line of output. The next frame draws itself again. */
 export function eraseProgress(): void {
@@ -19,7 +26,7 @@ export async function withProgress<T>(label: string, work: () => Promise<T>): Pr
   const draw = () => {
     if (frame === 0 && (process.env.TERM === "dumb" || !isTerminal(STDERR))) return;
     const seconds = Math.floor((Date.now() - start) / 1000);
-    write(STDERR, `\r${FRAMES[frame++ % FRAMES.length]} ${label} ${seconds}s\x1b[K`);
+    write(STDERR, `\r${FRAMES[frame++ % FRAMES.length]} ${label}${detail} ${seconds}s\x1b[K`);
     drawn = true;
     timer = setTimeout(draw, FRAME_MS).unref();
   };

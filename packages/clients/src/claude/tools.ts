@@ -11,7 +11,7 @@ import {
 } from "../happenings/build.ts";
 import { type Fields, fields, list } from "../happenings/fields.ts";
 import { ownToolCalled } from "../happenings/own-tools.ts";
-import { type Change, together } from "../happenings/patch.ts";
+import { type Change, together, withDiff } from "../happenings/patch.ts";
 
 export const isShell = ({ name }: ToolCall): boolean => name === "Bash" || name === "PowerShell";
 const isEdit = ({ name }: ToolCall): boolean => /^(?:Edit|Write|MultiEdit|NotebookEdit)$/.test(name);
@@ -23,7 +23,8 @@ function change(input: Fields, details: Fields): Change {
     added: edit.new_string ?? edit.content ?? edit.new_source,
     removed: edit.old_string ?? replaced,
   }));
-  return together(edits);
+  const hunks = list(details.structuredPatch).map((hunk) => ["@@", ...list(fields(hunk).lines)].join("\n"));
+  return withDiff(together(edits), hunks.join("\n"));
 }
 
 export function beforeTool(call: ToolCall): Happening | undefined {

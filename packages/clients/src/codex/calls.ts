@@ -1,7 +1,7 @@
 import { commanded, type Ending, edited, type ToolCall, toolCall, used } from "../happenings/build.ts";
 import { type Fields, fields, integer, list, text, textOf } from "../happenings/fields.ts";
 import { ownToolCalled } from "../happenings/own-tools.ts";
-import { type Change, changedLines, patchChange, together } from "../happenings/patch.ts";
+import { type Change, changedLines, patchChange, together, withDiff } from "../happenings/patch.ts";
 import type { Reading } from "../transcripts/reading.ts";
 import { afterTool } from "./tools.ts";
 
@@ -122,7 +122,12 @@ export function takeFileChange(reading: Reading, item: Fields): void {
   const changes = named.map(([path, change]): Change => {
     const { type, content, unified_diff, move_path } = fields(change);
     const whole = type === "delete" ? { removed: content } : { added: content };
-    return { paths: [path, move_path], ...(unified_diff ? changedLines(unified_diff) : whole) };
+    const diff = text(unified_diff) ?? text(content)?.replace(/^/gm, type === "delete" ? "-" : "+");
+    return withDiff(
+      { paths: [path, move_path], ...(unified_diff ? changedLines(unified_diff) : whole) },
+      diff,
+      move_path,
+    );
   });
   reading.emit(edited(false, id, together(changes)));
 }

@@ -120,6 +120,8 @@ export const format: Format = {
   title: "Codex",
   folder: (env, home) => join(env.CODEX_HOME || join(home, ".codex"), "sessions"),
   depth: 3,
+  files: /\.jsonl(?:\.zst)?$/,
+  archive: "archived_sessions",
   chatVariable: "CODEX_THREAD_ID",
   folderIn: ({ type, payload }) =>
     type === "session_meta" || type === "turn_context" ? text(fields(payload).cwd) : undefined,

@@ -5,17 +5,23 @@ import { type Fields, fields, isFields, list, text } from "../happenings/fields.
 import { read, text as words } from "../transcripts/content.ts";
 import type { Format } from "../transcripts/format.ts";
 import type { Reading } from "../transcripts/reading.ts";
-
-// Commands and edits are left to the hooks. The CLI gives those no call ids, so each would be stored twice.
+import { tool } from "./tools.ts";
 
 const lineSchema = v.object({ type: v.string(), data: v.custom<Fields>(isFields), agentId: words });
 
-function takeAnswer(reading: Reading, { toolCallId, result }: Fields): void {
+function takeResult(reading: Reading, { toolCallId, result, success }: Fields): void {
   const id = text(toolCallId) ?? "";
-  const { question } = fields(fields(reading.calls.peek(id)[0]?.data).arguments);
-  const answer = text(fields(result).content)?.replace(/^User (?:responded|selected): /, "");
+  const { toolName, arguments: input } = fields(reading.calls.peek(id)[0]?.data);
+  const content = text(fields(result).content);
   reading.calls.drop(id);
-  reading.emit(answered(id, [[question, [answer]]]));
+  if (toolName === "ask_user") {
+    const answer = content?.replace(/^User (?:responded|selected): /, "");
+    reading.emit(answered(id, [[fields(input).question, [answer]]]));
+  } else if (success === true) {
+    // Hooks are given no call's id, so none is given here.
+    const told = tool({ tool_name: toolName, tool_args: input, tool_result: { text_result_for_llm: content } }, false);
+    if (told?.type === "after-edit" || told?.type === "after-command") reading.emit(told);
+  }
 }
 
 function takeUser(reading: Reading, { content, source }: Fields): void {
@@ -30,7 +36,7 @@ function take(reading: Reading, raw: Fields): boolean {
   const line = read(lineSchema, raw);
   if (!line || !/^(?:abort$|\w+\.\w)/.test(line.type)) return false;
   const { type, data } = line;
-  if (line.agentId || data.parentToolCallId) return true;
+  if ((line.agentId || data.parentToolCallId) && !type.startsWith("tool.")) return true;
   reading.clock(raw.timestamp);
   if (type === "session.start") reading.chat = text(data.sessionId);
   else if (type === "session.resume") reading.position.working = false;
@@ -38,8 +44,8 @@ function take(reading: Reading, raw: Fields): boolean {
   else if (type === "abort") reading.stop("interrupted");
   else if (type === "session.error") reading.stop(failedBy(data));
   else if (type === "session.compaction_complete") reading.emit(worded("summary", data.summaryContent));
-  else if (type === "tool.execution_complete") takeAnswer(reading, data);
-  else if (type === "tool.execution_start" && data.toolName === "ask_user") {
+  else if (type === "tool.execution_complete") takeResult(reading, data);
+  else if (type === "tool.execution_start") {
     reading.calls.add(text(data.toolCallId) ?? "", reading.span);
   } else if (type === "assistant.message") {
     reading.say(raw);

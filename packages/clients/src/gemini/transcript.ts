@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
@@ -92,6 +93,9 @@ export const format: Format = {
   title: "Gemini CLI",
   folder: (env, home) => join(env.GEMINI_CLI_HOME || home, ".gemini", "tmp"),
   depth: 2,
+  files: /^session-.*\.jsonl?$/,
+  // Older versions name a project's folder by a hash of its path.
+  beganIn: (file, roots) => roots.find((root) => file.includes(createHash("sha256").update(root).digest("hex"))),
   split(document) {
     const { sessionId, projectHash, kind, messages } = fields(document);
     return [{ sessionId, projectHash, kind }, ...list(messages)];

@@ -60,7 +60,8 @@ export function edited(before: boolean, id: unknown, change: Change): Maybe {
   const paths = [...new Set(change.paths.flatMap((path) => text(path) ?? []))];
   if (paths.length === 0) return undefined;
   if (before) return { type: "before-edit", paths };
-  return { type: "after-edit", call: text(id), paths, added: text(change.added), removed: text(change.removed) };
+  const [added, removed, diffs] = [text(change.added), text(change.removed), change.diffs];
+  return { type: "after-edit", call: text(id), paths, added, removed, ...(diffs?.length && { diffs }) };
 }
 
 /** How a command ended, as far as the client says. */

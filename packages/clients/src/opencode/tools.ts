@@ -12,7 +12,7 @@ import {
 } from "../happenings/build.ts";
 import { between, type Fields, fields, integer, list, text } from "../happenings/fields.ts";
 import { ownToolCalled } from "../happenings/own-tools.ts";
-import { type Change, patchChange, together } from "../happenings/patch.ts";
+import { type Change, patchChange, together, withDiff } from "../happenings/patch.ts";
 
 /** The error of a call that the user refused. Its group is what they typed. */
 export const FEEDBACK: RegExp = /^(?:Error: )?The user rejected permission .*? with the following feedback: (.+)$/s;
@@ -38,9 +38,9 @@ export function beforeTool(call: ToolCall): Happening | undefined {
 }
 
 /** A call that has succeeded, with the metadata of its result. */
-export function afterTool(call: ToolCall, output: string, { exit, answers }: Fields): Happening | undefined {
+export function afterTool(call: ToolCall, output: string, { exit, answers, diff }: Fields): Happening | undefined {
   const { id, name, input } = call;
-  if (isEdit(call)) return edited(false, id, change(input));
+  if (isEdit(call)) return edited(false, id, withDiff(change(input), diff));
   switch (name) {
     case "bash":
       // A command that was aborted or timed out has a null code.

@@ -10,12 +10,12 @@ function attempt<T>(action: () => T): T | undefined {
   }
 }
 
-/** The JSON Lines files in a folder, and up to `depth` folders below it. */
-export function transcriptsIn(folder: string, depth: number): { file: string; written: number }[] {
+/** The files that `fit` in a folder, and up to `depth` folders below it. */
+export function transcriptsIn(folder: string, depth: number, fit = /\.jsonl$/): { file: string; written: number }[] {
   return (attempt(() => readdirSync(folder)) ?? []).flatMap((name) => {
     const file = join(folder, name);
     const found = attempt(() => statSync(file));
-    if (found?.isDirectory()) return depth > 0 ? transcriptsIn(file, depth - 1) : [];
-    return found?.isFile() && name.endsWith(".jsonl") ? [{ file, written: found.mtimeMs }] : [];
+    if (found?.isDirectory()) return depth > 0 ? transcriptsIn(file, depth - 1, fit) : [];
+    return found?.isFile() && fit.test(name) ? [{ file, written: found.mtimeMs }] : [];
   });
 }

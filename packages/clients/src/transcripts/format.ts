@@ -7,6 +7,11 @@ export interface Format {
   /** The folder in which the client keeps transcripts, and how many folders deep they lie. */
   folder?(env: Record<string, string | undefined>, home: string): string;
   depth?: number;
+  /** The names of transcripts there, where that is not all JSON Lines, and a folder beside it that has more. */
+  files?: RegExp;
+  archive?: string;
+  /** Which of these folders a chat began in, for a transcript that does not name it. */
+  beganIn?(file: string, roots: string[]): string | undefined;
   /** The variable by which a command knows the chat that runs it. */
   chatVariable?: string;
   /** The command that prints a transcript, for a client that keeps none as files. */

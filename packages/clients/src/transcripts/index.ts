@@ -28,3 +28,27 @@ export async function latestTranscript(
 ): Promise<string> {
   return (await import("./latest.ts")).findLatest(client, root, env);
 }
+
+export interface PastChats {
+  /** For each client, oldest first. `root` is the worktree that the chat ran in. */
+  chats: {
+    client: TranscriptClient;
+    chat: string;
+    /** The chat that it is a fork of. */
+    parent?: string;
+    root: string;
+    /** Runs `use` on its transcript, which may be there only meanwhile. */
+    withFile<T>(use: (file: string) => Promise<T>): Promise<T>;
+  }[];
+  /** Files that could not be read, so that nobody knows whose they are. */
+  unread: { file: string; problem: string }[];
+}
+
+/** The chats that these clients have kept of the worktrees at `roots`. For OpenCode, this runs its command. */
+export async function pastChats(
+  clients: readonly TranscriptClient[],
+  roots: string[],
+  env: Record<string, string | undefined>,
+): Promise<PastChats> {
+  return (await import("./past.ts")).findPast(clients, roots, env);
+}

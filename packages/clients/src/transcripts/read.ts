@@ -11,12 +11,13 @@ export function readPage(
   format: Format,
   root: string,
   { file, cursor }: Request,
+  bytes?: number,
 ): { page: TranscriptPage; reading: Reading } | undefined {
   return withFile(file, (opened) => {
     const source = asLines(opened, format.split);
     const known = positionOf(source, cursor);
     const reading = new Reading(format, { file, root }, source, known ?? beginning());
-    const more = reading.readPage();
+    const more = reading.readPage(bytes);
     if (!known && !reading.understood) return undefined;
     const { happenings, parent, skipped, position } = reading;
     const page = { happenings, cursor: cursorAt(source, position), fromStart: !known, more, skipped };
@@ -25,9 +26,9 @@ export function readPage(
 }
 
 /** Every page of a file, from its start. */
-export function* allPages(format: Format, root: string, file: string): Generator<Reading> {
-  for (let read = readPage(format, root, { file }); read; ) {
+export function* allPages(format: Format, root: string, file: string, bytes?: number): Generator<Reading> {
+  for (let read = readPage(format, root, { file }, bytes); read; ) {
     yield read.reading;
-    read = read.page.more ? readPage(format, root, { file, cursor: read.page.cursor }) : undefined;
+    read = read.page.more ? readPage(format, root, { file, cursor: read.page.cursor }, bytes) : undefined;
   }
 }

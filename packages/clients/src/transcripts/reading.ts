@@ -13,13 +13,7 @@ import { WaitingLines } from "./waiting.ts";
 const PAGE_BYTES = 4 << 20;
 const MAX_SEEN = 64;
 
-const editedOutside = ({ call, paths }: { call?: string | undefined; paths: string[] }): Happening => ({
-  type: "tool",
-  call,
-  name: EDIT_OUTSIDE,
-  about: paths.join(", "),
-  output: "",
-});
+type Edit = Extract<Happening, { type: "after-edit" }>;
 
 /** One page of a transcript while it is read. A format tells it what each line means. */
 export class Reading {
@@ -62,9 +56,9 @@ export class Reading {
   }
 
   /** Reads a page's worth of lines, and says whether more is there. */
-  readPage(): boolean {
+  readPage(bytes: number = PAGE_BYTES): boolean {
     const start = this.position.offset;
-    const enough = () => this.position.offset - start + this.borrowed >= PAGE_BYTES;
+    const enough = () => this.position.offset - start + this.borrowed >= bytes;
     const more = readLines(this.source, this.position, (line, span) => this.take(line, span), enough);
     if (!more) this.format.atEnd?.(this);
     return more;
@@ -118,12 +112,26 @@ export class Reading {
     if (Math.abs(time) < 8e15) this.position.time = time;
   }
 
+  /** The whole path, on the machine that the chat ran on. */
+  private whole(...steps: (string | undefined)[]): string {
+    return steps.reduce<string>((from, step) => absolute(from, step ?? "."), this.dir ?? this.origin ?? this.root);
+  }
+
+  /** An edit of other folders is often one of another worktree, where a successor must then look. */
+  private editIn({ type, call, ...edit }: Edit, dir: string | undefined, inside: string[]): Happening {
+    const place = (path: string) => this.inWorktree(dir, path) ?? this.whole(dir, path);
+    const diffs = edit.diffs && { diffs: edit.diffs.map(({ path, diff }) => ({ path: place(path), diff })) };
+    if (inside.length > 0) return { type, call, ...edit, ...diffs, paths: inside };
+    const outside = { ...edit, ...diffs, paths: [...new Set(edit.paths.map(place))] };
+    return { type: "tool", call, name: EDIT_OUTSIDE, about: edit.paths.join(", "), output: "", edit: outside };
+  }
+
   /** The path from the worktree's top, or null if it lies outside. */
   private inWorktree(...steps: (string | undefined)[]): string | null {
     const origin = this.origin ?? this.root;
     const relocate = this.relocate ?? relocator(this.root, absolute(".", origin));
     if (this.origin) this.relocate = relocate;
-    return relocate(steps.reduce<string>((from, step) => absolute(from, step ?? "."), this.dir ?? origin));
+    return relocate(this.whole(...steps));
   }
 
   private filesIn(paths: string[], dir: string | undefined): string[] {
@@ -139,13 +147,13 @@ export class Reading {
     if ("paths" in given) {
       const paths = this.filesIn(given.paths, dir);
       if (given.type === "after-edit") this.skipped.files += given.paths.length - paths.length;
-      if (paths.length > 0) past.happening = { ...given, paths };
-      // Often in another worktree, where a successor must then look.
-      else if (given.type === "after-edit") past.happening = editedOutside(given);
+      if (given.type === "after-edit") past.happening = this.editIn(given, dir, paths);
+      else if (paths.length > 0) past.happening = { ...given, paths };
       else return;
     } else if ("command" in given) {
       const inside = this.inWorktree(dir);
       if (inside !== null) past.dir = inside;
+      else past.elsewhere = this.whole(dir);
       if (given.type === "after-command") {
         past.happening = { ...given, output: clip(given.output, 8000, 24_000) };
         if (inside === null) this.skipped.commands++;

@@ -87,10 +87,11 @@ async function withResults(chat: Chat, drafts: EntryDraft[], runs: EventOf<"evid
   const bound = runs.some(
     ({ family, fingerprint, changedDuring }) => family === "test" && fingerprint && !changedDuring,
   );
+  const partial = runs.some(({ family, covers }) => family === "test" && covers?.whole === false) || undefined;
   const inPlace = async () => (await import("./written.ts")).editsInPlace(chat.ctx, chat.summary.id);
   const saw = bound ? await chat.inTime(inPlace()) : runs.every(({ aside }) => aside) && [];
   return drafts.map((draft) =>
-    draft.type === "step" ? { ...draft, result: draft.result ?? result, ...(saw && { saw }) } : draft,
+    draft.type === "step" ? { ...draft, result: draft.result ?? result, partial, ...(saw && { saw }) } : draft,
   );
 }
 

@@ -20,7 +20,7 @@ export interface ImportedChat {
   skipped: TranscriptPage["skipped"];
 }
 
-function refuseUnusable(ctx: Context, { file, happenings }: Input<"importChat">): void {
+export function refuseUnusable(ctx: Context, { file, happenings }: Input<"importChat">): void {
   if (!ctx.config.chats.record) {
     const hint = "Turn it on with `agentpack config set chats.record true`.";
     throw new AgentpackError("invalid-config", "Chats are not kept here, because chats.record is false.", hint);
@@ -50,6 +50,8 @@ export async function importChat(ctx: Context, input: Input<"importChat">): Prom
       if (draft.type !== "step" || happening.type !== "after-command" || dir === undefined) continue;
       const there = { ...ctx, workspace: { ...ctx.workspace, dir } };
       if (!isCheck(there, happening.command)) continue;
+      // Hooks have recorded it, and without an id it cannot be recognised.
+      if (!happening.call && known?.hookAt && ctx.client === "copilot") continue;
       const call = happening.call ?? `${id}:${at}:${hashOf(draft)}`;
       checks +=
         (await captureCall(there, ledger, { ...happening, call }, "transcript", undefined, earlier))?.length ?? 0;

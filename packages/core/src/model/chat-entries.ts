@@ -37,6 +37,10 @@ const draftSchema = v.variant("type", [
     result: maybeText,
     /** The ids of the chat's edits that were in place while it ran tests, where a hook could see that. */
     saw: maybeTexts,
+    /** It ran only some of the tests. */
+    partial: flag,
+    /** Its checks ran outside the worktree. */
+    elsewhere: flag,
     /** For an edit outside the worktree. */
     lines,
   }),

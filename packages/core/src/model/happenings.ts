@@ -93,6 +93,8 @@ export const pastHappeningSchema = v.object({
   at: anyText,
   /** Where a command began, relative to the worktree. Missing for a command outside it, which is no evidence. */
   dir: anyText,
+  /** The folder of such a command, whole. */
+  elsewhere: anyText,
 });
 
 /** A happening that is read from a transcript. */

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { flag, maybeText } from "../../base/input/fields.ts";
+import { flag, maybeText, text } from "../../base/input/fields.ts";
 import { happeningSchema, pastHappeningSchema } from "../happenings.ts";
 
 export const chatInputs = {
@@ -22,6 +22,9 @@ export const chatInputs = {
   }),
   /** Takes a transcript `file`, which needs the pack's `clients`, or `happenings`, oldest first. */
   importChat: v.strictObject({ file: maybeText, happenings: v.optional(v.array(pastHappeningSchema)) }),
+  /** Takes a transcript `file`, and the chat that it is a fork of. */
+  importHistory: v.strictObject({ file: text, parent: maybeText }),
+  takeUpHistory: v.strictObject({}),
   /** Takes the `id` of a chat or a record, or `all` chats. Previews, unless `write` is set. */
   forget: v.strictObject({ id: maybeText, all: flag, write: flag }),
 };

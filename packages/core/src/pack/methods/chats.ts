@@ -1,5 +1,6 @@
 import type { Forgotten } from "../../exchange/forget/forget.ts";
 import type { Advice } from "../../hooks/advice.ts";
+import type { ImportedHistory } from "../../hooks/history.ts";
 import type { ImportedChat } from "../../hooks/import.ts";
 import type { Input } from "../../model/inputs/all.ts";
 import type { UseCases } from "../use-case.ts";
@@ -9,6 +10,10 @@ export interface ChatMethods {
   observe(input: Input<"observe">): Promise<Advice>;
   /** Takes in what a transcript shows. Importing it again adds only what is new. */
   importChat(input: Input<"importChat">): Promise<ImportedChat>;
+  /** Takes in what is new in a transcript as history: it joins no task, and its checks are no evidence. */
+  importHistory(input: Input<"importHistory">): Promise<ImportedHistory>;
+  /** Gives the worktree's latest chat an automatic task, if it is history and lines that it wrote are uncommitted. */
+  takeUpHistory(input?: Input<"takeUpHistory">): Promise<{ task: string | null }>;
   /** Removes a chat, one of its entries or a record for good, from all that is stored. Previews, unless `write` is set. */
   forget(input: Input<"forget">): Promise<Forgotten>;
 }
@@ -16,5 +21,7 @@ export interface ChatMethods {
 export const chatUseCases: UseCases<ChatMethods> = {
   observe: async () => (await import("../../hooks/observe.ts")).observe,
   importChat: async () => (await import("../../hooks/import.ts")).importChat,
+  importHistory: async () => (await import("../../hooks/history.ts")).importHistory,
+  takeUpHistory: async () => (await import("../../hooks/history.ts")).takeUpHistory,
   forget: async () => (await import("../../exchange/forget/forget.ts")).forget,
 };

@@ -12,6 +12,8 @@ export interface TurnCheck {
   family: string;
   outcome: "passed" | "failed" | "unknown";
   result: string;
+  /** A hook saw that it ran only some of the tests. */
+  partial?: boolean;
 }
 
 /** A request, and all that followed until the next. */
@@ -55,10 +57,10 @@ export const linesIn = (entry: Entry): EditedLines[] => ("lines" in entry && ent
 
 export function checksIn(entry: Entry): TurnCheck[] {
   if (entry.type !== "step" || !entry.result) return [];
-  const { ts: at, about: command, result } = entry;
+  const { ts: at, about: command, result, partial } = entry;
   return (OUTCOMES.exec(result)?.[0].split(", ") ?? []).filter(Boolean).map((pair) => {
     const [family = "", outcome] = pair.split(" ");
-    return { at, command, family, outcome: outcome as TurnCheck["outcome"], result };
+    return { at, command, family, outcome: outcome as TurnCheck["outcome"], result, ...(partial && { partial }) };
   });
 }
 

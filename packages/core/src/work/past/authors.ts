@@ -3,7 +3,7 @@ import type { Input } from "../../model/inputs/all.ts";
 import { bare, hashesOf, storedMarks } from "../chats/lines.ts";
 import { readableChats, type Turn, turnReader } from "../chats/turns.ts";
 import { attribute, type Line } from "./attribute.ts";
-import { type Edit, editFinder, isAt } from "./edits.ts";
+import { type Edit, editFinder, isAt, isElsewhere } from "./edits.ts";
 
 /** How many lines are looked for under other names. */
 const PROBES = 6;
@@ -32,7 +32,7 @@ export async function editsOf(ctx: Context, find: (text: string) => Edit[], name
     if (2 * standing > written.length && standing >= Math.min(3, lines.length / 2)) others.add(path);
   }
   for (const path of others) {
-    if (names.some((name) => isAt(path, name)) || /^(?:[a-z]:)?[\\/]/i.test(path)) continue;
+    if (names.some((name) => isAt(path, name)) || isElsewhere(path)) continue;
     if ((await ctx.workspace.files.read(path).catch(() => true)) === null) edits.push(...under(path));
   }
   return edits;

@@ -49,9 +49,10 @@ export async function editFinder(ctx: Context, chats: Map<string, ChatSummary>):
   };
 }
 
+export const isElsewhere = (edited: string): boolean => /^(?:[a-z]:)?[\\/]|(?:^|[./])worktrees\//i.test(edited);
+
 /** True also for the same place in another worktree, or below it where it is a folder. */
 export function isAt(edited: string, path: string): boolean {
   const steps = `/${edited.replaceAll("\\", "/")}/`;
-  const elsewhere = /^(?:[a-z]:)?[\\/]|(?:^|[./])worktrees\//i.test(edited);
-  return path === "." || steps.startsWith(`/${path}/`) || (elsewhere && steps.includes(`/${path}/`));
+  return path === "." || steps.startsWith(`/${path}/`) || (isElsewhere(edited) && steps.includes(`/${path}/`));
 }

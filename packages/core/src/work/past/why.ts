@@ -12,7 +12,7 @@ import { findRecords } from "../search/find.ts";
 import { openFile } from "../sources/open-file.ts";
 import { attribute } from "./attribute.ts";
 import { editsOf, linesOf } from "./authors.ts";
-import { type Edit, editFinder } from "./edits.ts";
+import { type Edit, editFinder, isElsewhere } from "./edits.ts";
 
 /** Lines in a row that have one story. */
 export interface WhyLines {
@@ -45,12 +45,17 @@ function testsOn(edit: Edit, spans: Span[]): WhyLines["tests"] {
   const runs = spans.flatMap(({ turn, entries }) =>
     (turn.endedAt < edit.at ? [] : entries).flatMap((entry) => {
       if (entry.type !== "step" || entry.ts < edit.at || entry.saw?.includes(edit.id) === false) return [];
+      if (entry.elsewhere && !isElsewhere(edit.path)) return [];
       return checksIn(entry).map((check) => ({ ...check, confirmed: entry.saw !== undefined }));
     }),
   );
   const tests = runs.filter(({ family }) => family === "test");
   const best = tests.some(({ confirmed }) => confirmed) ? tests.filter(({ confirmed }) => confirmed) : tests;
-  const last = ["passed", "failed"].map((outcome) => best.findLast((run) => run.outcome === outcome));
+  const passes = best.filter(({ outcome }) => outcome === "passed");
+  const last = [
+    passes.findLast(({ partial }) => !partial) ?? passes.at(-1),
+    best.findLast(({ outcome }) => outcome === "failed"),
+  ];
   return last.some(Boolean) ? best.filter((run) => last.includes(run)) : best.slice(-1);
 }
 

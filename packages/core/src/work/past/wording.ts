@@ -34,8 +34,9 @@ export function describeTurn(turn: Turn, max: number): string[] {
 
 function describeTests({ tests }: WhyLines, when: (ts: string) => string): string[] {
   if (tests.length === 0) return ["Tests: that chat ran none on these lines"];
-  return tests.map(({ command, outcome, confirmed, at }) => {
-    const result = outcome === "unknown" ? "ran with an unknown result" : outcome;
+  return tests.map(({ command, outcome, confirmed, partial, at }) => {
+    const result =
+      outcome === "unknown" ? "ran with an unknown result" : `${outcome}${partial ? " (only some of the tests)" : ""}`;
     const on = confirmed ? "with these lines in place" : "after this edit, on content that was not seen";
     return `Tests: \`${oneLine(command, 100)}\` ${result} ${on} (${when(at)})`;
   });
@@ -44,17 +45,27 @@ function describeTests({ tests }: WhyLines, when: (ts: string) => string): strin
 /** The answer of `why` in safe lines. Lines with the same story are told together. `when` words a time. */
 export function describeWhy({ path, lines, turns, records }: Why, when: (ts: string) => string): string[] {
   const stories = new Map<string, WhyLines[]>();
+  const ranges = new Map<string, [number, number][]>();
+  let before: string | undefined;
   for (const part of lines) {
-    const key = part.turn ? JSON.stringify([part.turn, part.commit, part.tests]) : "";
+    const key = part.turn ? JSON.stringify([part.turn, part.tests]) : "";
     stories.set(key, [...(stories.get(key) ?? []), part]);
+    const own = ranges.get(key) ?? [];
+    ranges.set(key, [
+      ...own.slice(0, key === before ? -1 : undefined),
+      [(key === before && own.at(-1)?.[0]) || part.from, part.to],
+    ]);
+    before = key;
   }
-  const told = [...stories.values()].flatMap((parts) => {
+  const told = [...stories].flatMap(([key, parts]) => {
     const [first] = parts as [WhyLines];
-    const ranges = parts.map(({ from, to }) => (from === to ? `${from}` : `${from}-${to}`));
-    const place = `${oneLine(path)}:${listSome(ranges, 20)}`;
+    const numbers = (ranges.get(key) ?? []).map(([from, to]) => (from === to ? `${from}` : `${from}-${to}`));
+    const place = `${oneLine(path)}:${listSome(numbers, 20)}`;
     const turn = turns.find(({ id }) => id === first.turn);
     const named = parts.flatMap(({ commit }) => (commit ? `${commit.id.slice(0, 7)} ${commit.subject}` : []));
-    const commits = labelled("Commit", listSome([...new Set(named)], 3) || (turn && "none yet"), 300);
+    const open =
+      turn && parts.some(({ commit }) => !commit) ? [named[0] ? "some lines have none yet" : "none yet"] : [];
+    const commits = labelled("Commit", listSome([...new Set(named), ...open], 3), 300);
     const details = turn
       ? [...asked(turn, 400), ...labelled("Agent", turn.account, 400), ...commits, ...describeTests(first, when)]
       : commits;

@@ -5,7 +5,7 @@ import type { TranscriptPage } from "../../model/ports/chats.ts";
 import { entriesOf, isLook } from "../chats/entries.ts";
 import { readMemory } from "../chats/ledger/memory.ts";
 import { chatStore } from "../chats/ledger/read.ts";
-import { type ChatWriter, hashOf, writeChat } from "../chats/ledger/write.ts";
+import { brief, type ChatWriter, hashOf, writeChat } from "../chats/ledger/write.ts";
 
 const LOOKS_KEPT = 6;
 const MAX_UNMATCHED = 400;
@@ -60,8 +60,16 @@ async function storedSince(ctx: Context, chat: string, cursor: string | undefine
 async function lacking(ctx: Context, heard: Heard[], hashes: string[]): Promise<Heard[]> {
   const fresh = heard.filter(({ draft }) => !takeMatch(hashes, draft));
   for (const { draft, past } of fresh) {
-    if (draft.type !== "step" || past.happening.type !== "after-command" || past.dir === undefined) continue;
-    draft.result ??= await (await import("./capture.ts")).resultOf(ctx, past.happening, past.dir);
+    if (
+      draft.type !== "step" ||
+      past.happening.type !== "after-command" ||
+      !(past.dir ?? past.elsewhere) ||
+      draft.result
+    )
+      continue;
+    draft.result = await (await import("./capture.ts")).resultOf(ctx, past.happening, past.dir ?? ".");
+    if (draft.result && past.elsewhere)
+      Object.assign(draft, { elsewhere: true, result: `${draft.result} (in ${brief(ctx, past.elsewhere, 200)})` });
   }
   return fresh;
 }
