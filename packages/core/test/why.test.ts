@@ -36,6 +36,17 @@ test("a line is told from its twin, and one that a person wrote is given to no t
   ]);
 });
 
+test("with no snapshot to compare with, a file that is written whole keeps its older lines", async () => {
+  const { repo, pack, chat } = await project({ "src/pay.js": BASE });
+  const unseen = chat("no start");
+  await unseen.ask("Log each payment");
+  await unseen.edit("src/pay.js", `${BASE}logEveryPayment();\n`);
+  repo.git("add", "-A");
+  repo.git("commit", "--amend", "-m", "All at once");
+  const { lines } = await pack.why({ file: "src/pay.js" });
+  expect(lines.filter(({ turn }) => turn)).toMatchObject([{ from: 4, to: 4 }]);
+});
+
 test("indenting or moving a file by shell writes no line, and a shell's own edit does", async () => {
   const { repo, one, turn, stories } = await shop();
   await turn("Retry a failed payment", BASE + RETRY);

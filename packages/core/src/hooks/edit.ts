@@ -50,7 +50,8 @@ export async function takeEdit(
   if (!chat.ledger && !chat.delegated) await findTask(chat, paths);
   if (chat.task && chat.ledger) await noteEdited(chat.ctx, chat.task, paths);
   const saved = await chat.inTime(saveEdit(chat, paths), "a checkpoint after an edit");
-  const lines = byTool && (await chat.inTime(writtenByTool(chat.ctx, byTool, saved?.parent)));
+  // This is quick, and without it a file that was written whole would pass for new.
+  const lines = byTool && (await writtenByTool(chat.ctx, byTool, saved?.parent ?? chat.memory.latest));
   await chat.record(
     drafts.map((draft) => (draft.type === "edit" ? { ...saved, ...draft, ...(lines && { lines }) } : draft)),
     ({ memory }) => noteSnapshot(memory, saved?.parent, saved?.snapshot),

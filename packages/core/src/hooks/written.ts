@@ -27,15 +27,23 @@ function ownPart(hunks: string, { added, removed }: EditText): string {
     .join("\n");
 }
 
+/** A file as one hunk, in which the lines that no commit holds are new. */
+async function sinceCommit(ctx: Context, path: string, bytes: Uint8Array): Promise<string> {
+  const lines = decodeText(bytes).replace(/\n$/, "").split("\n");
+  const committed = await ctx.workspace.repository.blame?.(path, 1, lines.length);
+  return lines.map((line, at) => (committed?.has(at + 1) ? " " : "+") + line).join("\n");
+}
+
 /** The lines that a tool's edit changed. Few tools say what a file held before, so the `parent` snapshot is asked. */
 export async function writtenByTool(ctx: Context, edit: EditText, parent?: string): Promise<EditedLines[]> {
   const all: EditedLines[] = [];
   for (const path of edit.paths.slice(0, MAX_FILES)) {
-    const bytes = parent && (await smallFile(ctx, path));
-    const hunks = parent && bytes ? await ctx.workspace.snapshots.hunksSince(parent, path, bytes, 2) : null;
-    // With no hunks, a look at the tree came between the edit and its hook.
-    const told = !hunks && linesOfEdit(ctx, { ...edit, paths: [path] });
-    all.push(...(told || editedLines(ctx, path, ownPart(hunks ?? "", edit))));
+    const bytes = await smallFile(ctx, path);
+    const hunks = bytes && parent ? await ctx.workspace.snapshots.hunksSince(parent, path, bytes, 2) : null;
+    const untold = edit.removed === undefined && !edit.diffs;
+    // The hunks are empty where a look at the tree came between the edit and its hook.
+    const diff = hunks || (bytes && untold && (!parent || hunks === "") && (await sinceCommit(ctx, path, bytes)));
+    all.push(...(diff ? editedLines(ctx, path, ownPart(diff, edit)) : linesOfEdit(ctx, { ...edit, paths: [path] })));
   }
   return all;
 }

@@ -79,9 +79,12 @@ export type EntryDraft = v.InferOutput<typeof draftSchema> & v.InferOutput<typeo
 export type Entry = EntryDraft & Pick<LedgerEvent, "id" | "seq" | "ts" | "worktree" | "client">;
 export type EntryOf<Type extends Entry["type"]> = Extract<Entry, { type: Type }>;
 
+// A variant tries its options in turn and words each miss, which costs more than all the rest of reading a ledger.
+const SCHEMAS = new Map<string, v.GenericSchema>(draftSchema.options.map((one) => [one.entries.type.literal, one]));
+
 /** False for what a later release wrote, or an edit by hand broke. */
 export const isEntry = (event: LedgerEvent): event is LedgerEvent & Entry =>
-  v.is(draftSchema, event) && v.is(originSchema, event);
+  v.is(SCHEMAS.get(event.type) ?? v.never(), event) && v.is(originSchema, event);
 
 /** Entries arrive out of order, because a transcript is read after the hooks have told their part. */
 export const byTime = (a: Entry, b: Entry): number => (a.ts < b.ts ? -1 : a.ts > b.ts ? 1 : a.seq - b.seq);
