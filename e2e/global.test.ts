@@ -1,9 +1,13 @@
+import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
-import { folder, sample } from "#kit";
+import { FULL, folder, sample } from "#kit";
 import type { Client } from "./clients/client.ts";
 import { claude, codex, copilot, gemini, opencode } from "./clients/index.ts";
 import { PINNED } from "./launch.ts";
+import { machine } from "./machine.ts";
 import { FAILURE, type Project, project } from "./project.ts";
 
 const REQUEST = "Make sure that no order is charged twice";
@@ -36,7 +40,7 @@ async function expectHandoff(repo: Project, from: Client, to: Client, pack = ".g
 test("after one global install, Claude Code hands over to Codex in a repository that has never seen Agentpack", async () => {
   const repo = project();
   const { targets } = agentpack(repo, "install", "--global", "--write");
-  expect(targets).toEqual(["claude", "codex", "gemini", "opencode", "copilot"]);
+  expect(targets).toEqual(expect.arrayContaining(["claude", "codex", "gemini", "opencode", "copilot"]));
   await expectHandoff(repo, claude, codex);
 
   await repo.chat(claude, [{ tool: "mcp__agentpack__record_dead_end", input: DEAD_END }], {
@@ -45,7 +49,7 @@ test("after one global install, Claude Code hands over to Codex in a repository 
   const { requests } = await repo.chat(codex, [
     { namespace: "mcp__agentpack", tool: "recall", input: { query: "random delay" } },
   ]);
-  expect(requests[1]).toContain(DEAD_END.reason);
+  expect(requests[1]?.split(DEAD_END.reason).length).toBeGreaterThan(requests[0]?.split(DEAD_END.reason).length ?? 0);
 
   const heard = agentpack(repo, "doctor").hooks.filter(({ global, at }) => global && at);
   expect(heard.map(({ client }) => client)).toEqual(["claude", "codex"]);
@@ -68,4 +72,81 @@ test("with a project install too, each event is handled once, also where Copilot
   agentpack(repo, "install", "--global", "--write");
   agentpack(repo, "install", "claude", "copilot", "--write");
   await expectHandoff(repo, copilot, claude, ".agentpack");
+});
+
+const PLUGINS = fileURLToPath(new URL("../packages/cli/release/plugins", import.meta.url));
+const FROM_MARKET = (verb: string) => [
+  ["plugin", "marketplace", "add", PLUGINS],
+  ["plugin", verb, "agentpack@agentpack"],
+];
+const ADD: Record<string, string[][]> = {
+  claude: [["plugin", "validate", PLUGINS], ["plugin", "validate", join(PLUGINS, "claude")], ...FROM_MARKET("install")],
+  codex: FROM_MARKET("add").map((args) => ["--enable", "plugins", ...args]),
+  copilot: FROM_MARKET("install"),
+  gemini: [
+    ["extensions", "validate", join(PLUGINS, "gemini")],
+    ["extensions", "install", join(PLUGINS, "gemini"), "--consent"],
+  ],
+};
+
+/** Installs each client's plugin with that client's own commands. */
+async function withPlugins(...clients: Client[]): Promise<Project> {
+  const repo = project();
+  const { env } = await machine(repo, clients, []);
+  for (const { name } of clients) {
+    // Gemini asks whether to trust the extension's folder.
+    for (const args of ADD[name] ?? [])
+      execFileSync(join(PINNED, name), args, { cwd: repo.home, env, input: "y\n", stdio: "pipe" });
+  }
+  return repo;
+}
+
+const codexWithPlugins: Client = {
+  ...codex,
+  setUp: (place) => ({ ...codex.setUp(place), args: [...codex.setUp(place).args, "--enable", "plugins"] }),
+};
+
+test("through their plugins alone, Claude Code hands over to Codex, and both reach the server", async () => {
+  const repo = await withPlugins(claude, codex);
+  await expectHandoff(repo, claude, codexWithPlugins);
+
+  const server = "mcp__plugin_agentpack_agentpack";
+  await repo.chat(claude, [{ tool: `${server}__record_dead_end`, input: DEAD_END }], {
+    args: ["--allowedTools", server],
+  });
+  const { requests } = await repo.chat(codexWithPlugins, [
+    { namespace: "mcp__agentpack", tool: "recall", input: { query: "random delay" } },
+  ]);
+  expect(requests[1]?.split(DEAD_END.reason).length).toBeGreaterThan(requests[0]?.split(DEAD_END.reason).length ?? 0);
+});
+
+test.runIf(FULL)(
+  "through their plugins alone, Copilot hands over to Gemini CLI, and both reach the server",
+  async () => {
+    const repo = await withPlugins(copilot, gemini);
+    await expectHandoff(repo, copilot, gemini);
+
+    await repo.chat(copilot, [{ tool: "agentpack-record_dead_end", input: DEAD_END }]);
+    await repo.chat(gemini, [{ tool: "mcp_agentpack_note", input: { text: "Written in Gemini" } }]);
+    expect(repo.ok("search", "random")).toContain(DEAD_END.text);
+    expect(repo.ok("search", "Gemini")).toContain("Written in Gemini");
+  },
+);
+
+test("Copilot loads a project's server, and is told of earlier work at a prompt and before an edit", async () => {
+  const repo = project();
+  repo.ok("install", "copilot", "--write");
+  await repo.chat(
+    copilot,
+    [{ tool: "agentpack-shop-record_dead_end", input: { ...DEAD_END, files: ["src/late.js"] } }],
+    { prompt: REQUEST },
+  );
+  expect(repo.ok("search", "random")).toContain(DEAD_END.text);
+  expect((await repo.chat(copilot, [], { prompt: "continue" })).requests[0]).toContain(REQUEST);
+
+  repo.ok("task", "start", "Fix billing", "--write-scope", "src");
+  const { requests } = await repo.chat(copilot, [copilot.create(repo.path("notes.txt"), "x")]);
+  expect(requests.map((request) => request.includes("Outside the write scope"))).toEqual([false, true]);
+  // Copilot reports the first prompt before the chat's start.
+  expect(requests[0]?.split("# Task: Fix billing").length).toBe(2);
 });

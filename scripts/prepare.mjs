@@ -1,4 +1,5 @@
-// Builds the command when npm installs this repository from a git URL. npm cannot install the workspace, so pnpm does.
+// Builds the command, or the package that is named, when npm installs or packs it from source. npm cannot install the
+// workspace, so pnpm does.
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 
@@ -22,16 +23,9 @@ function pnpm(...args) {
 const byPnpm = /pnpm[^\\/]*$/.test(process.env.npm_execpath ?? "");
 // npm runs this twice in its temporary clone.
 const done = process.cwd().includes("git-clone") && existsSync("packages/cli/dist/bin.js");
+const [name = "agentpack-cli"] = process.argv.slice(2);
 
 if (!byPnpm && !done) {
-  pnpm(
-    "install",
-    "--frozen-lockfile",
-    "--ignore-scripts",
-    "--filter",
-    "agentpack-cli...",
-    "--filter",
-    "agentpack-workspace",
-  );
-  pnpm("--config.verify-deps-before-run=false", "--filter", "agentpack-cli", "exec", "tsup", "--silent");
+  pnpm("install", "--frozen-lockfile", "--ignore-scripts", "--filter", `${name}...`, "--filter", "agentpack");
+  pnpm("--config.verify-deps-before-run=false", "--filter", name, "exec", "tsup", "--silent");
 }

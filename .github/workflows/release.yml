@@ -35,7 +35,7 @@ jobs:
     needs: check
     runs-on: ubuntu-latest
     permissions:
-      contents: read
+      contents: write
       id-token: write
     steps:
       - uses: actions/checkout@v4
@@ -59,3 +59,10 @@ jobs:
         env:
           NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
           NPM_CONFIG_PROVENANCE: "true"
+      - name: Attach what is in no npm package
+        working-directory: packages/cli/release
+        run: |
+          tar czf plugins.tgz plugins
+          gh release create "$GITHUB_REF_NAME" --generate-notes agentpack.mcpb plugins.tgz server.json
+        env:
+          GH_TOKEN: ${{ github.token }}

@@ -51,17 +51,12 @@ test("the command installs from its tarball, with no registry, and hands a task 
   await expectHandoff(join(prefix, "bin"));
 });
 
-test("the pipeline installs from tarballs, with its dependencies, and sets up a run", async () => {
-  const names = new Set(["pipeline"]);
-  for (const name of names) {
-    for (const dependency of Object.keys(manifestOf(join(ROOT, "packages", name)).dependencies ?? {})) {
-      if (dependency.startsWith("@agentpack/")) names.add(dependency.replace("@agentpack/", ""));
-    }
-  }
-  const project = emptyProject();
-  await npm(project.root, "install", ...(await Promise.all([...names, "cli"].map(tarball))));
-  const bin = project.path("node_modules/.bin");
-  await expectHandoff(bin);
+test("one more command adds the pipeline, from its tarball or from a clone, and it sets up a run", async () => {
+  const [prefix, clone] = [tempDir(), tempDir()];
+  if (FULL) folder(clone).git("clone", ROOT, ".");
+  const source = FULL ? ["--install-links", "./packages/pipeline"] : [await tarball("pipeline")];
+  await npm(clone, "install", "-g", "--prefix", prefix, ...source);
+  const bin = join(prefix, "bin");
 
   // A dry run looks for an agent, and starts none.
   writeFileSync(join(bin, "codex"), "#!/bin/sh\nexit 1\n", { mode: 0o755 });
@@ -80,6 +75,9 @@ test.runIf(FULL)("the command installs from a git URL into a project", async () 
 test("the command installs from a git URL for the user", async () => {
   const prefix = tempDir();
   await npm(prefix, "install", "-g", "--install-links", "--prefix", prefix, gitUrl());
+  expect(manifestOf(join(prefix, "lib/node_modules/agentpack")).version).toBe(
+    manifestOf(join(ROOT, "packages/cli")).version,
+  );
   expectLean(join(prefix, "lib/node_modules"));
   await expectHandoff(join(prefix, "bin"));
 });

@@ -134,3 +134,42 @@ test("OpenCode's plugin stays silent when the command is gone", async () => {
   await event("session.idle");
   expect([await call("experimental.chat.system.transform", {}, { system: [] }), sent]).toEqual([{ system: [] }, []]);
 });
+
+test("Devin is heard through its own hook or Claude Code's, and a command that it ran is not taken to have passed", () => {
+  const repo = scoped("block");
+  const [own, claudes] = ["windsurf", "claude"].map((name) =>
+    hookOf(repo, name, { session_id: "d1" }, { DEVIN_PROJECT_DIR: repo.root }),
+  );
+  expect(own("SessionStart").hookSpecificOutput.additionalContext).toContain(OBJECTIVE);
+  expect(claudes("PreToolUse", { ...write(repo), tool_name: "edit" })).toEqual({
+    decision: "block",
+    reason: saying("web/page.js"),
+  });
+  for (const output of ["vite: not found", "vite: not found\n\nExit code: 1"]) {
+    own("PostToolUse", {
+      tool_name: "exec",
+      tool_input: { command: "npm run build" },
+      tool_response: { success: true, output },
+    });
+  }
+  expect(outcomes(repo).sort()).toEqual(["failed", "unknown"]);
+});
+
+test("Copilot in a subfolder leaves an event to the hooks at the repository's top", () => {
+  const repo = scoped();
+  const start = (client) =>
+    hookOf(repo, client, { session_id: "v1", timestamp: "now", cwd: repo.path("api") })("SessionStart");
+  repo.ok("install", "copilot", "--write");
+  expect([start("claude"), start("copilot").additionalContext]).toEqual([null, saying(OBJECTIVE)]);
+});
+
+test("Gemini, which escapes angle brackets, is given commands without them", () => {
+  const repo = scoped();
+  repo.ok("record", "decision", "Keep `a <b> c`");
+  repo.ok("task", "update", "--remove", "next=Add the key");
+  const told = (client) =>
+    hookOf(repo, client)("SessionStart", { source: "resume" }).hookSpecificOutput.additionalContext;
+  expect(told("claude")).toMatch(/`agentpack [^`]*</);
+  expect(told("gemini")).not.toMatch(/`agentpack [^`]*</);
+  expect(told("gemini")).toContain("`a <b> c`");
+});

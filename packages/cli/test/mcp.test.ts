@@ -1,6 +1,8 @@
 import { once } from "node:events";
 import { appendFileSync } from "node:fs";
 import { text } from "node:stream/consumers";
+import { Client as CurrentClient } from "@modelcontextprotocol/client";
+import { StdioClientTransport as CurrentTransport } from "@modelcontextprotocol/client/stdio";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
@@ -293,4 +295,17 @@ test("while two chats are at work, a write must name its task, and a read may na
   expect(await call("load_context", { chat: "s1", task: "" })).toContain("They add up.");
   expect(await refused("note", { text: "A", task: "no-such" })).toContain("unknown-task");
   expect(await refused("note", { text: "A", task: { id: first } })).toContain("invalid-input");
+});
+
+test("a client that speaks only revision 2026-07-28 is served, and known by name", async () => {
+  const { repo } = await session();
+  const versionNegotiation = { mode: { pin: "2026-07-28" } };
+  const client = new CurrentClient({ name: "new-agent", version: "1" }, { versionNegotiation });
+  await client.connect(
+    new CurrentTransport({ command: process.execPath, args: [BIN, "mcp"], cwd: repo.root, env: cleanEnv() }),
+  );
+  onTestFinished(() => client.close());
+  expect(client.getNegotiatedProtocolVersion()).toBe("2026-07-28");
+  await client.callTool({ name: "note", arguments: { text: "Use an order key" } });
+  expect(JSON.stringify(eventsOf(repo, "note"))).toMatch(/new-agent/);
 });

@@ -2,14 +2,14 @@ import { AgentpackError, type Finding, oneLine, type Pack, ROLES } from "@agentp
 import { rolePrompt } from "@agentpack/core/internal";
 import {
   type CallToolResult,
-  ErrorCode,
   type GetPromptResult,
   type ListPromptsResult,
   type ListResourcesResult,
   type ListToolsResult,
-  McpError,
+  ProtocolError,
+  ProtocolErrorCode,
   type ReadResourceResult,
-} from "@modelcontextprotocol/sdk/types.js";
+} from "@modelcontextprotocol/server";
 import { readArguments } from "./arguments.ts";
 import { listing } from "./listing.ts";
 import { type OpenPack, packCache } from "./packs.ts";
@@ -74,7 +74,8 @@ export function createHandlers(open: OpenPack, clientName: () => string | undefi
 
     getPrompt(name) {
       const role = ROLES.find((role) => role === name);
-      if (!role) throw new McpError(ErrorCode.InvalidParams, `No such prompt. Use one of: ${ROLES.join(", ")}.`);
+      if (!role)
+        throw new ProtocolError(ProtocolErrorCode.InvalidParams, `No such prompt. Use one of: ${ROLES.join(", ")}.`);
       return { messages: [{ role: "user", content: { type: "text", text: rolePrompt(role) } }] };
     },
 
@@ -83,13 +84,13 @@ export function createHandlers(open: OpenPack, clientName: () => string | undefi
     }),
 
     async readResource(uri) {
-      if (uri !== RESUME.uri) throw new McpError(RESOURCE_NOT_FOUND, `No such resource. Read ${RESUME.uri}.`);
+      if (uri !== RESUME.uri) throw new ProtocolError(RESOURCE_NOT_FOUND, `No such resource. Read ${RESUME.uri}.`);
       const warnings: Finding[] = [];
       try {
         const { markdown } = await asCaller(undefined, warnings, (pack) => pack.resume());
         return { contents: [markdown, ...warningsText(warnings)].map((text) => ({ ...RESUME, text })) };
       } catch (error) {
-        throw new McpError(ErrorCode.InternalError, explain(error));
+        throw new ProtocolError(ProtocolErrorCode.InternalError, explain(error));
       }
     },
   };

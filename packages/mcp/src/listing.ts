@@ -1,4 +1,4 @@
-import type { Tool as ListedTool } from "@modelcontextprotocol/sdk/types.js";
+import type { Tool as ListedTool } from "@modelcontextprotocol/server";
 import { toJsonSchema } from "@valibot/to-json-schema";
 import type * as v from "valibot";
 import type { Operation, Tool } from "./tool.ts";
@@ -6,11 +6,7 @@ import type { Operation, Tool } from "./tool.ts";
 type Field = v.ObjectEntries[string];
 
 /** What every client passes on to its model. Limits are left out: a refusal names them. */
-export interface Shape {
-  type: string;
-  enum?: unknown[];
-  items?: Shape;
-}
+export type Shape = { type: string; enum?: string[]; items?: Shape };
 
 function essence(schema: unknown): Shape {
   const { type = "string", enum: values, items } = schema as Partial<Shape>;

@@ -1,13 +1,4 @@
-import { Server } from "@modelcontextprotocol/sdk/server/index.js";
-import {
-  CallToolRequestSchema,
-  GetPromptRequestSchema,
-  ListPromptsRequestSchema,
-  ListResourcesRequestSchema,
-  ListResourceTemplatesRequestSchema,
-  ListToolsRequestSchema,
-  ReadResourceRequestSchema,
-} from "@modelcontextprotocol/sdk/types.js";
+import { CLIENT_INFO_META_KEY, Server, type ServerContext } from "@modelcontextprotocol/server";
 import type { Handlers } from "./handlers.ts";
 import type { OpenPack } from "./packs.ts";
 
@@ -43,11 +34,15 @@ export function assemble({ open, version }: ServerOptions): { server: Server; id
   // Nothing of core is loaded for the handshake.
   let handlers: Handlers | undefined;
   let queue: Promise<unknown> = Promise.resolve();
+  let client: string | undefined;
 
   /** One request at a time, so that each sees what those sent before it wrote. */
-  function inTurn<T>(work: (handlers: Handlers) => T | Promise<T>): Promise<T> {
+  function inTurn<T>({ mcpReq }: ServerContext, work: (handlers: Handlers) => T | Promise<T>): Promise<T> {
     const result = queue.then(async () => {
-      handlers ??= (await import("./handlers.ts")).createHandlers(open, () => server.getClientVersion()?.name);
+      // Since 2026-07-28 there is no handshake, and each request names its client.
+      const envelope = mcpReq.envelope as Record<string, { name?: string }> | undefined;
+      client = (envelope?.[CLIENT_INFO_META_KEY] ?? server.getClientVersion())?.name;
+      handlers ??= (await import("./handlers.ts")).createHandlers(open, () => client);
       return work(handlers);
     });
     // The caller gets the failure; the queue only needs to go on.
@@ -55,15 +50,15 @@ export function assemble({ open, version }: ServerOptions): { server: Server; id
     return result;
   }
 
-  server.setRequestHandler(ListToolsRequestSchema, () => inTurn((h) => h.listTools()));
-  server.setRequestHandler(CallToolRequestSchema, ({ params }) =>
-    inTurn((h) => h.callTool(params.name, params.arguments ?? {})),
+  server.setRequestHandler("tools/list", (_, ctx) => inTurn(ctx, (h) => h.listTools()));
+  server.setRequestHandler("tools/call", ({ params }, ctx) =>
+    inTurn(ctx, (h) => h.callTool(params.name, params.arguments ?? {})),
   );
-  server.setRequestHandler(ListPromptsRequestSchema, () => inTurn((h) => h.listPrompts()));
-  server.setRequestHandler(GetPromptRequestSchema, ({ params }) => inTurn((h) => h.getPrompt(params.name)));
-  server.setRequestHandler(ListResourcesRequestSchema, () => inTurn((h) => h.listResources()));
-  server.setRequestHandler(ListResourceTemplatesRequestSchema, () => ({ resourceTemplates: [] }));
-  server.setRequestHandler(ReadResourceRequestSchema, ({ params }) => inTurn((h) => h.readResource(params.uri)));
+  server.setRequestHandler("prompts/list", (_, ctx) => inTurn(ctx, (h) => h.listPrompts()));
+  server.setRequestHandler("prompts/get", ({ params }, ctx) => inTurn(ctx, (h) => h.getPrompt(params.name)));
+  server.setRequestHandler("resources/list", (_, ctx) => inTurn(ctx, (h) => h.listResources()));
+  server.setRequestHandler("resources/templates/list", () => ({ resourceTemplates: [] }));
+  server.setRequestHandler("resources/read", ({ params }, ctx) => inTurn(ctx, (h) => h.readResource(params.uri)));
   return { server, idle: () => queue };
 }
 

@@ -11,8 +11,8 @@ import { inSnakeCase, tool } from "./tools.ts";
 
 const CARRIES: Record<string, Kind[]> = {
   SessionStart: ["context"],
-  // The CLI takes no context before a tool.
-  PreToolUse: ["deny"],
+  UserPromptSubmit: ["context"],
+  PreToolUse: ["context", "deny"],
   PostToolUse: ["context"],
   SubagentStart: ["context"],
   Stop: ["sendBack"],
@@ -29,6 +29,8 @@ function closingMessage({ transcript_path }: Fields): string | undefined {
 
 function happened(payload: Fields): Happening | undefined {
   switch (payload.hook_event_name) {
+    case "SessionStart":
+      return { ...started(payload.source), ...(text(payload.initial_prompt) && { prompted: true }) };
     case "PreCompact":
       return started("compact");
     case "Stop":

@@ -21,7 +21,8 @@ import { runsHook } from "../hooks/own-hooks.ts";
 const EDITS = ["Write", "Edit", "StrReplace", "Delete"];
 const CARRIES: Record<string, Kind[]> = {
   sessionStart: ["context"],
-  preToolUse: ["deny"],
+  // `beforeSubmitPrompt` takes context too, but the local agent drops it.
+  preToolUse: ["context", "deny"],
   postToolUse: ["context"],
   postToolUseFailure: ["context"],
   stop: ["sendBack"],

@@ -10,7 +10,7 @@ import {
 } from "../install/site.ts";
 
 // biome-ignore lint/suspicious/noTemplateCurlyInString: Cursor expands it.
-export const CURSOR_ROOT = ["--root", "${workspaceFolder}"];
+const CURSOR_ROOT = ["--root", "${workspaceFolder}"];
 
 const commands = ["cursor", "cursor-agent"];
 

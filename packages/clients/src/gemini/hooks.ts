@@ -65,7 +65,10 @@ function happened(payload: Fields): Happening | undefined {
 
 function reply(advice: Advice, event: string): HookReply {
   if (advice.deny) return printed({ decision: "deny", reason: advice.deny });
-  return replyTo(event)(advice.sendBack ? { sendBack: `${SEND_BACK}\n${advice.sendBack}` } : advice);
+  if (advice.sendBack) return replyTo(event)({ sendBack: `${SEND_BACK}\n${advice.sendBack}` });
+  // Gemini would turn the angle brackets of our commands' placeholders into HTML entities.
+  const plain = (command: string) => command.replace(/<([a-z][a-z -]*)>/g, (_, name) => name.toUpperCase());
+  return replyTo(event)({ context: advice.context?.replace(/`agentpack [^`\n]*`/g, plain) });
 }
 
 export const dialect: Dialect = {

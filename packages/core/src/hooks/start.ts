@@ -65,19 +65,23 @@ async function tidy({ ctx }: Chat): Promise<void> {
   await closeFinished(ctx, await loadTasks(ctx));
 }
 
-export async function onStart(chat: Chat, { source, parent }: HappeningOf<"start">): Promise<Advice> {
+export async function onStart(chat: Chat, { source, parent, prompted }: HappeningOf<"start">): Promise<Advice> {
   const continues = source !== "startup" && source !== "clear";
+  const late = prompted && chat.summary.state === "working";
   if (continues) await readOwnTranscript(chat, parent);
   await chat.update(({ summary, memory, add }) => {
     // The model has forgotten what it was told about each file.
     memory.met = { ...memory.met, [chat.agent ?? ""]: { paths: [], tokens: 0 } };
-    if (source === "compact") return;
+    if (source === "compact" || late) return;
     memory.turnAt = undefined;
     // A chat that is opened again waits for a prompt, whatever it was doing when it stopped.
     if (summary.state === "working") add({ type: "closed" });
   });
-  const { text, about, full } = await greeting(chat, continues);
+  // The first prompt has brought the greeting then.
+  const greeted = late && !continues;
+  const { text, about, full }: Greeting = greeted ? { text: "", full: false } : await greeting(chat, continues);
   await chat.update(({ memory }) => {
+    if (greeted) return;
     memory.greeting = { about, full, settled: continues ? memory.greeting?.settled : undefined };
     if (text.includes("ran out of time")) memory.skipped = [];
   });
