@@ -38,6 +38,6 @@ export async function findLatest(
   throw new AgentpackError(
     "file-not-found",
     `There is no ${format.title} transcript of ${oneLine(root, 300)} in ${oneLine(folder, 300)}.`,
-    `Name the file: agentpack import --from ${client} <file>`,
+    `Name the file: agentpack import --from ${client} <file>${client === "codex" ? ". Unpack a .jsonl.zst first, with zstd -d" : ""}`,
   );
 }
