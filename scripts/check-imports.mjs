@@ -60,7 +60,7 @@ function importProblem(name, file, specifier, manifest) {
     if (subpath && !mayBeInternal && dependency !== "@agentpack/checks") return "goes round the public entry";
   }
   // The CLI and the viewer's page are bundled, so what they import is needed only to build them.
-  const bundled = name === "cli" || file.includes(join("viewer", "src", "page"));
+  const bundled = name === "cli" || name === "pipeline" || file.includes(join("viewer", "src", "page"));
   const declared = {
     ...manifest.dependencies,
     ...manifest.peerDependencies,
