@@ -309,3 +309,11 @@ test("a client that speaks only revision 2026-07-28 is served, and known by name
   await client.callTool({ name: "note", arguments: { text: "Use an order key" } });
   expect(JSON.stringify(eventsOf(repo, "note"))).toMatch(/new-agent/);
 });
+
+test("recall finds a past turn, shows its diff, and says why a line is there", async () => {
+  const { repo, call } = await session();
+  worked(repo, "earlier-chat", "Charge each order once", { path: "src/pay.ts" });
+  const [id] = (await call("recall", { query: "walr" })).match(/^\w+(?= turn \d{4}-.* by claude in task_)/);
+  expect(await call("recall", { id })).toContain("+// earlier-chat");
+  expect(await call("recall", { file: "src/pay.ts:1" })).toContain("Asked: Charge each order once");
+}, 30_000);

@@ -15,7 +15,11 @@ export const clock = (ts: string): string => new Date(ts).toTimeString().slice(0
 /** The ISO time of what someone typed. Where that names only a day, it is the day's start, or for `until` its end. */
 export async function pastTime(typed: string | undefined, flag: "since" | "until"): Promise<string | undefined> {
   if (typed === undefined) return undefined;
-  const [found] = (await import("chrono-node/en")).parse(typed);
+  const [{ parse }, { setFlagsFromString }] = [await import("chrono-node/en"), await import("node:v8")];
+  // Optimising the library's patterns takes 200 ms, for a text of a few words.
+  setFlagsFromString("--no-regexp-optimization");
+  const [found] = parse(typed);
+  setFlagsFromString("--regexp-optimization");
   if (!found || found.text.length < typed.trim().length) {
     throw usage(`--${flag} "${oneLine(typed, 60)}" is not a date.`, 'Try tuesday, "3 days ago" or 2026-03-14.');
   }

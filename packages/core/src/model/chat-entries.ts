@@ -87,4 +87,5 @@ export const isEntry = (event: LedgerEvent): event is LedgerEvent & Entry =>
   v.is(SCHEMAS.get(event.type) ?? v.never(), event) && v.is(originSchema, event);
 
 /** Entries arrive out of order, because a transcript is read after the hooks have told their part. */
-export const byTime = (a: Entry, b: Entry): number => (a.ts < b.ts ? -1 : a.ts > b.ts ? 1 : a.seq - b.seq);
+export const byTime = (a: Pick<Entry, "ts" | "seq">, b: Pick<Entry, "ts" | "seq">): number =>
+  a.ts < b.ts ? -1 : a.ts > b.ts ? 1 : a.seq - b.seq;

@@ -1,5 +1,6 @@
 import type { Context } from "../../ledger/context.ts";
-import type { EditedLines, Entry, EntryOf } from "../../model/chat-entries.ts";
+import { byTime, type EditedLines, type Entry, type EntryOf } from "../../model/chat-entries.ts";
+import type { LedgerEvent } from "../../model/events/all.ts";
 import type { TurnEnding } from "../../model/happenings.ts";
 import { isShortAnswer, onlyGoesOn } from "./going-on.ts";
 import { isExpired, readEntries, readIndex } from "./ledger/read.ts";
@@ -114,13 +115,30 @@ export async function readableChats(ctx: Context): Promise<Map<string, ChatSumma
   return new Map(chats.filter((chat) => !(expires && isExpired(ctx, chat))).map((chat) => [chat.id, chat]));
 }
 
+/** The ids of the turns that are wanted whole. The others keep their requests, and with `tests` their runs of tests. */
+export interface Only {
+  turns: Set<string>;
+  tests?: boolean;
+}
+
+function within(events: LedgerEvent[], { turns, tests }: Only): LedgerEvent[] {
+  let [wanted, begun] = [false, false];
+  return events.sort(byTime).filter(({ id, type, result }) => {
+    const begins = type === "request" || type === "forgotten";
+    if (begins || turns.has(id)) wanted = turns.has(id);
+    begun ||= wanted;
+    return wanted || begins || BOOKKEEPING.has(type) || (tests && begun && String(result).includes("test "));
+  });
+}
+
 /** A chat's turns, oldest first, and the number of the last entry that was read for them. */
 export async function readTurns(
   ctx: Context,
   chat: ChatSummary,
   chats: Map<string, ChatSummary>,
+  only?: Only,
 ): Promise<{ spans: Span[]; seq: number }> {
-  const entries = await readEntries(ctx, chat.id);
+  const entries = await readEntries(ctx, chat.id, only && ((events) => within(events, only)));
   const seq = entries.reduce((last, entry) => Math.max(last, entry.seq), 0);
   const parent = chats.get(chat.parent ?? "");
   if (!parent) return { spans: split(chat, entries, null), seq };
@@ -139,11 +157,15 @@ export async function readTurns(
 }
 
 /** Reads each chat at most once. */
-export function turnReader(ctx: Context, chats: Map<string, ChatSummary>): (chat: string) => Promise<Span[]> {
+export function turnReader(
+  ctx: Context,
+  chats: Map<string, ChatSummary>,
+  only?: Only,
+): (chat: string) => Promise<Span[]> {
   const read = new Map<string, Span[]>();
   return async (id) => {
     const chat = chats.get(id);
-    if (chat && !read.has(id)) read.set(id, (await readTurns(ctx, chat, chats)).spans);
+    if (chat && !read.has(id)) read.set(id, (await readTurns(ctx, chat, chats, only)).spans);
     return read.get(id) ?? [];
   };
 }

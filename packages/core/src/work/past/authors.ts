@@ -18,11 +18,18 @@ export function linesOf(ctx: Context, text: string): (Line & { number: number })
  * The edits of a file under any of its `names`, and under names that git never saw: a file that is gone counts as this
  * one if most of what an edit wrote there stands here.
  */
-export async function editsOf(ctx: Context, find: (text: string) => Edit[], names: string[], lines: Line[]) {
+export async function editsOf(
+  ctx: Context,
+  find: (text: string) => Edit[],
+  names: string[],
+  lines: Line[],
+  asked = lines,
+) {
   const under = (name: string) => find(name).filter(({ path }) => path.endsWith(name.slice(-1)) && isAt(path, name));
   const edits = [...new Set(names)].flatMap(under);
-  const authors = attribute(lines, edits);
-  const probes = lines.filter((_, at) => !authors[at]).sort((a, b) => bare(b.text).length - bare(a.text).length);
+  const known = edits.map(({ hash }) => hash).join("");
+  const probes = asked.filter(({ hash }) => !known.includes(`+${hash}`));
+  probes.sort((a, b) => bare(b.text).length - bare(a.text).length);
   const here = new Set(lines.map(({ hash }) => hash));
   const others = new Set<string>();
   for (const { path, hash } of probes.slice(0, PROBES).flatMap((line) => find(`+${line.hash}`))) {

@@ -40,6 +40,7 @@ export interface Why {
 }
 
 const MAX_RECORDS = 10;
+const NEAR = 15;
 
 function testsOn(edit: Edit, spans: Span[]): WhyLines["tests"] {
   const runs = spans.flatMap(({ turn, entries }) =>
@@ -98,16 +99,20 @@ export async function why(ctx: Context, input: Input<"why">): Promise<Why> {
   }
   const blaming = ctx.workspace.repository.blame?.(path, from, to);
   const chats = await readableChats(ctx);
-  const [find, read, lines] = [await editFinder(ctx, chats), turnReader(ctx, chats), linesOf(ctx, text)];
+  const [find, lines] = [await editFinder(ctx, chats), linesOf(ctx, text)];
   const blamed = (await blaming) ?? new Map<number, BlamedLine>();
   const names = [...new Set([path, ...[...blamed.values()].map((line) => line.path)])];
-  const edits = await editsOf(ctx, find, names, lines);
+  // Only the edits of these lines and of their neighbours can bear on the answer.
+  const near = lines.filter(({ number }) => number >= from - NEAR && number <= to + NEAR);
+  const bears = ({ hash }: Edit) => near.length > 4 * NEAR || near.some((line) => hash.includes(`+${line.hash}`));
+  const edits = (await editsOf(ctx, find, names, lines, near)).filter(bears);
   // Git counts in whole seconds.
   const authors = attribute(lines, edits, "+", (at, { began }) => {
     const commit = blamed.get(lines[at]?.number ?? 0);
     return commit !== undefined && commit.time + 1000 <= Date.parse(began);
   });
 
+  const read = turnReader(ctx, chats, { turns: new Set(authors.flatMap((edit) => edit?.turn ?? [])), tests: true });
   const found: WhyLines[] = [];
   const [turns, tested] = [new Map<string, Turn>(), new Map<Edit, WhyLines["tests"]>()];
   const story = ({ turn, commit, tests }: WhyLines) => JSON.stringify([turn, commit, tests]);

@@ -94,8 +94,10 @@ export async function findTurns(ctx: Context, query: string, limit: number, expl
   const scores = Float64Array.from(found, (row) => idfs.reduce((sum, _, at) => sum + gain(row, at), 0));
   const least = scores.toSorted().at(-limit) ?? 0;
   const best = found.flatMap((row, at) => ((scores[at] ?? 0) >= least ? { row, score: scores[at] ?? 0 } : []));
-  const [read, hits] = [turnReader(ctx, chats), [] as Hit[]];
-  for (const { row, score } of best.sort((a, b) => b.score - a.score).slice(0, limit)) {
+  const top = best.sort((a, b) => b.score - a.score).slice(0, limit);
+  const read = turnReader(ctx, chats, { turns: new Set(top.map(({ row }) => unpacked(row.id))) });
+  const hits: Hit[] = [];
+  for (const { row, score } of top) {
     const span = (await read(row.chat)).find(({ turn }) => turn.id === unpacked(row.id));
     if (!span) continue;
     const { id, task, at: ts, chat, client, files } = span.turn;

@@ -4,6 +4,7 @@ import { memoryChats } from "../../../ledger/chats-in-memory.ts";
 import type { Context } from "../../../ledger/context.ts";
 import { checksum, readSealed } from "../../../ledger/stamp.ts";
 import { byTime, type Entry, isEntry } from "../../../model/chat-entries.ts";
+import type { LedgerEvent } from "../../../model/events/all.ts";
 import type { ChatStore } from "../../../model/ports/chats.ts";
 import { type ChatSummary, rankedAt, summaryOf } from "./summary.ts";
 
@@ -35,9 +36,13 @@ export const ageOf = (ctx: Context, ts: string): number => ctx.now().getTime() -
 export const isExpired = (ctx: Context, chat: ChatSummary): boolean =>
   ageOf(ctx, rankedAt(chat)) > (ctx.config.chats.keepDays ?? Number.POSITIVE_INFINITY) * DAY_MS;
 
-/** Oldest first, each once. */
-export async function readEntries(ctx: Context, chat: string): Promise<Entry[]> {
-  const { events } = await chatStore(ctx).read(chat);
+/** Oldest first, each once. `pick` spares the checking of entries that are not wanted. */
+export async function readEntries(
+  ctx: Context,
+  chat: string,
+  pick: (events: LedgerEvent[]) => LedgerEvent[] = (events) => events,
+): Promise<Entry[]> {
+  const events = pick((await chatStore(ctx).read(chat)).events);
   return [...new Map(events.filter(isEntry).map((entry) => [entry.id, entry])).values()].sort(byTime);
 }
 
