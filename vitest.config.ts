@@ -12,6 +12,10 @@ export const base = {
       { find: "@agentpack/core/internal", replacement: here("packages/core/src/internal.ts") },
       { find: "@agentpack/core/testing", replacement: here("packages/core/src/pack/testing/index.ts") },
       { find: "@agentpack/adapter-temporal/workflow", replacement: here("packages/adapter-temporal/src/workflow.ts") },
+      {
+        find: "@agentpack/adapter-langgraph/middleware",
+        replacement: here("packages/adapter-langgraph/src/middleware.ts"),
+      },
       { find: /^@agentpack\/checks\/(\w+)$/, replacement: here("packages/checks/src/$1/index.ts") },
       { find: /^@agentpack\/([\w-]+)$/, replacement: here("packages/$1/src/index.ts") },
     ],

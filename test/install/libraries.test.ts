@@ -18,6 +18,10 @@ const libraries = readdirSync(join(ROOT, "packages"))
   .map((dir) => ({ dir, ...manifestOf(dir) }))
   .filter((library) => library.exports && !library.private);
 
+const optionalPeers = libraries.flatMap(({ peerDependenciesMeta = {}, peerDependencies }) =>
+  Object.keys(peerDependenciesMeta).map((name) => `${name}@${peerDependencies[name]}`),
+);
+
 const run = (cwd, program, args, env = process.env) =>
   promisify(execFile)(program, args, { cwd, env }).then(
     ({ stdout }) => stdout,
@@ -55,7 +59,7 @@ test("the tarballs install with npm into an empty project, where the docs' examp
   expect(readdirSync(tarballs)).toHaveLength(libraries.length);
 
   const examples = libraryExamples();
-  const engineExamples = { ...libraryExamples("langgraph"), ...libraryExamples("temporal") };
+  const engineExamples = { ...libraryExamples("langgraph"), ...libraryExamples("temporal"), ...libraryExamples("agent-sdks") };
   const adapters = libraries.filter(needsEngine);
   project.write({
     ...examples,
@@ -71,7 +75,7 @@ test("the tarballs install with npm into an empty project, where the docs' examp
   const packages = readdirSync(tarballs).map((name) => join(tarballs, name));
   const types = `@types/node@${manifestOf(ROOT).devDependencies["@types/node"]}`;
   const flags = ["--ignore-scripts", "--no-audit", "--no-fund", "--prefer-offline"];
-  await run(project.root, "npm", ["install", ...flags, types, ...packages]);
+  await run(project.root, "npm", ["install", ...flags, types, ...optionalPeers, ...packages]);
   const licence = readFileSync(join(ROOT, "LICENSE"), "utf8");
   for (const { name } of libraries) {
     expect(project.read(`node_modules/${name}/LICENSE`), name).toBe(licence);
@@ -87,7 +91,7 @@ test("the tarballs install with npm into an empty project, where the docs' examp
   expect(Object.keys(examples)).toEqual(["embed.ts", "errors.ts", "text-store.ts", "text-store.test.ts"]);
   for (const _ of ["first", "again"]) expect(await node("embed.js")).toContain("— why: Sends the order twice");
   expect(repo.ok("resume").match(/Retry inside the client/g)).toHaveLength(1);
-  expect(Object.keys(engineExamples)).toEqual(["graph.ts", "activities.ts", "workflows.ts"]);
+  expect(Object.keys(engineExamples)).toEqual(["graph.ts", "activities.ts", "workflows.ts", "langchain.ts", "openai.ts"]);
   expect(await node("use-graph.js")).toContain("Retry inside the client");
   expect(await node("errors.js")).toMatch(/^no-task Run `agentpack task start <title>`/);
   expect(await node("text-store.test.js")).toMatch(/pass [1-9]\d+\n. fail 0/);

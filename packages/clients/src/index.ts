@@ -5,4 +5,5 @@ export * from "./hooks/index.ts";
 export * from "./inspect/index.ts";
 export * from "./install/index.ts";
 export { AGENT_CLIENTS, type AgentClient, type Route, TARGETS, type Target } from "./names.ts";
+export { ownProcess } from "./processes.ts";
 export * from "./transcripts/index.ts";

@@ -67,6 +67,16 @@ export async function clientProcess(): Promise<string | undefined> {
   return undefined;
 }
 
+/** Names this process, for an agent that runs inside it. */
+export async function ownProcess(): Promise<string | undefined> {
+  const system = SYSTEMS[process.platform];
+  try {
+    return system && `${await system.scope()}:${process.pid}:${(await system.look(process.pid)).since}`;
+  } catch {
+    return undefined;
+  }
+}
+
 function isGone(pid: number): boolean {
   try {
     process.kill(pid, 0);

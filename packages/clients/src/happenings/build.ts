@@ -1,4 +1,4 @@
-import type { Happening, TurnEnding } from "@agentpack/core";
+import { endingAfter, type Happening, type TurnEnding } from "@agentpack/core";
 import { clip } from "./clip.ts";
 import { type Fields, fields, text } from "./fields.ts";
 import type { Change } from "./patch.ts";
@@ -45,11 +45,8 @@ export const stopped = (message: unknown, again: unknown, how: TurnEnding = "fin
   how,
 });
 
-const LIMIT = /\b429\b|(?:rate|usage|your)[ _-]?limit|quota|billing|resource_exhausted|too many requests/i;
-
 /** How a turn ended that the client gave up with this error, in whatever shape that has. */
-export const failedBy = (error: unknown): TurnEnding =>
-  LIMIT.test(JSON.stringify(error) ?? "") ? "rate-limit" : "error";
+export const failedBy = (error: unknown): TurnEnding => endingAfter(JSON.stringify(error) ?? "");
 
 export function read(path: unknown): Maybe {
   const named = text(path);

@@ -82,7 +82,7 @@ export async function openChat(base: Context, input: Input<"observe">): Promise<
         const { summary, memory } = writer;
         const hookAt = base.now().toISOString();
         Object.assign(summary, { hookAt, branch, head, worktree: base.store.worktree, foreign: undefined });
-        summary.process = input.process ?? summary.process;
+        summary.process = input.process ?? base.process ?? summary.process;
         memory.noticedAt ??= hookAt;
         if (chat.transcript && chat.transcript !== memory.transcript?.file && !chat.agent && base.config.chats.record)
           memory.transcript = { file: chat.transcript };

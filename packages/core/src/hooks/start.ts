@@ -68,6 +68,7 @@ async function tidy({ ctx }: Chat): Promise<void> {
 export async function onStart(chat: Chat, { source, parent, prompted }: HappeningOf<"start">): Promise<Advice> {
   const continues = source !== "startup" && source !== "clear";
   const late = prompted && chat.summary.state === "working";
+  const isNew = !continues || !chat.summary.hookAt;
   if (continues) await readOwnTranscript(chat, parent);
   await chat.update(({ summary, memory, add }) => {
     // The model has forgotten what it was told about each file.
@@ -87,7 +88,7 @@ export async function onStart(chat: Chat, { source, parent, prompted }: Happenin
   });
   // Later edits are saved as changes to this.
   await lookAtTree(chat, { summary: "At the chat's start", quiet: true });
-  if (!continues) await chat.inTime(tidy(chat));
+  if (isNew) await chat.inTime(tidy(chat));
   return { context: text };
 }
 

@@ -33,6 +33,8 @@ export interface PackOptions extends Caller {
   workspace: Workspace;
   /** Reads transcripts, and tells a chat that was killed from one at work. Without it, only hooks are heard. */
   clients?: Clients;
+  /** The process that an observed agent runs in, as `clients` takes it, where `observe` is told of no other. */
+  process?: string;
   now?: () => Date;
   /** The source of ids. Defaults to Web Crypto. */
   randomBytes?: (length: number) => Uint8Array;

@@ -13,6 +13,11 @@ export const ENDINGS = ["finished", "interrupted", "rate-limit", "error"] as con
 /** Why a turn ended. */
 export type TurnEnding = (typeof ENDINGS)[number];
 
+const LIMIT = /\b429\b|(?:rate|usage|your)[ _-]?limit|quota|billing|resource_exhausted|too many requests/i;
+
+/** How a turn ended that was given up with this error. */
+export const endingAfter = (error: string): TurnEnding => (LIMIT.test(error) ? "rate-limit" : "error");
+
 /** The tool name under which an edit of another folder is told. Its files are no part of any task here. */
 export const EDIT_OUTSIDE = "edit outside this worktree";
 
