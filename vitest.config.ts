@@ -30,8 +30,8 @@ export const base = {
   },
 };
 
-/** These replace a module or the platform, so each needs a process of its own. */
-const ISOLATED = ["packages/git/test/platforms.test.ts"];
+/** These replace a module or the platform, or load an SDK that takes over signals, so each needs a process of its own. */
+const ISOLATED = ["packages/git/test/platforms.test.ts", "examples/agents/example.test.ts"];
 
 export default defineConfig({
   ...base,

@@ -1,9 +1,9 @@
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { createServer } from "node:net";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { cleanEnv, folder, tempDir, tempRepo } from "#kit";
+import { freePort, startPostgres } from "../scripts/postgres.mjs";
 
 const example = (file: string) => fileURLToPath(new URL(`../examples/temporal/${file}`, import.meta.url));
 const installed = spawnSync("temporal", ["--version"]).status === 0;
@@ -22,14 +22,6 @@ function launch(program: string, args: string[], cwd: string, env: object) {
   return running;
 }
 
-async function freePort() {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address();
-  await new Promise((resolve) => probe.close(resolve));
-  return port;
-}
-
 async function startServer() {
   const [HOME, port] = [tempDir(), await freePort()];
   const env = { HOME, TEMPORAL_ADDRESS: `127.0.0.1:${port}` };
@@ -39,9 +31,9 @@ async function startServer() {
   return { env, cli };
 }
 
-test.skipIf(!installed && !process.env.CI)(
-  "a worker is killed mid-activity, and one in another clone finishes",
-  async () => {
+test.skipIf(!installed && !process.env.CI).for(["plain files", "PostgreSQL"])(
+  "on %s, a worker is killed mid-activity, one in another clone finishes, and a rerun writes nothing twice",
+  async (store) => {
     expect(installed, "`temporal` is not on PATH. See docs/temporal.md for how to install it.").toBe(true);
     const origin = tempRepo();
     origin.git("clone", "--bare", ".", "../remote.git");
@@ -50,6 +42,11 @@ test.skipIf(!installed && !process.env.CI)(
       return folder(origin.path("..", name));
     });
     const { env, cli } = await startServer();
+    const database = store === "PostgreSQL" ? await startPostgres() : undefined;
+    if (database) {
+      onTestFinished(database.stop);
+      Object.assign(env, { DATABASE_URL: database.url, FAIL_ONCE: "1" });
+    }
     const node = (file: string, cwd: string, more = {}) =>
       launch(process.execPath, [example(file)], cwd, { ...env, ...more });
 
@@ -67,7 +64,7 @@ test.skipIf(!installed && !process.env.CI)(
     expect(a.read("greet.test.mjs")).toBe("// to do\n");
     const records = (clone) =>
       clone
-        .json("replay", "--limit", "0")
+        .json("replay", "--task", task, "--limit", "0")
         .events.filter(({ type }) => ["task-created", "decision", "note", "evidence", "checkpoint"].includes(type))
         .filter((event) => event.task === task && event.kind !== "auto" && event.kind !== "safety")
         .map(({ text }) => text);
@@ -79,19 +76,25 @@ test.skipIf(!installed && !process.env.CI)(
       "node --test greet.test.mjs: passed",
       "Greeting written; tests passed",
     ];
-    expect(records(b)).toEqual(expected);
+    const history = (...more) =>
+      JSON.parse(cli("workflow", "show", "--workflow-id", "greet", "--output", "json", ...more));
+    const started = history().events[0].workflowExecutionStartedEventAttributes;
+    expect(started.attempt).toBe(database ? 2 : 1);
+    const { events } = history("--run-id", started.firstExecutionRunId);
+    cli("workflow", "reset", "--workflow-id", "greet", "--type", "FirstWorkflowTask", "--reason", "Once more");
+    expect(cli("workflow", "result", "--workflow-id", "greet")).toContain(task);
 
-    // The killed worker had written the note too, and never pushed it.
-    expect(records(a)).toEqual(expected.slice(0, 3));
+    // The killed worker had written the note too, and never pushed it. What is in the database is in neither clone.
+    if (database) expect([a, b].flatMap((clone) => clone.json("task", "list").tasks)).toEqual([]);
+    else expect([records(a), records(b)]).toEqual([expected.slice(0, 3), expected]);
     a.ok("bundle", "pull", "origin", "--write");
     expect(records(a)).toEqual(expected);
-    for (const clone of [a, b]) {
-      const resume = clone.ok("resume");
+    for (const clone of database ? [a] : [a, b]) {
+      const resume = clone.ok("resume", "--task", task);
       for (const text of [task, "Add a greeting", "One test is enough", "Review and commit"])
         expect(resume).toContain(text);
     }
 
-    const { events } = JSON.parse(cli("workflow", "show", "--workflow-id", "greet", "--output", "json"));
     const retried = events
       .map((event) => event.activityTaskStartedEventAttributes)
       .filter((start) => start?.attempt > 1);

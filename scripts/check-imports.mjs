@@ -11,6 +11,7 @@ const ALLOWED = {
   checks: [],
   core: ["checks"],
   "store-fs": ["core"],
+  "store-postgres": ["core", "store-fs"],
   git: ["core", "store-fs"],
   "adapter-langgraph": ["core"],
   "adapter-openai-agents": ["core"],

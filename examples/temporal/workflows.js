@@ -1,12 +1,12 @@
 import { proxyPack } from "@agentpack/adapter-temporal/workflow";
-import { proxyActivities } from "@temporalio/workflow";
+import { ApplicationFailure, proxyActivities, workflowInfo } from "@temporalio/workflow";
 
 // A worker that is silent for this long counts as dead, and its activity goes to another.
 const options = { startToCloseTimeout: "10 minutes", heartbeatTimeout: "10 seconds" };
 const pack = proxyPack(options);
 const { writeCode, writeTest } = proxyActivities(options);
 
-export async function greet() {
+export async function greet({ failOnce }) {
   const { task } = await pack.startTask({
     title: "Add a greeting",
     writeScope: ["greet.mjs", "greet.test.mjs"],
@@ -19,5 +19,6 @@ export async function greet() {
     { task },
     { summary: `Greeting written; tests ${outcome}`, nextActions: ["Review and commit"] },
   );
+  if (failOnce && workflowInfo().attempt === 1) throw ApplicationFailure.retryable("The whole workflow runs again.");
   return { task, outcome };
 }

@@ -58,8 +58,12 @@ test("the tarballs install with npm into an empty project, where the docs' examp
   for (const { dir } of libraries) await run(dir, "pnpm", ["pack", "--pack-destination", tarballs]);
   expect(readdirSync(tarballs)).toHaveLength(libraries.length);
 
-  const examples = libraryExamples();
-  const engineExamples = { ...libraryExamples("langgraph"), ...libraryExamples("temporal"), ...libraryExamples("agent-sdks") };
+  const examples = { ...libraryExamples(), ...libraryExamples("postgres") };
+  const engineExamples = {
+    ...libraryExamples("langgraph"),
+    ...libraryExamples("temporal"),
+    ...libraryExamples("agent-sdks"),
+  };
   const adapters = libraries.filter(needsEngine);
   project.write({
     ...examples,
@@ -88,10 +92,22 @@ test("the tarballs install with npm into an empty project, where the docs' examp
   const node = (file) => run(repo.root, process.execPath, [project.path(file)], cleanEnv());
   await node("entries.js");
   await node("adapters.js");
-  expect(Object.keys(examples)).toEqual(["embed.ts", "errors.ts", "text-store.ts", "text-store.test.ts"]);
+  expect(Object.keys(examples)).toEqual([
+    "embed.ts",
+    "errors.ts",
+    "text-store.ts",
+    "text-store.test.ts",
+    "postgres.ts",
+  ]);
   for (const _ of ["first", "again"]) expect(await node("embed.js")).toContain("— why: Sends the order twice");
   expect(repo.ok("resume").match(/Retry inside the client/g)).toHaveLength(1);
-  expect(Object.keys(engineExamples)).toEqual(["graph.ts", "activities.ts", "workflows.ts", "langchain.ts", "openai.ts"]);
+  expect(Object.keys(engineExamples)).toEqual([
+    "graph.ts",
+    "activities.ts",
+    "workflows.ts",
+    "langchain.ts",
+    "openai.ts",
+  ]);
   expect(await node("use-graph.js")).toContain("Retry inside the client");
   expect(await node("errors.js")).toMatch(/^no-task Run `agentpack task start <title>`/);
   expect(await node("text-store.test.js")).toMatch(/pass [1-9]\d+\n. fail 0/);

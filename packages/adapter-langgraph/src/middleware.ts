@@ -1,17 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { type FollowOptions, followChat, type Pack } from "@agentpack/core";
 import { AIMessage, HumanMessage, ToolMessage } from "@langchain/core/messages";
-import { isGraphBubbleUp, StateSchema } from "@langchain/langgraph";
-import { toStandardJsonSchema } from "@valibot/to-json-schema";
+import { isGraphBubbleUp } from "@langchain/langgraph";
 import { type AgentMiddleware, createMiddleware, MiddlewareError } from "langchain";
-import * as v from "valibot";
+import { z } from "zod/v4";
 
 export type PassportMiddlewareOptions = Partial<Omit<FollowOptions, "chat">>;
 
-// The underscore keeps it out of the agent's input and output. A checkpointer still saves it.
-const stateSchema = new StateSchema({
-  _agentpack: toStandardJsonSchema(v.optional(v.object({ chat: v.string(), handoff: v.string() }))),
-});
+// LangChain takes only zod here. The underscore keeps it out of the agent's input and output.
+const stateSchema = z.object({ _agentpack: z.object({ chat: z.string(), handoff: z.string() }).optional() });
 
 const warn = (error: unknown): void => process.emitWarning(String(error), "AgentpackWarning");
 

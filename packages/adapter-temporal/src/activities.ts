@@ -1,11 +1,12 @@
 import { AgentpackError, createPack, type Input, type Pack, type PackOptions, ROLES } from "@agentpack/core";
 import { takesKey } from "@agentpack/core/internal";
-import { activityInfo, log } from "@temporalio/activity";
+import { activityInfo, Context, log } from "@temporalio/activity";
 import * as v from "valibot";
 import { takeTurns } from "./attempt.ts";
 import { activityName, OPERATIONS, type TaskRef } from "./contract.ts";
 import { keyedPack } from "./keyed.ts";
 import { perform, taskReceipt } from "./operations.ts";
+import { originalRun } from "./original-run.ts";
 import { noSync, remoteSync } from "./sync.ts";
 import { holdVerdicts } from "./verdicts.ts";
 
@@ -78,7 +79,10 @@ export function createActivities({ remote, ...given }: PackActivitiesOptions): P
     inTurn(async (attempt) => {
       // A task's id holds its date, which must not depend on when an attempt runs.
       const dated = createPack({ ...options, now: () => new Date(activityInfo().scheduledTimestampMs) });
+      const repeats = (await originalRun(Context.current())) !== activityInfo().workflowExecution?.runId;
       const id = await sync.start(async () => {
+        // An earlier run may have started it on another day, and on another worker.
+        if (repeats && remote !== undefined) await pack.pullBundle({ remote, write: true });
         const { passport } = await keyedPack(dated, workspace, attempt).startTask({ ...input, worktree: false });
         return passport.id;
       });

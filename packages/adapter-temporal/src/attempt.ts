@@ -1,17 +1,20 @@
 import { Context } from "@temporalio/activity";
 import { toFailure } from "./failure.ts";
+import { originalRun } from "./original-run.ts";
 
 /** One try at an activity. */
 export interface Attempt {
-  /** The same for every attempt of the activity, on any worker. */
+  /** The same for every attempt of the activity, on any worker, and in a retry or reset of its workflow. */
   key: string;
   signal: AbortSignal;
 }
 
 const MAX_HEARTBEAT_INTERVAL_MS = 5000;
 
-function keyOf({ info }: Context): string {
-  const { workflowId = "", runId = info.activityRunId ?? "" } = info.workflowExecution ?? {};
+async function keyOf(context: Context): Promise<string> {
+  const { info } = context;
+  const { workflowId = "" } = info.workflowExecution ?? {};
+  const runId = (await originalRun(context)) ?? info.activityRunId ?? "";
   return ["temporal", workflowId, runId, info.activityId].map(encodeURIComponent).join("/");
 }
 
@@ -24,9 +27,10 @@ export function takeTurns(): <Result>(work: (attempt: Attempt) => Promise<Result
     const interval = Math.min((context.info.heartbeatTimeoutMs || Infinity) / 3, MAX_HEARTBEAT_INTERVAL_MS);
     const timer = setInterval(() => context.heartbeat(), interval);
     const ahead = last;
-    const turn = Promise.race([ahead, context.cancelled]).then(() => {
+    const turn = Promise.race([ahead, context.cancelled]).then(async () => {
+      const key = await keyOf(context);
       signal.throwIfAborted();
-      return work({ key: keyOf(context), signal });
+      return work({ key, signal });
     });
     // One that is cancelled in the queue must not let the next past the one that is working.
     last = Promise.allSettled([ahead, turn]).then(() => undefined);
@@ -34,7 +38,7 @@ export function takeTurns(): <Result>(work: (attempt: Attempt) => Promise<Result
       context.heartbeat();
       return await turn;
     } catch (error) {
-      throw toFailure(error);
+      throw toFailure(error, context.info.attempt);
     } finally {
       clearInterval(timer);
     }

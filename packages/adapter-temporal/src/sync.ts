@@ -55,7 +55,8 @@ export function remoteSync(pack: Pack, options: PackOptions, remote: string): Sy
 
   async function takeUp(task: string): Promise<void> {
     const { status, verification } = (await pack.passport({ id: task })).passport;
-    if (status !== "parked") return;
+    const elsewhere = (status === "active" || status === "verifying") && (await store.current()) !== task;
+    if (status !== "parked" && !elsewhere) return;
     await pack.switchTask({ id: task });
     if (verification.status === "unknown") return;
     // Switching ends a verification, which a change of worker must not. Such moves are shared, so they go out at once.
@@ -68,6 +69,10 @@ export function remoteSync(pack: Pack, options: PackOptions, remote: string): Sy
 
   async function enter(task: string): Promise<void> {
     await makeRoomFor(task);
+    // In a store that workers share, the last one still points to the task. A pull notes its files once none does.
+    const holders = (await store.worktrees()).filter(({ path, current }) => current === task && path === null);
+    const pointers = Object.fromEntries(holders.map(({ name }) => [name, null]));
+    if (holders.length > 0) await store.transact((transaction) => transaction.commit({ pointers }));
     await pull(task);
     await takeUp(task);
   }

@@ -1,5 +1,7 @@
+import { once } from "node:events";
 import { existsSync, renameSync } from "node:fs";
-import { expect, test } from "vitest";
+import { createServer } from "node:http";
+import { expect, onTestFinished, test } from "vitest";
 import { activity, twoWorkers } from "./workers.ts";
 
 const edit = (w, files) => async () => w.write(files);
@@ -164,4 +166,18 @@ test("a task that the remote lacks is refused", async () => {
     type: "unknown-task",
     nonRetryable: true,
   });
+});
+
+test("a refused credential is not retried, and an outage only so often", async () => {
+  const { a } = await twoWorkers();
+  let status = 401;
+  const server = createServer((_, response) => response.writeHead(status, { "www-authenticate": "Basic" }).end());
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close());
+  a.git("remote", "set-url", "origin", `http://worker:wrong@127.0.0.1:${server.address().port}/shop.git`);
+  const failure = (attempt) => a.retry(activity({ attempt }), "startTask", { title: "Fix" }).catch((error) => error);
+  expect(await failure(1)).toMatchObject({ type: "git-failed", nonRetryable: true });
+  status = 503;
+  expect(await failure(19)).toMatchObject({ type: "git-failed", nonRetryable: false });
+  expect(await failure(20)).toMatchObject({ type: "git-failed", nonRetryable: true });
 });

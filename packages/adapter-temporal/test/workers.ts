@@ -1,8 +1,8 @@
-import { gitWorkspace } from "@agentpack/git";
-import { fsStore, locate } from "@agentpack/store-fs";
+import { createPack } from "@agentpack/core";
+import { packOptions } from "@agentpack/node";
 import { MockActivityEnvironment } from "@temporalio/testing";
 import { DefaultLogger } from "@temporalio/worker";
-import { folder, openPack, tempRepo } from "#kit";
+import { folder, tempRepo } from "#kit";
 import { createActivities } from "../src/index.ts";
 
 let scheduled = 0;
@@ -14,10 +14,10 @@ export const activity = (info = {}) =>
     { logger: new DefaultLogger("ERROR") },
   );
 
-export async function worker(repo, remote?: string) {
-  const pack = await openPack(repo);
-  const place = await locate(repo.root);
-  const { activities, wrap } = createActivities({ store: fsStore(place), workspace: gitWorkspace(place), remote });
+export async function worker(repo, remote?: string, open = {}) {
+  const options = await packOptions(repo.root, open);
+  const pack = createPack(options);
+  const { activities, wrap } = createActivities({ ...options, remote });
   const retry = (env, name, ...args) => env.run(activities[`agentpack.${name}`], ...args);
   const call = (name, ...args) => retry(activity(), name, ...args);
   return {
@@ -32,14 +32,14 @@ export async function worker(repo, remote?: string) {
   };
 }
 
-/** Two workers that share nothing but a bare remote. */
-export async function twoWorkers() {
+/** Two workers that share nothing but a bare remote, and any store that `open` names. */
+export async function twoWorkers(open = {}) {
   const origin = tempRepo({ "a.txt": "base\n" });
   const remote = origin.path("../remote.git");
   origin.git("clone", "--bare", ".", remote);
   const clone = (name) => {
     origin.git("clone", remote, `../${name}`);
-    return worker(folder(origin.path("..", name)), "origin");
+    return worker(folder(origin.path("..", name)), "origin", open);
   };
   return { a: await clone("a"), b: await clone("b"), remote };
 }

@@ -1,5 +1,6 @@
 export { isTestFile, isTestSetting } from "@agentpack/checks";
 export { AgentpackError, type ErrorCode, type Finding } from "./base/error.ts";
+export type { EnvFile } from "./base/redaction/environment.ts";
 export { redactFields } from "./base/redaction/fields.ts";
 export { createRedactor } from "./base/redaction/redactor.ts";
 export { decodeText } from "./base/text/decode.ts";
@@ -26,8 +27,10 @@ export { type Passport, passportSchema, ROLES, type Role } from "./model/passpor
 export type { Plan, PlanResult, PlanStep } from "./model/plan.ts";
 export type * from "./model/ports/chats.ts";
 export type { Place } from "./model/ports/place.ts";
-export type { LeftAlone, RestoredFile } from "./model/ports/restorer.ts";
+export type * from "./model/ports/restorer.ts";
+export type * from "./model/ports/storage.ts";
 export type * from "./model/ports/store.ts";
+export type * from "./model/ports/transfer.ts";
 export type * from "./model/ports/workspace.ts";
 export { type FollowedChat, type FollowOptions, followChat } from "./pack/agent/follow.ts";
 export type { ToolCall, ToolResult, ToolUse } from "./pack/agent/tools.ts";
@@ -37,6 +40,7 @@ export { inspectBundle } from "./pack/methods/bundles.ts";
 export { createPack, type Pack } from "./pack/pack.ts";
 export type { Resume } from "./resume/resume.ts";
 export type { Status } from "./resume/status.ts";
+export { CHAT_INDEX } from "./work/chats/ledger/read.ts";
 export type { Turn, TurnCheck } from "./work/chats/turns.ts";
 export type { CheckpointDiff } from "./work/checkpoints/diff.ts";
 export type { Checkpoint } from "./work/checkpoints/records.ts";

@@ -1,9 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, mkdtempSync, rmSync } from "node:fs";
+import { chmodSync, createReadStream, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
+import { setTimeout } from "node:timers/promises";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { folder, tempDir, tempRepo } from "#kit";
 import { bundle, open } from "./kit.ts";
@@ -99,4 +100,17 @@ test("what cannot be read never looks unchanged, and a pack that cannot be writt
     false,
     "read-only",
   ]);
+});
+
+test("a command without a terminal, and what it started, end when our process is killed", async () => {
+  const dir = folder(tempDir());
+  execFileSync("mkfifo", [dir.path("held")]);
+  const command = "exec 3>held; trap '' TERM; (sleep 100 &); echo running; sleep 100";
+  const code = `await workspace.runner.run({ command: ${JSON.stringify(command)}, onOutput: () => console.log("on") });`;
+  const child = node.start(dir, code);
+  // It ends once no process has the pipe open.
+  const held = text(createReadStream(dir.path("held")));
+  await once(child.stdout, "data");
+  child.kill("SIGKILL");
+  expect(await Promise.race([held, setTimeout(30_000, "still running", { ref: false })])).toBe("");
 });

@@ -73,7 +73,7 @@ export function ignoredIn(settings: unknown, file: string, all: boolean): Findin
 
 /** A wrong setting stops the operation: going on with defaults could write a secret that the user asked to redact. */
 export async function readConfig(store: Store): Promise<{ config: Config; ignored: Finding[] }> {
-  const [file, settings] = [`${store.location}/config.json`, respelled(await store.config())];
+  const [file, settings] = [`${store.folder ?? store.location}/config.json`, respelled(await store.config())];
   const result = v.safeParse(configSchema, settings);
   if (result.success) return { config: result.output, ignored: ignoredIn(settings, file, false) };
   const message = await describeFileIssue(file, (await store.readFile("config.json")) ?? "", result.issues[0]);

@@ -1,4 +1,4 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 
 interface Process {
@@ -60,4 +60,17 @@ export function signalCommand(pid: number, signal: NodeJS.Signals, groupHasIt: b
       // It has ended, or is not ours to signal.
     }
   }
+}
+
+/**
+ * Ends a process group when this process dies, however it does, until the result is called. A shell waits on a pipe
+ * that only we hold, outside our own group, so that killing that does not take it along.
+ */
+export function endWithUs(group: number): () => void {
+  if (process.platform === "win32") return () => {};
+  const script = `read _ || { kill -s TERM -- -${group} && sleep 1 && kill -s KILL -- -${group}; }`;
+  const env = { PATH: `/usr/bin:/bin:${process.env.PATH ?? ""}` };
+  const watcher = spawn("/bin/sh", ["-c", script], { stdio: ["pipe", "ignore", "ignore"], detached: true, env });
+  watcher.on("error", () => {}).stdin?.on("error", () => {});
+  return () => void watcher.stdin?.end("\n");
 }

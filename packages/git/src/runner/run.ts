@@ -5,7 +5,7 @@ import type { Readable } from "node:stream";
 import type { RunExit, RunRequest } from "@agentpack/core";
 import { errno } from "../errno.ts";
 import { openPipes } from "./pipes.ts";
-import { signalCommand } from "./processes.ts";
+import { endWithUs, signalCommand } from "./processes.ts";
 import { relay } from "./relay.ts";
 import { catchSignals } from "./signals.ts";
 import { Unrunnable, windowsLaunch } from "./windows.ts";
@@ -26,13 +26,18 @@ const BASHES = ["/bin/bash", "/usr/bin/bash", "/usr/local/bin/bash"];
 /** The `sh` of Debian and Ubuntu has no `pipefail`, so a line that asks for it goes to bash. */
 const shellFor = (line: string): string | true => (/\bpipefail\b/.test(line) && BASHES.find(existsSync)) || true;
 
-function launch(command: RunRequest["command"], cwd: string, stdio: SpawnOptions["stdio"]): ChildProcess {
+function launch(
+  command: RunRequest["command"],
+  cwd: string,
+  stdio: SpawnOptions["stdio"],
+  detached: boolean,
+): ChildProcess {
   if (process.platform === "win32") {
     const { program, args, verbatim } = windowsLaunch(command, { cwd, env: process.env, isFile: existsSync });
     return spawn(program, args, { cwd, stdio, windowsVerbatimArguments: verbatim });
   }
-  if (typeof command === "string") return spawn(command, { cwd, stdio, shell: shellFor(command) });
-  return spawn(command[0] ?? "", command.slice(1), { cwd, stdio });
+  if (typeof command === "string") return spawn(command, { cwd, stdio, detached, shell: shellFor(command) });
+  return spawn(command[0] ?? "", command.slice(1), { cwd, stdio, detached });
 }
 
 function start(cwd: string, { command, attach }: RunRequest): Started {
@@ -40,7 +45,7 @@ function start(cwd: string, { command, attach }: RunRequest): Started {
   const [out, err] = pipes ?? [];
   const stdio: SpawnOptions["stdio"] = [attach ? "inherit" : "ignore", out?.writer ?? "pipe", err?.writer ?? "pipe"];
   try {
-    const child = launch(command, cwd, stdio);
+    const child = launch(command, cwd, stdio, !attach);
     return { child, stdout: out?.reader ?? child.stdout, stderr: err?.reader ?? child.stderr };
   } catch (error) {
     for (const pipe of pipes ?? []) pipe.reader.destroy();
@@ -68,6 +73,7 @@ export async function run(cwd: string, request: RunRequest): Promise<RunExit> {
   if (abort?.aborted) return { exitCode: 128 + constants.signals.SIGTERM, signal: "SIGTERM" };
   let child: ChildProcess | undefined;
   let passed: string | null = null;
+  let unwatch: (() => void) | undefined;
   let killer: NodeJS.Timeout | undefined;
   const failures: unknown[] = [];
 
@@ -103,6 +109,7 @@ export async function run(cwd: string, request: RunRequest): Promise<RunExit> {
       return notStarted(cwd, request.command, error);
     }
     child = started.child;
+    if (!attach && child.pid) unwatch = endWithUs(child.pid);
     const relays = (["stdout", "stderr"] as const).flatMap((name) => {
       const source = started[name];
       const sink = attach ? process[name === "stdout" ? attach : name] : null;
@@ -119,6 +126,7 @@ export async function run(cwd: string, request: RunRequest): Promise<RunExit> {
     return { ...exit, signal: exit.signal ?? passed };
   } finally {
     clearTimeout(killer);
+    unwatch?.();
     abort?.removeEventListener("abort", stop);
     release?.();
   }

@@ -10,7 +10,8 @@ import type { Projection } from "../view.ts";
 export async function passportOf(ctx: Context, { passport, holder }: Task): Promise<Passport> {
   if (holder === null || holder === ctx.store.worktree) return { ...passport, worktree: ctx.workspace.root };
   const entry = (await ctx.store.worktrees()).find(({ name }) => name === holder);
-  return { ...passport, worktree: entry?.path ?? `(removed worktree ${holder})` };
+  // A store that lies apart from the pack's folder also serves other machines.
+  return { ...passport, worktree: entry?.path ?? `(${ctx.store.folder ? "other" : "removed"} worktree ${holder})` };
 }
 
 // These record what happened, or take a check that only a command can make.

@@ -27,7 +27,7 @@ export interface LedgerPage {
 /** A worktree that shares the pack, or once did. */
 export interface WorktreeEntry {
   name: string;
-  /** Absolute; null when the worktree is gone. */
+  /** Absolute; null when the worktree is gone, or on another machine. */
   path: string | null;
   /** The id of its current task. */
   current: string | null;
@@ -75,6 +75,8 @@ export interface StoredTexts {
 export interface Store {
   /** Where the pack is, for people to read. */
   readonly location: string;
+  /** The folder on this machine that holds the settings, where `location` is none. Their relative paths go by it. */
+  readonly folder?: string;
   /** The name of the worktree that this store was opened from. */
   readonly worktree: string;
   /** Without it, stored secrets can be neither found nor removed. */

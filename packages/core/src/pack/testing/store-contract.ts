@@ -176,6 +176,40 @@ const cases: Record<string, (store: Store) => Promise<void>> = {
     await refused("late commit", add(await store.transact(async (transaction) => transaction), "c"));
     same("events", await idsIn(store, null), ["a"]);
   },
+  async "chats, where the store keeps them, lie apart from tasks, and a replaced one fits no earlier cursor"(store) {
+    const { chats } = store;
+    if (!chats) return;
+    await chats.transact(async (transaction) => {
+      await transaction.append("one", [note("a"), note("b", 2)]);
+      await transaction.keep("kept.json", "kept");
+      await transaction.writeView("view.json", "view");
+    });
+    same("chats and tasks", [await chats.list(), await store.tasks()], [["one"], []]);
+    same("files", await Promise.all(["kept.json", "view.json", "none"].map((path) => chats.readView(path))), [
+      "kept",
+      "view",
+      null,
+    ]);
+    const { events, cursor } = await chats.read("one");
+    same("pages", [ids(events), (await chats.read("one", cursor)).events], [["a", "b"], []]);
+    await chats.transact((transaction) => transaction.replace("one", [note("c"), note("d", 2), note("e", 3)]));
+    const page = await chats.read("one", cursor);
+    same("replaced", [ids(page.events), page.fromStart], [["c", "d", "e"], true]);
+  },
+  async "a rewrite, where the store has one, reaches ledgers and files, and fits no earlier cursor"(store) {
+    if (!store.texts) return;
+    await append(store, A, note("a", 1, "before"));
+    await commit(store, { files: ["before", "doomed"].map((text) => ({ path: `exports/${text}.md`, text })) });
+    const { cursor } = await store.read(A);
+    await store.texts.rewrite(({ text }) => (text === "doomed" ? null : text.replace("before", "since!")));
+    const page = await store.read(A, cursor);
+    same("ledger", [page.events, page.fromStart], [[note("a", 1, "since!")], true]);
+    same(
+      "files",
+      [await store.readFile("exports/before.md"), await store.readFile("exports/doomed.md")],
+      ["since!", null],
+    );
+  },
   async "changing an event after its commit does not change the ledger"(store) {
     const event = note("a");
     await append(store, null, event);

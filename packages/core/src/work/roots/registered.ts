@@ -32,4 +32,5 @@ export function resolveFrom(base: string, typed: string): string {
 }
 
 /** A relative path in the settings starts at the folder that holds the pack, so all worktrees read it alike. */
-export const folderOf = (ctx: Context, { path }: Root): string => resolveFrom(`${ctx.store.location}/..`, path);
+export const folderOf = ({ store }: Context, { path }: Root): string =>
+  resolveFrom(`${store.folder ?? store.location}/..`, path);

@@ -40,7 +40,7 @@ export function editRoots<Result>(
   const rootsOf = async (text: string) => {
     const parsed = v.safeParse(
       v.object({ roots: rootsSetting }),
-      respelled(await parseJson(text, `${ctx.store.location}/${FILE}`)),
+      respelled(await parseJson(text, `${ctx.store.folder ?? ctx.store.location}/${FILE}`)),
     );
     if (parsed.success) return rootsIn(parsed.output.roots);
     throw new AgentpackError("invalid-config", `"roots" in ${FILE} is not valid.`, "Correct it and try again.");

@@ -33,7 +33,7 @@ const inline = (value: unknown): string =>
   Array.isArray(value) ? `[${value.map(inline).join(", ")}]` : JSON.stringify(value);
 
 async function describe(store: Store, text: string, key?: Key): Promise<Settings> {
-  const file = `${store.location}/${FILE}`;
+  const file = `${store.folder ?? store.location}/${FILE}`;
   const stored = respelled(await parseJson(text, file));
   const settings = (key && key.kind !== "object" ? [key] : keysUnder(key)).map(({ name, path, schema }) => {
     const own = path.reduce(member, stored);
@@ -64,7 +64,7 @@ export async function set(store: Store, name: string, words: string[]): Promise<
   return store.transact(async (transaction) => {
     const before = (await store.readFile(FILE)) ?? "{}";
     // The editor takes the text to be well formed, and it may have changed before the lock was ours.
-    const entries = entriesIn(await parseJson(before, `${store.location}/${FILE}`));
+    const entries = entriesIn(await parseJson(before, `${store.folder ?? store.location}/${FILE}`));
     // Its other spellings go, since they could outweigh the new value. So does a wrong value in its group's place.
     const rest = entries
       .filter((entry) => entry.key && (startsWith(entry.key.path, key.path) || startsWith(key.path, entry.key.path)))

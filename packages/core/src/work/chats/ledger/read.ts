@@ -8,6 +8,7 @@ import type { LedgerEvent } from "../../../model/events/all.ts";
 import type { ChatStore } from "../../../model/ports/chats.ts";
 import { type ChatSummary, rankedAt, summaryOf } from "./summary.ts";
 
+/** The view that lists all chats. A store that rewrites a chat's text must remove it, since it quotes that clipped. */
 export const CHAT_INDEX = "index.json";
 /** Change it whenever a summary's fields do. */
 export const INDEX_KIND = "chats 2";
