@@ -3,6 +3,10 @@ import ts from "typescript";
 const isOurs = (symbol: ts.Symbol | undefined): boolean =>
   symbol?.declarations?.some((node) => !node.getSourceFile().fileName.includes("/node_modules/")) ?? false;
 
+/** A member that one of our classes has from an engine's. */
+const isInherited = (member: ts.Symbol): boolean =>
+  !isOurs(member) && Boolean(member.declarations?.some(({ parent }) => ts.isClassDeclaration(parent)));
+
 /** One line if it is short. Otherwise one member a line, so that a diff shows what changed. */
 function braces(members: string[]): string {
   const line = members.length > 0 ? `{ ${members.join("; ")} }` : "{}";
@@ -92,7 +96,7 @@ export function signatures(checker: ts.TypeChecker, exported: ts.Symbol[]): (sym
       ...checker.getIndexInfosOfType(type).map((index) => `[key: ${plain(index.keyType)}]: ${named(index.type)}`),
       ...type
         .getProperties()
-        .filter(({ name }) => !name.startsWith("__@"))
+        .filter((member) => !member.name.startsWith("__@") && !isInherited(member))
         .map(property)
         .sort(),
     ];

@@ -21,7 +21,10 @@ test.each([
   [{ output: "Exit code: 0\nexited with status -1" }, { exitCode: -1 }],
   [{ output: "ok 1 - gives exit code 0 when it works\n" }, { exitCode: undefined }],
   [{ output: { exitCode: null, stdout: "12 passed" } }, { interrupted: true }],
-  [{ output: "12 passed\nExit code: 0", failed: true }, { exitCode: undefined, failed: true }],
+  [
+    { output: "12 passed\nExit code: 0", failed: true },
+    { exitCode: undefined, failed: true },
+  ],
   [{ output: Object.assign(new Error("failed"), { code: 2, stdout: "1 failed" }), failed: true }, { exitCode: 2 }],
 ])("the result %j gives a command's ending", (result, ending) => {
   expect(endingOf(result)).toMatchObject(ending);
