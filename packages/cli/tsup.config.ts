@@ -1,6 +1,6 @@
 import { defineConfig } from "tsup";
 import { notices } from "../../scripts/notices.ts";
-import { page } from "../viewer/build/page.ts";
+import { PAGE_PACKAGES, page } from "../viewer/build/page.ts";
 import { builtins } from "./build/builtins.ts";
 import { keepTogether } from "./build/chunks.ts";
 import { codeCache } from "./build/code-cache.ts";
@@ -15,14 +15,7 @@ export default defineConfig({
   splitting: true,
   noExternal: [/./],
   removeNodeProtocol: false,
-  esbuildPlugins: [
-    page,
-    notices("../viewer/node_modules/preact"),
-    builtins,
-    keepTogether("src/main.ts"),
-    asCommonJs,
-    codeCache,
-  ],
+  esbuildPlugins: [page, notices(...PAGE_PACKAGES), builtins, keepTogether("src/main.ts"), asCommonJs, codeCache],
   esbuildOptions(options) {
     // UMD builds, such as jsonc-parser's, hide their imports from the bundler.
     options.mainFields = ["module", "main"];

@@ -13,6 +13,7 @@ export { checksum } from "./ledger/stamp.ts";
 export { respelled } from "./model/config-read.ts";
 export { EDIT_OUTSIDE } from "./model/happenings.ts";
 export { MAX_BUNDLE_BYTES } from "./model/inputs/bundles.ts";
+export { TASK_STATUSES } from "./model/passport.ts";
 export { PLAN_FILE } from "./model/plan.ts";
 export type * from "./model/ports/restorer.ts";
 export type * from "./model/ports/storage.ts";

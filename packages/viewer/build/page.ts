@@ -1,6 +1,9 @@
 import { resolve } from "node:path";
 import type { Options } from "tsup";
 
+/** What the page bundles, from the folder of any package. */
+export const PAGE_PACKAGES = ["preact", "lowlight", "highlight.js"].map((name) => `../viewer/node_modules/${name}`);
+
 /** Makes `import text from "./file?bundle"` that script or style sheet, bundled for a browser. */
 export const page: NonNullable<Options["esbuildPlugins"]>[number] = {
   name: "page",

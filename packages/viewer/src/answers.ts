@@ -1,5 +1,6 @@
 import { AgentpackError } from "@agentpack/core";
 import * as v from "valibot";
+import { chatsOf } from "./model/chats.ts";
 import { detailOf } from "./model/detail.ts";
 import { overviewOf } from "./model/overview.ts";
 import type { Packs } from "./model/packs.ts";
@@ -12,8 +13,10 @@ const MAX_HITS = 30;
 const questionSchema = v.object({
   task: v.optional(v.string(), REPOSITORY),
   id: v.optional(v.string(), ""),
-  preset: v.optional(v.picklist(PRESETS)),
+  preset: v.optional(v.picklist(PRESETS, `The preset must be one of: ${PRESETS.join(", ")}.`)),
   query: v.optional(v.string(), ""),
+  chat: v.optional(v.string()),
+  limit: v.optional(v.pipe(v.string(), v.digits("The limit must be a whole number."), v.transform(Number)), "1"),
 });
 
 type Answerer = { [Name in keyof Answers]: (question: v.InferOutput<typeof questionSchema>) => Promise<Answers[Name]> };
@@ -29,6 +32,8 @@ export function answersOf(packs: Packs): (name: string, parameters: URLSearchPar
       });
       return underWay;
     },
+    chats: ({ task, limit, chat }) => chatsOf(packs, task, limit, chat),
+    handoff: async () => (await packs.at()).pack.nextHandoff(),
     overview: () => overviewOf(packs),
     task: ({ task }) => taskViewOf(packs, task),
     detail: async ({ task, id }) => detailOf((await packs.of(task)).pack, id),
@@ -39,6 +44,6 @@ export function answersOf(packs: Packs): (name: string, parameters: URLSearchPar
     if (!Object.hasOwn(answerer, name)) return undefined;
     const question = v.safeParse(questionSchema, Object.fromEntries(parameters));
     if (question.success) return answerer[name as keyof Answers](question.output);
-    throw new AgentpackError("invalid-input", "There is no such preset.", `Use one of: ${PRESETS.join(", ")}.`);
+    throw new AgentpackError("invalid-input", question.issues[0].message, "Load the page again.");
   };
 }

@@ -1,21 +1,25 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname } from "node:path";
-import type { Input } from "@agentpack/core";
+import type { Input, Turn } from "@agentpack/core";
 import { pathHiders } from "@agentpack/core/internal";
 import { documentOf, safeJson } from "./document.ts";
-import { detailOf } from "./model/detail.ts";
+import { chatsOf } from "./model/chats.ts";
+import { detailOf, fitted } from "./model/detail.ts";
 import { type OpenPack, packsOf } from "./model/packs.ts";
 import { eventsOf, rowOf, taskViewOf } from "./model/task.ts";
 import { PRESETS, REPOSITORY, type Snapshot, type TaskView } from "./model/types.ts";
 
 const MAX_DETAILS = 200;
+const MAX_TURNS = 500;
 const MAX_DETAIL_CHARACTERS = 4 << 20;
+const MAX_RECORD_CHARACTERS = 200_000;
 
 /** What a reviewer opens first comes first: the checks, stale conclusions, then the timeline from its end. */
-function worthOpening({ checks, sources, timeline }: TaskView): string[] {
+function worthOpening({ checks, sources, timeline }: TaskView, turns: Turn[]): string[] {
   const stale = sources.filter(({ status }) => status === "changed").slice(0, 20);
   const points = timeline.filter(({ kind }) => kind !== "automatic").reverse();
-  const all = [...checks, ...stale, ...points, ...timeline.toReversed()];
+  const edits = turns.filter(({ files }) => files.length > 0).reverse();
+  const all = [...checks, ...stale, ...points, ...edits, ...timeline.toReversed()];
   return [...new Set(all.map(({ id }) => id))].slice(0, MAX_DETAILS);
 }
 
@@ -48,15 +52,28 @@ export async function exportHtml(
   if (resume.budget) resumes.custom = await pack.resume(resume);
   const preset = resume.budget ? "custom" : (resume.preset ?? "chat");
 
+  const log = await chatsOf(packs, id, MAX_TURNS);
+  // The work outside any task must not bring the chats of all tasks along, nor a chat the words of the one before it.
+  const turns = log.turns.filter((turn) => (turn.task ?? REPOSITORY) === id);
+  const held = (chat?: string) => turns.some((turn) => turn.chat === chat);
+  const speakers = log.chats
+    .filter((chat) => held(chat.id))
+    .map((chat) => (held(chat.from?.id) ? chat : { ...chat, from: null }));
+  const chats = { ...log, turns, chats: speakers, titles: {} };
+
   const details: Snapshot["details"] = {};
   let room = MAX_DETAIL_CHARACTERS;
-  for (const record of worthOpening(task)) {
+  for (const record of worthOpening(task, turns)) {
     if (room <= 0) break;
-    details[record] = await detailOf(pack, record);
+    const { files = [], ...detail } = await detailOf(pack, record);
+    details[record] = {
+      ...detail,
+      files: fitted(files, `agentpack show ${record}`, Math.min(room, MAX_RECORD_CHARACTERS)),
+    };
     room -= JSON.stringify(details[record]).length;
   }
   const rows = (await eventsOf(pack, id)).filter(({ text }) => text).map(rowOf);
-  const snapshot: Snapshot = { exportedAt: new Date().toISOString(), task, details, resumes, preset, rows };
+  const snapshot: Snapshot = { exportedAt: new Date().toISOString(), task, chats, details, resumes, preset, rows };
   // The file leaves the machine.
   const { text: clean, code } = await pathHiders(here, linksTo);
   return documentOf({

@@ -17,6 +17,9 @@ export const BACKGROUND =
   "Agentpack: an earlier chat left work unfinished here. This is background: go on with it if the user asks you to, and ignore it if they want something else.";
 export const GO_ON = "Agentpack: this is the latest work here, which the user asks you to go on with.";
 
+/** What decides a chat's greeting. */
+export type Greeted = Pick<Chat, "ctx" | "task" | "away" | "ledger" | "summary" | "others" | "delegated" | "inTime">;
+
 async function packed(ctx: Context, about: string | undefined, lead: string | undefined): Promise<string> {
   let budget = Math.min(HANDOFF_BUDGET, ctx.config.defaultBudget) - (lead ? estimateTokens(lead) + 1 : 0);
   const layOut = await resumeOf(ctx, { chat: about });
@@ -29,7 +32,7 @@ async function packed(ctx: Context, about: string | undefined, lead: string | un
 }
 
 /** What needs no look at the files, for when that takes too long. */
-async function hurried({ ctx, task, ledger }: Chat, about: string | undefined, lead: string | undefined) {
+async function hurried({ ctx, task, ledger }: Greeted, about: string | undefined, lead: string | undefined) {
   const passport = ledger && !task?.passport.automatic ? task?.passport : undefined;
   const parts = passport && [
     `Objective: ${passport.objective}`,
@@ -42,7 +45,7 @@ async function hurried({ ctx, task, ledger }: Chat, about: string | undefined, l
 }
 
 /** The full handoff of the chat's task, or of the work of the chat that it is `about`. */
-export async function handoff(chat: Chat, about: string | undefined, lead?: string): Promise<string> {
+export async function handoff(chat: Greeted, about: string | undefined, lead?: string): Promise<string> {
   const ctx = { ...chat.ctx, task: chat.ledger ?? undefined, writes: false };
   return (await chat.inTime(packed(ctx, about, lead))) ?? hurried(chat, about, lead);
 }

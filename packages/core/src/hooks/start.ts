@@ -10,7 +10,7 @@ import { loadTasks } from "../work/tasks/all-tasks.ts";
 import { isOpen, loadTask } from "../work/tasks/select.ts";
 import type { Advice } from "./advice.ts";
 import { type Chat, lines } from "./chat.ts";
-import { BACKGROUND, GO_ON, handoff, notice } from "./greeting.ts";
+import { BACKGROUND, GO_ON, type Greeted, handoff, notice } from "./greeting.ts";
 import { lookAtTree } from "./tree.ts";
 
 interface Greeting {
@@ -20,7 +20,7 @@ interface Greeting {
   full: boolean;
 }
 
-async function withoutTask(chat: Chat): Promise<Greeting> {
+async function withoutTask(chat: Greeted): Promise<Greeting> {
   const { ctx, others } = chat;
   const work = await latestWork(ctx, others);
   if (work?.unfinished && work.recent && work.busy.length === 0)
@@ -32,7 +32,7 @@ async function withoutTask(chat: Chat): Promise<Greeting> {
 }
 
 /** What a chat is told as it begins, or `continues` after a compaction or a pause. */
-async function greeting(chat: Chat, continues: boolean): Promise<Greeting> {
+export async function greeting(chat: Greeted, continues: boolean): Promise<Greeting> {
   const { task, away, summary, delegated } = chat;
   if (task && !away) return { text: await handoff(chat, undefined), full: true };
   if (delegated) return { text: "", full: false };

@@ -52,5 +52,6 @@ export async function overviewOf(packs: Packs): Promise<Overview> {
       })
     ).total > 0;
   const repositoryWork = hasRepositoryWork ? trustOf(await pack.status()) : null;
-  return { project: await packs.project(), worktrees, tasks, repositoryWork };
+  const connected = (await pack.log({ limit: 1 })).turns.length > 0;
+  return { project: await packs.project(), worktrees, tasks, repositoryWork, connected };
 }

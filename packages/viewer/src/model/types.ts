@@ -5,10 +5,13 @@ import type {
   Hit,
   Input,
   JudgedClaim,
+  Log,
+  NextHandoff,
   Passport,
   Plan,
   Resume,
   SourceStatus,
+  Turn,
 } from "@agentpack/core";
 import type { Trust } from "@agentpack/core/internal";
 
@@ -43,6 +46,14 @@ export interface Overview {
   tasks: TaskCard[];
   /** Set when no task is current here, and there are records outside any. */
   repositoryWork: Trust | null;
+  /** Some client's hooks have told of a chat. */
+  connected: boolean;
+}
+
+export interface ChatsView extends Log {
+  project: string;
+  /** Of the turns' tasks, by id. */
+  titles: Record<string, string>;
 }
 
 export type PointKind = "checkpoint" | "automatic" | "passed" | "failed" | "unknown" | "dead-end";
@@ -89,7 +100,10 @@ export interface Detail extends Row {
   evidence?: Evidence;
   source?: SourceStatus;
   output?: string;
+  turn?: Turn;
   files?: FileDiff[];
+  /** Changed files for which there is no diff. */
+  notCompared?: string[];
   /** What the diff is against, or why there is none. */
   remark?: string;
 }
@@ -100,6 +114,8 @@ export type Found = Pick<Hit, "id" | "type" | "text" | "ts" | "task">;
 export interface Answers {
   /** Changes whenever any other answer may have. */
   version: string;
+  chats: ChatsView;
+  handoff: NextHandoff;
   overview: Overview;
   task: TaskView;
   detail: Detail;
@@ -112,12 +128,15 @@ export interface Question {
   id?: string;
   preset?: (typeof PRESETS)[number];
   query?: string;
+  chat?: string;
+  limit?: number;
 }
 
 /** All that an exported file knows. */
 export interface Snapshot {
   exportedAt: string;
   task: TaskView;
+  chats: ChatsView;
   details: Record<string, Detail>;
   resumes: Record<string, Resume>;
   preset: string;

@@ -11,6 +11,8 @@ export async function versionOf(packs: Packs): Promise<string> {
   const facts: unknown[] = [await store.config(), tasks, worktrees, revisions.map((known) => known ?? Date.now())];
   // A chat's words change the resume, and the titles of automatic tasks.
   facts.push(await store.chats?.readView(CHAT_INDEX));
+  // A chat that falls silent is no longer at work, and the handoff says how long ago it was.
+  facts.push(Math.floor(Date.now() / 60_000));
   for (const { path } of worktrees) {
     if (!path) continue;
     const { pack, workspace } = await packs.at(path);

@@ -2,9 +2,8 @@ import type { Evidence, JudgedClaim } from "@agentpack/core";
 import type { JSX } from "preact";
 import { checkLook, VERDICT } from "./looks.ts";
 import { Opener } from "./opener.tsx";
-import { Badge, Card, Empty, Words } from "./parts.tsx";
+import { Badge, Card, Chips, Empty, Words } from "./parts.tsx";
 
-const FILES_SHOWN = 8;
 const ORIGINS: Partial<Record<Evidence["origin"], string>> = {
   imported: "imported, not seen here",
   transcript: "from a transcript",
@@ -31,15 +30,7 @@ export function CheckFacts({ check }: { check: Evidence }): JSX.Element {
   return (
     <>
       <small>{facts.filter(Boolean).join(" · ")}</small>
-      {changedSince.length > 0 && (
-        <p class="chips">
-          <span>{docsOnly ? "Only documentation changed since" : "Changed since"}</span>
-          {changedSince.slice(0, FILES_SHOWN).map((path) => (
-            <code key={path}>{path}</code>
-          ))}
-          {changedSince.length > FILES_SHOWN && <span>and {changedSince.length - FILES_SHOWN} more</span>}
-        </p>
-      )}
+      <Chips label={docsOnly ? "Only documentation changed since" : "Changed since"} names={changedSince} />
     </>
   );
 }

@@ -10,19 +10,24 @@ export const snapshot: Snapshot | null = embedded ? JSON.parse(embedded) : null;
 const MAX_HITS = 30;
 
 function fromFile(
-  { task, details, resumes, rows }: Snapshot,
+  { task, chats, details, resumes, rows }: Snapshot,
   name: keyof Answers,
-  { id = "", preset = "", query = "" }: Record<string, string | undefined>,
+  { id = "", preset, query = "", limit = 1 }: Question,
 ) {
   if (name === "task") return task;
-  if (name === "resume") return resumes[preset];
+  if (name === "resume") return resumes[preset ?? ""];
+  if (name === "chats") return { ...chats, turns: chats.turns.slice(-limit), more: chats.turns.length > limit };
   const sources = task.sources.map(({ id, path, status, summary, recordedAt: ts }) => ({
     id,
     ts,
     type: "source",
     text: `(${status}) ${path}: ${summary}`,
   }));
-  const all = [...sources, ...rows];
+  const turns = chats.turns.map((turn) => ({
+    ...{ id: turn.id, ts: turn.at, type: "turn", turn },
+    text: [turn.request, turn.account].filter(Boolean).join("\n"),
+  }));
+  const all = [...sources, ...rows, ...turns];
   if (name === "search") {
     const words = query.toLowerCase().split(/\s+/);
     const found = all.filter(({ text }) => words.every((word) => text.toLowerCase().includes(word)));
@@ -33,7 +38,8 @@ function fromFile(
   }
   const row = all.find((one) => one.id === id);
   const remark =
-    row && ["checkpoint", "evidence"].includes(row.type)
+    row &&
+    (["checkpoint", "evidence", "dead-end"].includes(row.type) || chats.turns.find((turn) => turn.id === id)?.files[0])
       ? `This file holds only the latest diffs and output. See \`agentpack show ${id}\`.`
       : undefined;
   if (!row && !details[id]) throw new Error("That record is not in this file.");
@@ -41,9 +47,9 @@ function fromFile(
 }
 
 async function ask<Name extends keyof Answers>(name: Name, question: Question = {}): Promise<Answers[Name]> {
-  if (snapshot) return fromFile(snapshot, name, { ...question }) as Answers[Name];
+  if (snapshot) return fromFile(snapshot, name, question) as Answers[Name];
   const parameters = new URLSearchParams(location.search);
-  for (const [key, value] of Object.entries(question)) if (value !== undefined) parameters.set(key, value);
+  for (const [key, value] of Object.entries(question)) if (value !== undefined) parameters.set(key, `${value}`);
   const response = await fetch(`/api/${name}?${parameters}`);
   if (response.status === 403) throw new Error("The viewer was started anew. Open the address that it printed.");
   const body = await response.json();
@@ -57,10 +63,10 @@ export const Version = createContext<string | null>(null);
 /** The server works on one thread, so asking in turn lets the top of the page come first, and drops what is outdated. */
 let queue = Promise.resolve();
 
-/** An answer that follows the pack. While a newer one is on its way, the last stays. */
+/** An answer that follows the pack. While a newer or longer one is on its way, the last stays. */
 export function useAnswer<Name extends keyof Answers>(
   name: Name,
-  question: Question = {},
+  { limit, ...question }: Question = {},
 ): { value?: Answers[Name]; error?: string } {
   const version = useContext(Version);
   const key = JSON.stringify([name, question]);
@@ -70,7 +76,7 @@ export function useAnswer<Name extends keyof Answers>(
     let wanted = true;
     queue = queue.then(async () => {
       try {
-        const value = wanted ? await ask(name, question) : undefined;
+        const value = wanted ? await ask(name, { ...question, limit }) : undefined;
         if (wanted) setState({ key, value });
       } catch (error) {
         if (wanted) setState({ key, error: (error as Error).message });
@@ -79,7 +85,7 @@ export function useAnswer<Name extends keyof Answers>(
     return () => {
       wanted = false;
     };
-  }, [key, version]);
+  }, [key, limit, version]);
   return state.key === key ? state : {};
 }
 

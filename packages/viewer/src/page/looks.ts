@@ -1,4 +1,4 @@
-import type { Evidence, JudgedClaim, Passport, PlanStep, SourceStatus } from "@agentpack/core";
+import type { Evidence, JudgedClaim, Passport, PlanStep, SourceStatus, TurnEnding } from "@agentpack/core";
 import type { Trust } from "@agentpack/core/internal";
 import type { PointKind } from "../model/types.ts";
 import type { Look } from "./parts.tsx";
@@ -45,6 +45,17 @@ export const STEP: Record<PlanStep["status"], Look> = {
   "in-progress": UNDER_WAY,
   completed: GOOD,
   failed: BAD,
+};
+
+export const OUTCOME: Record<Evidence["outcome"], Look> = { passed: GOOD, failed: BAD, unknown: UNKNOWN };
+
+export const ENDING: Record<TurnEnding | "working" | "never", [Look, string]> = {
+  finished: [["plain", "check"], "finished"],
+  interrupted: [["warn", "pause"], "interrupted"],
+  "rate-limit": [["warn", "clock"], "stopped by a rate limit"],
+  error: [BAD, "stopped by an error"],
+  working: [UNDER_WAY, "at work"],
+  never: [["warn", "barred"], "cut short"],
 };
 
 export const LANE = { pending: PENDING, active: UNDER_WAY, done: GOOD };

@@ -1,5 +1,6 @@
 import { type JSX, render } from "preact";
 import { useState } from "preact/hooks";
+import { ChatsPage } from "./chats.tsx";
 import { snapshot, useLive, Version } from "./data.ts";
 import { RecordDialog } from "./detail.tsx";
 import { type Opened, OpenRecord } from "./opener.tsx";
@@ -24,8 +25,9 @@ function Theme(): JSX.Element {
 
 function App(): JSX.Element {
   const { version, lostAt } = useLive();
-  const routed = useRoute();
-  const task = snapshot?.task.id ?? routed;
+  const route = useRoute();
+  const chat = route.get("chat") ?? undefined;
+  const task = snapshot?.task.id ?? route.get("task");
   const [opened, setOpened] = useState<Opened | null>(null);
   const brand = (
     <>
@@ -42,9 +44,19 @@ function App(): JSX.Element {
           {snapshot ? (
             <span class="brand">{brand}</span>
           ) : (
-            <a class="brand" href="#tasks">
-              {brand}
-            </a>
+            <>
+              <a class="brand" href="#home">
+                {brand}
+              </a>
+              <nav class="segments">
+                <a href="#chats" aria-current={Boolean(chat) || route.has("chats")}>
+                  Chats
+                </a>
+                <a href="#tasks" aria-current={Boolean(task) || route.has("tasks")}>
+                  Tasks
+                </a>
+              </nav>
+            </>
           )}
           <Search task={task} />
           <span class="liveness" role="status">
@@ -62,7 +74,13 @@ function App(): JSX.Element {
               longer hold. See that <code>agentpack ui</code> still runs.
             </p>
           )}
-          {task ? <TaskPage key={task} id={task} /> : <OverviewPage />}
+          {task ? (
+            <TaskPage key={task} id={task} />
+          ) : route.has("tasks") ? (
+            <OverviewPage />
+          ) : (
+            <ChatsPage key={chat} chat={chat} asked={Boolean(chat) || route.has("chats")} />
+          )}
         </main>
         {opened && <RecordDialog {...opened} onClose={() => setOpened(null)} />}
       </OpenRecord.Provider>

@@ -135,10 +135,10 @@ const FIRST_STEPS = [
   ["Run a check, which binds its result to the files", "agentpack run -- npm test"],
 ];
 
-const FirstSteps = (): JSX.Element => (
+const FirstSteps = ({ connected }: Overview): JSX.Element => (
   <Card title="No tasks yet">
     <ol class="first-steps">
-      {FIRST_STEPS.map(([what, command]) => (
+      {FIRST_STEPS.slice(connected ? 1 : 0).map(([what, command]) => (
         <li key={command}>
           {what}
           <pre>{command}</pre>
@@ -185,7 +185,7 @@ export function OverviewPage(): JSX.Element {
           </div>
         </Card>
       )}
-      {groups.length > 0 ? <Worktrees {...overview} /> : <FirstSteps />}
+      {groups.length > 0 ? <Worktrees {...overview} /> : <FirstSteps {...overview} />}
       {groups.map((group) => (
         <Group key={group.name} {...group} />
       ))}

@@ -55,6 +55,28 @@ export function Card(props: { title: string; aside?: ComponentChildren; children
   );
 }
 
+/** The first few names, and how many more there are. */
+export function Chips({
+  label,
+  names,
+  most = 8,
+}: {
+  label: string;
+  names: string[];
+  most?: number;
+}): JSX.Element | null {
+  if (names.length === 0) return null;
+  return (
+    <p class="chips">
+      <span>{label}</span>
+      {names.slice(0, most).map((name) => (
+        <code key={name}>{name}</code>
+      ))}
+      {names.length > most && <span>and {names.length - most} more</span>}
+    </p>
+  );
+}
+
 export const Empty = ({ text }: { text: string }): JSX.Element => (
   <p class="empty">
     <Words text={text} />

@@ -1,18 +1,17 @@
 import { useEffect, useState } from "preact/hooks";
 
 export const linkTo = (task: string): string => `#${new URLSearchParams({ task })}`;
+export const linkToChat = (chat: string): string => `#${new URLSearchParams({ chat })}`;
 
-const taskInAddress = (): string | null => new URLSearchParams(location.hash.slice(1)).get("task");
-
-/** The task that the address names, or null for the overview. */
-export function useRoute(): string | null {
-  const [task, setTask] = useState(taskInAddress);
+/** What the address names: a `task`, a `chat`, or the list of `tasks` or `chats`. */
+export function useRoute(): URLSearchParams {
+  const [hash, setHash] = useState(location.hash);
   useEffect(() => {
     addEventListener("hashchange", () => {
-      setTask(taskInAddress());
+      setHash(location.hash);
       scrollTo(0, 0);
       document.querySelector("main")?.focus({ preventScroll: true });
     });
   }, []);
-  return task;
+  return new URLSearchParams(hash.slice(1));
 }

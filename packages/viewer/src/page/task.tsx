@@ -1,7 +1,8 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import type { TaskView } from "../model/types.ts";
+import { REPOSITORY, type TaskView } from "../model/types.ts";
 import { Brief, Lanes, PlanCard } from "./brief.tsx";
+import { TaskChats } from "./chats.tsx";
 import { Checks, Claims } from "./checks.tsx";
 import { snapshot, useAnswer } from "./data.ts";
 import { Findings } from "./findings.tsx";
@@ -99,6 +100,7 @@ export function TaskPage({ id }: { id: string }): JSX.Element {
           <Records {...task} />
         </div>
       </div>
+      {(snapshot || task.id !== REPOSITORY) && <TaskChats task={task.id} />}
       <ResumeCard task={task.id} />
     </>
   );

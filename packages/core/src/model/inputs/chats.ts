@@ -25,6 +25,7 @@ export const chatInputs = {
   /** Takes a transcript `file`, and the chat that it is a fork of. */
   importHistory: v.strictObject({ file: text, parent: maybeText }),
   takeUpHistory: v.strictObject({}),
+  nextHandoff: v.strictObject({}),
   /** Takes the `id` of a chat or a record, or `all` chats. Previews, unless `write` is set. */
   forget: v.strictObject({ id: maybeText, all: flag, write: flag }),
 };

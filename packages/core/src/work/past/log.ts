@@ -1,13 +1,26 @@
 import type { Context } from "../../ledger/context.ts";
 import type { Input } from "../../model/inputs/all.ts";
+import { chatsAtWork } from "../chats/activity.ts";
 import { findChat } from "../chats/ledger/read.ts";
+import type { ChatSummary } from "../chats/ledger/summary.ts";
 import { readableChats, type Turn, turnReader } from "../chats/turns.ts";
 import { namedLedger } from "../tasks/select.ts";
 
 /** The turns that match a query. */
+export interface LoggedChat {
+  id: string;
+  client: string;
+  /** It is in mid-turn right now. */
+  atWork: boolean;
+  /** The chat that it took over from, with that one's latest subject. */
+  from: Pick<ChatSummary, "id" | "client" | "subject"> | null;
+}
+
 export interface Log {
   /** Oldest first. */
   turns: Turn[];
+  /** Those that the turns belong to. */
+  chats: LoggedChat[];
   /** Earlier turns were left out for the limit. */
   more: boolean;
 }
@@ -15,6 +28,26 @@ export interface Log {
 const DEFAULT_LIMIT = 30;
 
 const iso = (time: string): string => new Date(time).toISOString();
+
+/** The chat that it was asked to go on from, or else the last to leave one of its tasks before it began. */
+function predecessorOf({ id, parent, began = "", tasks }: ChatSummary, all: ChatSummary[]): LoggedChat["from"] {
+  const left = (other: ChatSummary) =>
+    other.id !== id && other.tells && other.at <= began && Object.keys(tasks).some((task) => task in other.tasks);
+  const found = all.findLast((other) => (parent ? other.id === parent : left(other)));
+  return found ? { id: found.id, client: found.client, subject: found.subject } : null;
+}
+
+async function chatsOf(ctx: Context, turns: Turn[], all: ChatSummary[]): Promise<LoggedChat[]> {
+  const named = new Set(turns.map(({ chat }) => chat));
+  const chats = all.filter(({ id }) => named.has(id));
+  const busy = await chatsAtWork(ctx, chats);
+  return chats.map((chat) => ({
+    id: chat.id,
+    client: chat.client,
+    atWork: busy.includes(chat),
+    from: predecessorOf(chat, all),
+  }));
+}
 
 export async function log(ctx: Context, input: Input<"log">): Promise<Log> {
   const [since, until] = [input.since ? iso(input.since) : "", input.until ? iso(input.until) : "~"];
@@ -43,5 +76,6 @@ export async function log(ctx: Context, input: Input<"log">): Promise<Log> {
     for (const { turn } of await read(chat)) if (wanted(turn)) turns.push(turn);
     turns.sort((a, b) => (a.at < b.at ? -1 : Number(a.at > b.at)));
   }
-  return { turns: turns.slice(-limit), more: turns.length > limit };
+  const shown = turns.slice(-limit);
+  return { turns: shown, chats: await chatsOf(ctx, shown, [...all.values()]), more: turns.length > limit };
 }
