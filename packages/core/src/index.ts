@@ -14,6 +14,7 @@ export type { BundleSummary } from "./exchange/bundles/summary.ts";
 export type { Forgotten } from "./exchange/forget/forget.ts";
 export type { ImportedMarkdown } from "./exchange/markdown/import.ts";
 export type { Report } from "./exchange/reports/report.ts";
+export type { ReviewedFile, TaskDiff } from "./exchange/reports/task-diff.ts";
 export type { SecretsRedaction } from "./exchange/secrets/redact.ts";
 export type { SecretFinding, SecretScan } from "./exchange/secrets/scan.ts";
 export type { Advice } from "./hooks/advice.ts";

@@ -51,6 +51,8 @@ export function gitWorkspace(place: Place): Workspace {
       hunksSince: async (...request) => (await import("./snapshots/file-hunks.ts")).hunksSince(place, ...request),
       diff: (from, to, options) =>
         leased(async () => (await import("./snapshots/diff.ts")).diffSnapshots(place, from, to, options)),
+      diffFromCommit: (commit, to, options) =>
+        leased(async () => (await import("./snapshots/diff.ts")).diffSnapshots(place, { commit }, to, options)),
     },
     restorer: restorer(place),
     storage: storage(place),

@@ -1,5 +1,6 @@
 import { AgentpackError } from "@agentpack/core";
 import * as v from "valibot";
+import { changeOf } from "./model/change.ts";
 import { chatsOf } from "./model/chats.ts";
 import { detailOf } from "./model/detail.ts";
 import { overviewOf } from "./model/overview.ts";
@@ -36,6 +37,7 @@ export function answersOf(packs: Packs): (name: string, parameters: URLSearchPar
     handoff: async () => (await packs.at()).pack.nextHandoff(),
     overview: () => overviewOf(packs),
     task: ({ task }) => taskViewOf(packs, task),
+    change: async ({ task }) => changeOf((await packs.of(task)).pack),
     detail: async ({ task, id }) => detailOf((await packs.of(task)).pack, id),
     resume: async ({ task, preset }) => (await packs.of(task)).pack.resume({ preset }),
     search: async ({ task, query }) => (await (await packs.of(task)).pack.search({ query, limit: MAX_HITS })).hits,

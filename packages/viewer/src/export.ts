@@ -3,9 +3,11 @@ import { dirname } from "node:path";
 import type { Input, Turn } from "@agentpack/core";
 import { pathHiders } from "@agentpack/core/internal";
 import { documentOf, safeJson } from "./document.ts";
+import { changeOf } from "./model/change.ts";
 import { chatsOf } from "./model/chats.ts";
-import { detailOf, fitted } from "./model/detail.ts";
+import { detailOf } from "./model/detail.ts";
 import { type OpenPack, packsOf } from "./model/packs.ts";
+import { fitted } from "./model/patches.ts";
 import { eventsOf, rowOf, taskViewOf } from "./model/task.ts";
 import { PRESETS, REPOSITORY, type Snapshot, type TaskView } from "./model/types.ts";
 
@@ -73,7 +75,17 @@ export async function exportHtml(
     room -= JSON.stringify(details[record]).length;
   }
   const rows = (await eventsOf(pack, id)).filter(({ text }) => text).map(rowOf);
-  const snapshot: Snapshot = { exportedAt: new Date().toISOString(), task, chats, details, resumes, preset, rows };
+  const change = await changeOf(pack, undefined, MAX_DETAIL_CHARACTERS);
+  const snapshot: Snapshot = {
+    exportedAt: new Date().toISOString(),
+    task,
+    change,
+    chats,
+    details,
+    resumes,
+    preset,
+    rows,
+  };
   // The file leaves the machine.
   const { text: clean, code } = await pathHiders(here, linksTo);
   return documentOf({

@@ -1,6 +1,7 @@
 import { oneLine } from "../base/text/safe.ts";
 import { forgetExpired } from "../exchange/forget/forget.ts";
 import { readOutline } from "../ledger/outline.ts";
+import { BETWEEN_TURNS } from "../model/events/checkpoints.ts";
 import type { HappeningOf } from "../model/happenings.ts";
 import { isExpired, readChats } from "../work/chats/ledger/read.ts";
 import { closeFinished } from "../work/lifecycle/finished.ts";
@@ -87,7 +88,7 @@ export async function onStart(chat: Chat, { source, parent, prompted }: Happenin
     if (text.includes("ran out of time")) memory.skipped = [];
   });
   // Later edits are saved as changes to this.
-  await lookAtTree(chat, { summary: "At the chat's start", quiet: true });
+  await lookAtTree(chat, { summary: BETWEEN_TURNS[0], quiet: true });
   if (isNew) await chat.inTime(tidy(chat));
   return { context: text };
 }

@@ -1,3 +1,4 @@
+import { BETWEEN_TURNS } from "../model/events/checkpoints.ts";
 import { chatsAtWork } from "../work/chats/activity.ts";
 import { noteSnapshot } from "../work/chats/ledger/memory.ts";
 import { cleaned } from "../work/chats/ledger/write.ts";
@@ -84,5 +85,6 @@ export async function lookAtTree(chat: Chat, why: Occasion & { summary: string; 
 }
 
 export async function lookBeforeTurn(chat: Chat): Promise<void> {
-  if ((chat.memory.walkMs ?? 0) <= 5 * CHEAP_WALK_MS) await lookAtTree(chat, { summary: "Before a turn", quiet: true });
+  if ((chat.memory.walkMs ?? 0) <= 5 * CHEAP_WALK_MS)
+    await lookAtTree(chat, { summary: BETWEEN_TURNS[1], quiet: true });
 }

@@ -3,6 +3,7 @@ import { errno, isMissing } from "../errno.ts";
 import { byPath, foldersAbove, type RawPath, toText } from "../files/raw-path.ts";
 import { kindOf, treeComparer } from "../objects/compare.ts";
 import { buildTrees, type Leaf } from "../objects/tree.ts";
+import { commitSide } from "./commit-side.ts";
 import { contentOf, currentBytes, surveyForSnapshot } from "./content.ts";
 import { objectReader } from "./isomorphic.ts";
 import type { Layout } from "./layout.ts";
@@ -12,6 +13,8 @@ import { pairRenames } from "./renames.ts";
 interface Side extends Layout {
   /** Trees that are in memory only. */
   trees?: Map<string, Buffer>;
+  /** Reads a file that is in no snapshot. */
+  bytes?(leaf: Leaf): Promise<Buffer>;
 }
 
 async function worktreeSide(place: Place, options: DiffOptions): Promise<Side> {
@@ -38,15 +41,16 @@ function bytesInWorktree(place: Place, leaf: Leaf, maxBytes: number): Buffer {
 
 export async function diffSnapshots(
   place: Place,
-  from: string,
+  from: string | { commit: string },
   to: string | null,
   options: DiffOptions,
 ): Promise<FileDiff[]> {
   const reader = await objectReader(place);
-  const earlier = await openSnapshot(place, from, reader);
+  const earlier: Side =
+    typeof from === "string" ? await openSnapshot(place, from, reader) : await commitSide(place, from.commit, options);
   const later: Side = to === null ? await worktreeSide(place, options) : await openSnapshot(place, to, reader);
   const read = insistOn(reader);
-  const compare = treeComparer(async (oid) => later.trees?.get(oid) ?? read("tree", oid));
+  const compare = treeComparer(async (oid) => later.trees?.get(oid) ?? earlier.trees?.get(oid) ?? read("tree", oid));
   const all = await compare(earlier.files, later.files);
   const [unseenEarlier, unseenLater] = [skippedBy(earlier), skippedBy(later)];
   const differences = all.filter(
@@ -57,7 +61,7 @@ export async function diffSnapshots(
   const laterBytes = async (leaf: Leaf) =>
     to === null ? bytesInWorktree(place, leaf, options.maxFileBytes) : read("blob", leaf.oid);
 
-  const earlierBytes = (leaf: Leaf) => read("blob", leaf.oid);
+  const earlierBytes = (leaf: Leaf) => earlier.bytes?.(leaf) ?? read("blob", leaf.oid);
   const ignored = new Set([...earlier.ignored, ...later.ignored]);
 
   const diffs: FileDiff[] = [];
@@ -69,10 +73,12 @@ export async function diffSnapshots(
         : { path: toText(path), change: kindOf(difference) };
     if (ignored.has(path) || (before && ignored.has(before.path))) diff.ignored = true;
     if (patchOf) {
-      diff.patch = patchOf(
-        before && { ...before, bytes: await earlierBytes(before) },
-        after && { ...after, bytes: await laterBytes(after) },
-      );
+      const old = before && { ...before, bytes: await earlierBytes(before) };
+      const now = after && { ...after, bytes: await laterBytes(after) };
+      // A commit may hold LF where its checkout has CRLF.
+      if (earlier.bytes && old && now?.bytes.includes("\r\n") && !old.bytes.includes("\r"))
+        old.bytes = Buffer.from(old.bytes.toString("latin1").replaceAll("\n", "\r\n"), "latin1");
+      diff.patch = patchOf(old, now);
     }
     diffs.push(diff);
   }

@@ -11,6 +11,7 @@ import type {
   Plan,
   Resume,
   SourceStatus,
+  TaskDiff,
   Turn,
 } from "@agentpack/core";
 import type { Trust } from "@agentpack/core/internal";
@@ -93,6 +94,10 @@ export interface TaskView {
   events: number;
 }
 
+export interface Change extends Omit<TaskDiff, "turns"> {
+  turns: Pick<Turn, "id" | "client" | "request" | "following">[];
+}
+
 /** One record in full. */
 export interface Detail extends Row {
   reason?: string;
@@ -102,6 +107,8 @@ export interface Detail extends Row {
   output?: string;
   turn?: Turn;
   files?: FileDiff[];
+  /** Those that its hunks name. */
+  turns?: Change["turns"];
   /** Changed files for which there is no diff. */
   notCompared?: string[];
   /** What the diff is against, or why there is none. */
@@ -118,6 +125,7 @@ export interface Answers {
   handoff: NextHandoff;
   overview: Overview;
   task: TaskView;
+  change: Change;
   detail: Detail;
   resume: Resume;
   search: Found[];
@@ -136,6 +144,7 @@ export interface Question {
 export interface Snapshot {
   exportedAt: string;
   task: TaskView;
+  change: Change;
   chats: ChatsView;
   details: Record<string, Detail>;
   resumes: Record<string, Resume>;

@@ -10,11 +10,12 @@ export const snapshot: Snapshot | null = embedded ? JSON.parse(embedded) : null;
 const MAX_HITS = 30;
 
 function fromFile(
-  { task, chats, details, resumes, rows }: Snapshot,
+  { task, change, chats, details, resumes, rows }: Snapshot,
   name: keyof Answers,
   { id = "", preset, query = "", limit = 1 }: Question,
 ) {
   if (name === "task") return task;
+  if (name === "change") return change;
   if (name === "resume") return resumes[preset ?? ""];
   if (name === "chats") return { ...chats, turns: chats.turns.slice(-limit), more: chats.turns.length > limit };
   const sources = task.sources.map(({ id, path, status, summary, recordedAt: ts }) => ({

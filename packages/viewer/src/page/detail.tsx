@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import { Reviewed } from "./change.tsx";
 import { CheckFacts } from "./checks.tsx";
 import { useAnswer } from "./data.ts";
-import { Diff } from "./diff.tsx";
 import { checkLook, SOURCE } from "./looks.ts";
 import type { Opened } from "./opener.tsx";
 import { Badge, Empty, Time, Waiting, Words } from "./parts.tsx";
@@ -42,7 +42,7 @@ export function RecordDetail({ task, id }: Opened): JSX.Element {
           <Words text={remark} />
         </small>
       )}
-      <Diff key={record.id} files={files} notCompared={notCompared} />
+      <Reviewed key={record.id} turns={record.turns} files={files} notCompared={notCompared} />
     </article>
   );
 }

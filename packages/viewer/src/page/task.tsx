@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { REPOSITORY, type TaskView } from "../model/types.ts";
 import { Brief, Lanes, PlanCard } from "./brief.tsx";
+import { Changes } from "./change.tsx";
 import { TaskChats } from "./chats.tsx";
 import { Checks, Claims } from "./checks.tsx";
 import { snapshot, useAnswer } from "./data.ts";
@@ -91,6 +92,7 @@ export function TaskPage({ id }: { id: string }): JSX.Element {
           <Findings findings={task.findings} />
         </div>
       </div>
+      <Changes task={task.id} />
       <Timeline task={task.id} timeline={task.timeline} />
       <div class="columns">
         <div>

@@ -7,4 +7,6 @@ export const checkpointInputs = {
   dropCheckpoint: v.strictObject({ id: text, write: flag }),
   /** By default, the latest named checkpoint against the worktree. */
   diff: v.strictObject({ from: maybeText, to: maybeText, patch: flag }),
+  /** With a `checkpoint`, only the work that led to it. */
+  taskDiff: v.strictObject({ checkpoint: maybeText }),
 };

@@ -249,6 +249,8 @@ export interface Snapshots {
    * is never called added or removed. Throws `no-snapshot` or `damaged-snapshot`.
    */
   diff(from: string, to: string | null, options: DiffOptions): Promise<FileDiff[]>;
+  /** The same from one of the repository's commits. Throws `no-snapshot` if that is not here. */
+  diffFromCommit?(commit: string, to: string | null, options: DiffOptions): Promise<FileDiff[]>;
   /** Stores a snapshot that holds this one file, and gives its id. */
   keepFile(path: string, bytes: Uint8Array): Promise<string>;
   /**

@@ -1,3 +1,4 @@
+import type { TaskDiff } from "../../exchange/reports/task-diff.ts";
 import type { Input } from "../../model/inputs/all.ts";
 import type { CheckpointDiff } from "../../work/checkpoints/diff.ts";
 import type { Dropped } from "../../work/checkpoints/drop.ts";
@@ -10,6 +11,8 @@ export interface CheckpointMethods {
   /** Withdraws a named checkpoint and frees its files. Without `write`, a preview. */
   dropCheckpoint(input: Input<"dropCheckpoint">): Promise<Dropped>;
   diff(input?: Input<"diff">): Promise<CheckpointDiff>;
+  /** All of a task's own work, with the turn behind each hunk and the green that it bought. */
+  taskDiff(input?: Input<"taskDiff">): Promise<TaskDiff>;
 }
 
 export const checkpointUseCases: UseCases<CheckpointMethods> = {
@@ -17,4 +20,5 @@ export const checkpointUseCases: UseCases<CheckpointMethods> = {
   listCheckpoints: async () => (await import("../../work/checkpoints/records.ts")).listCheckpoints,
   dropCheckpoint: async () => (await import("../../work/checkpoints/drop.ts")).dropCheckpoint,
   diff: async () => (await import("../../work/checkpoints/diff.ts")).diff,
+  taskDiff: async () => (await import("../../exchange/reports/task-diff.ts")).taskDiff,
 };

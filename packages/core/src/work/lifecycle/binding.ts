@@ -6,7 +6,10 @@ import type { Writer } from "../../ledger/write.ts";
 import type { Task } from "../../model/folds/task.ts";
 import type { GitHead } from "../../model/ports/workspace.ts";
 import { isInProgress } from "../../model/transitions.ts";
+import { automaticCheckpoint } from "../checkpoints/automatic.ts";
 import { taskChanges } from "../tasks/changes.ts";
+import { loadTask } from "../tasks/select.ts";
+import { hasTheFiles } from "../tasks/whereabouts.ts";
 
 /** What a worktree looks like as it takes a task. The task's changes are counted from here. */
 export interface Baseline extends GitHead {
@@ -28,8 +31,14 @@ export async function baselineOf(ctx: Context): Promise<Baseline> {
   return { ...(await ctx.workspace.repository.head()), fingerprint: await savedFingerprint(ctx) };
 }
 
+/** For a task that is about to be put aside or closed. It keeps the files too, since later ones are other work. */
 export async function changesSoFar(ctx: Context, id: string): Promise<string[] | undefined> {
-  return (await taskChanges(ctx, id, (await readOutline(ctx, id)).events)) ?? undefined;
+  const changed = await taskChanges(ctx, id, (await readOutline(ctx, id)).events);
+  const task = changed?.length ? await loadTask(ctx, id) : null;
+  // An automatic task shares its worktree, and its hooks have saved each of its edits.
+  if (task && !task.passport.automatic && (await hasTheFiles(ctx, task)))
+    await automaticCheckpoint(ctx, id, "task end", "As the task left the files");
+  return changed ?? undefined;
 }
 
 /** The path of another worktree that still exists and has this task as its current one. */

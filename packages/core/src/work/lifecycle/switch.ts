@@ -2,10 +2,12 @@ import { oneLine } from "../../base/text/safe.ts";
 import type { Context } from "../../ledger/context.ts";
 import { taskProjection } from "../../ledger/views/task.ts";
 import { firstAttempt, write } from "../../ledger/write.ts";
+import { BASELINE } from "../../model/events/checkpoints.ts";
 import type { Task } from "../../model/folds/task.ts";
 import type { Input } from "../../model/inputs/all.ts";
 import type { TaskStatus } from "../../model/passport.ts";
 import { isInProgress, route } from "../../model/transitions.ts";
+import { automaticCheckpoint } from "../checkpoints/automatic.ts";
 import { currentTask, findTask } from "../tasks/select.ts";
 import { addAll, putAside, stepsThrough } from "../tasks/steps.ts";
 import { baselineOf, changesSoFar, currentElsewhere, refuseElsewhere, refuseSecondTask, release } from "./binding.ts";
@@ -53,6 +55,7 @@ async function takeUp(
     return addAll(writer, id, [...drafts, { type: "task-held", ...baseline }]);
   });
 
+  if (before !== id) await automaticCheckpoint(ctx, id, BASELINE, "As the task found the files");
   const result = await passportResult(ctx, id);
   if (!parked) return result;
   const message = `Parked "${oneLine(parked.passport.title, 80)}" first. Its edits are still in the worktree.`;

@@ -114,7 +114,7 @@ export async function heldChanges(
 }
 
 /** What other tasks' chats have edited in this worktree since the time `ts`. */
-async function editedByOthers(ctx: Context, id: string, ts: string): Promise<Set<string>> {
+export async function editedByOthers(ctx: Context, id: LedgerId, ts: string): Promise<Set<string>> {
   const others = (await loadTasks(ctx)).filter((task) => task.passport.id !== id && task.holder === ctx.store.worktree);
   return new Set(others.flatMap(({ files = {} }) => Object.keys(files).filter((path) => (files[path] ?? "") >= ts)));
 }

@@ -25,6 +25,10 @@ export async function whereabouts(ctx: Context, { passport, boundAt }: Task, git
 /** What happens in the worktree then is not the task's business. */
 export const isAway = (where: Whereabouts): boolean => where === "left" || where === "merged";
 
+/** Whether this worktree's files are the task's at this moment. */
+export const hasTheFiles = async (ctx: Context, task: Task): Promise<boolean> =>
+  task.held && !task.passport.closedAt && task.holder === ctx.store.worktree && !isAway(await whereabouts(ctx, task));
+
 /** Moves a task to the branch that was made or renamed from its own. */
 export async function follow(ctx: Context, task: Task): Promise<Whereabouts> {
   const { branch, head } = await ctx.workspace.repository.head();

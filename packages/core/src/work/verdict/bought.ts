@@ -11,6 +11,9 @@ export interface BoughtGreen {
   kind: Bought["kind"];
   /** The ids of the earlier run, and of the one that showed it. */
   evidence: [before: string, after: string];
+  /** The files that bought it, and the tests that failed or the scripts as they were. */
+  paths: string[];
+  names: string[];
   /** One safe line. */
   message: string;
   /** The task took away a test that failed, so the pass does not answer that failure. */
@@ -74,6 +77,8 @@ export function stillBought(all: JudgedRun[], { worktree, changes }: Grounds): B
       .map((bought) => ({
         kind: bought.kind,
         evidence: [bought.since, run.event.id] as BoughtGreen["evidence"],
+        paths: bought.paths ?? [],
+        names: bought.kind === "script" ? `${bought.was}`.split("; ") : (bought.tests ?? []),
         message: describeBought(bought, run.event.id),
         unproven: dropsFailure(bought, runs.slice(at + 1), changes),
       })),

@@ -67,7 +67,11 @@ export function retentionOf(ledgers: LedgerEvent[][], { now, keepAuto, worktrees
     const closed = events.some(
       (event) => isEvent(event, "task-moved") && ["completed", "abandoned"].includes(event.to),
     );
-    if (!closed) need(saved.find(({ tool }) => tool === BASELINE)?.snapshot, "baseline");
+    // A task's whole change lies between the files as it found them and as it left them, each time.
+    for (const bound of saved.filter(({ tool }, at) => tool === BASELINE || saved[at + 1]?.tool === BASELINE)) {
+      if (!closed) need(bound.snapshot, "baseline");
+      else if (keepAuto > 0) recent.push(bound);
+    }
     for (const worktree of new Set(events.map(worktreeOf))) {
       const here = saved.filter((event) => worktreeOf(event) === worktree);
       if (worktrees.includes(worktree)) need(here.at(-1)?.snapshot, "last");
