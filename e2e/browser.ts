@@ -7,8 +7,8 @@ let launched: ReturnType<typeof launchChromium> | undefined;
 afterAll(async () => (await launched)?.close());
 
 /** Starts `agentpack ui`, and gives its address. */
-export async function serve(repo) {
-  const server = repo.start(["ui", "--json"]);
+export async function serve(repo, ...flags) {
+  const server = repo.start(["ui", "--json", ...flags]);
   onTestFinished(() => void server.kill("SIGKILL"));
   return { server, url: JSON.parse((await once(server.stdout, "data"))[0]).url };
 }

@@ -60,6 +60,21 @@ test("a task is judged against its own worktree, and a reported pass proves noth
   expect(await level(id)).toBe("unproven");
 });
 
+test("finished work keeps its verdict, and closing does not make a stale pass good", async () => {
+  const repo = project();
+  const closed = (title, late) => {
+    const { id } = repo.json("task", "start", title).passport;
+    repo.ok("run", "--family", "test", "--", "node", "-e", "0");
+    repo.write(late);
+    repo.ok("task", "close");
+    return id;
+  };
+  const [good, stale] = [closed("Good", {}), closed("Stale", { "a.js": "edited" })];
+  expect(repo.ok("status", "--task", good)).toContain("fresh when the task ended");
+  repo.remove("a.js");
+  expect(repo.json("status", "--task", stale).verdicts[0].state).toBe("stale");
+});
+
 test("neither a failed verification nor a damaged line leaves a pass looking proven", async () => {
   const repo = project();
   const { id } = repo.json("task", "start", "Fix it").passport;

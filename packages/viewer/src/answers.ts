@@ -1,15 +1,13 @@
 import { AgentpackError } from "@agentpack/core";
 import * as v from "valibot";
 import { changeOf } from "./model/change.ts";
-import { chatsOf } from "./model/chats.ts";
+import { chatsOf, titlesOf } from "./model/chats.ts";
 import { detailOf } from "./model/detail.ts";
 import { overviewOf } from "./model/overview.ts";
 import type { Packs } from "./model/packs.ts";
 import { taskViewOf } from "./model/task.ts";
-import { type Answers, PRESETS, REPOSITORY } from "./model/types.ts";
+import { type Answers, MAX_HITS, PRESETS, REPOSITORY } from "./model/types.ts";
 import { versionOf } from "./model/version.ts";
-
-const MAX_HITS = 30;
 
 const questionSchema = v.object({
   task: v.optional(v.string(), REPOSITORY),
@@ -40,7 +38,11 @@ export function answersOf(packs: Packs): (name: string, parameters: URLSearchPar
     change: async ({ task }) => changeOf((await packs.of(task)).pack),
     detail: async ({ task, id }) => detailOf((await packs.of(task)).pack, id),
     resume: async ({ task, preset }) => (await packs.of(task)).pack.resume({ preset }),
-    search: async ({ task, query }) => (await (await packs.of(task)).pack.search({ query, limit: MAX_HITS })).hits,
+    async search({ task, query }) {
+      const { pack } = await packs.of(task);
+      const { hits } = await pack.search({ query, limit: MAX_HITS + 1 });
+      return { hits: hits.slice(0, MAX_HITS), titles: await titlesOf(pack, hits), more: hits.length > MAX_HITS };
+    },
   };
   return (name, parameters) => {
     if (!Object.hasOwn(answerer, name)) return undefined;

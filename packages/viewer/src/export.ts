@@ -6,7 +6,7 @@ import { documentOf, safeJson } from "./document.ts";
 import { changeOf } from "./model/change.ts";
 import { chatsOf } from "./model/chats.ts";
 import { detailOf } from "./model/detail.ts";
-import { type OpenPack, packsOf } from "./model/packs.ts";
+import { type OpenPack, packsOf, unless } from "./model/packs.ts";
 import { fitted } from "./model/patches.ts";
 import { eventsOf, rowOf, taskViewOf } from "./model/task.ts";
 import { PRESETS, REPOSITORY, type Snapshot, type TaskView } from "./model/types.ts";
@@ -17,11 +17,11 @@ const MAX_DETAIL_CHARACTERS = 4 << 20;
 const MAX_RECORD_CHARACTERS = 200_000;
 
 /** What a reviewer opens first comes first: the checks, stale conclusions, then the timeline from its end. */
-function worthOpening({ checks, sources, timeline }: TaskView, turns: Turn[]): string[] {
+function worthOpening({ checks, sources, timeline, records }: TaskView, turns: Turn[]): string[] {
   const stale = sources.filter(({ status }) => status === "changed").slice(0, 20);
   const points = timeline.filter(({ kind }) => kind !== "automatic").reverse();
   const edits = turns.filter(({ files }) => files.length > 0).reverse();
-  const all = [...checks, ...stale, ...points, ...edits, ...timeline.toReversed()];
+  const all = [...checks, ...stale, ...records.decision.latest, ...points, ...edits, ...timeline.toReversed()];
   return [...new Set(all.map(({ id }) => id))].slice(0, MAX_DETAILS);
 }
 
@@ -65,9 +65,13 @@ export async function exportHtml(
 
   const details: Snapshot["details"] = {};
   let room = MAX_DETAIL_CHARACTERS;
-  for (const record of worthOpening(task, turns)) {
+  const wanted = new Set(worthOpening(task, turns));
+  for (const record of wanted) {
     if (room <= 0) break;
-    const { files = [], ...detail } = await detailOf(pack, record);
+    const found = await unless("unknown-id", detailOf(pack, record));
+    if (!found) continue;
+    const { files = [], ...detail } = found;
+    for (const { label, id } of detail.related ?? []) if (label === "Evidence") wanted.add(id);
     details[record] = {
       ...detail,
       files: fitted(files, `agentpack show ${record}`, Math.min(room, MAX_RECORD_CHARACTERS)),

@@ -86,7 +86,12 @@ async function taskFindings(
 }
 
 /** A `thorough` look also reports what would only be noise in a resume. `choose` gives the ledger that is meant. */
-export async function readSituation(ctx: Context, thorough = false, choose = selectLedger): Promise<Situation> {
+export async function readSituation(
+  ctx: Context,
+  thorough = false,
+  choose = selectLedger,
+  asEnded = false,
+): Promise<Situation> {
   const gitState = early(ctx.workspace.repository.state());
   const pointerFindings: Finding[] = [];
   const warn = (finding: Finding) =>
@@ -104,7 +109,7 @@ export async function readSituation(ctx: Context, thorough = false, choose = sel
   const cache = await loadView(ctx, sourcesProjection);
   const passport = task && (await asShown(ctx, task.state));
   const sources = await checkSources(ctx, [...cache.state.values()], scan);
-  const standing = await readStanding(ctx, ledger, scan, gitState, ledgers[0]);
+  const standing = await readStanding(ctx, ledger, scan, gitState, ledgers[0], asEnded);
   const others = (await loadTasks(ctx)).filter((other) => other.passport.id !== ledger);
   const over = await finishedTasks(ctx, others, await gitState);
   const situation = {

@@ -22,12 +22,12 @@ const changedFiles = ({ changedSince: paths }: Evidence): string =>
 function doubtOf({ passport, root, git }: Status): string | null {
   if (!passport) return null;
   if (passport.verification.status === "failed") return "the task's verification failed";
+  if (passport.closedAt) return null;
   if (passport.worktree !== root) return "these are another worktree's files: the task's own is gone";
   return passport.branch && passport.branch !== git.branch ? `these are not the files of ${passport.branch}` : null;
 }
 
-/** Words for what the pack has judged. Proven are only tests that would verify the task on closing. */
-export function trustOf(status: Status): Trust {
+function trustInVerdicts(status: Status): Trust {
   const { verdicts, claims, unproven } = status;
   const testsFirst = [...verdicts.filter(({ family }) => family === "test"), ...verdicts];
   const contradicted = claims.find(({ verdict, outcome }) => verdict === "contradicted" && outcome === "passed");
@@ -56,11 +56,24 @@ export function trustOf(status: Status): Trust {
   const others = verdicts.some(({ state }) => state !== "passed") ? " Other checks are unproven." : "";
   const since = passed.some(({ docsOnly }) => docsOnly) ? "only documentation" : "no file";
   const bought = verdicts.flatMap(({ bought }) => bought.map(({ message }) => ` ${message}`)).join("");
-  const detail = `${passed.map(commandOf).join(", ")} passed, and ${since} has changed since.${others}${bought}`;
+  const ended = Boolean(status.passport?.closedAt);
+  const on = ended ? " on the files that the task ended with" : `, and ${since} has changed since`;
+  const detail = `${passed.map(commandOf).join(", ")} passed${on}.${others}${bought}`;
   const doubt = doubtOf(status);
   if (doubt) return { level: "unproven", headline: "Not proven", detail: `${detail} But ${doubt}.` };
   const tested = passed.some(({ family }) => family === "test");
   return tested
-    ? { level: "proven", headline: "Tests pass on these files", detail }
+    ? { level: "proven", headline: ended ? "Tests passed when it ended" : "Tests pass on these files", detail }
     : { level: "unproven", headline: "No test was run", detail };
+}
+
+/** Words for what the pack has judged. Proven are only tests that would verify the task on closing. */
+export function trustOf(status: Status): Trust {
+  if (status.passport?.status === "abandoned")
+    return { level: "unproven", headline: "Abandoned", detail: status.closedBecause ?? "No reason was given." };
+  const trust = trustInVerdicts(status);
+  const failed = status.checks.filter(({ family, outcome }) => family === "other" && outcome === "failed");
+  if (failed.length === 0) return trust;
+  const detail = `${failed.map(commandOf).join(", ")} failed. ${trust.detail}`;
+  return status.verdicts.length > 0 ? { ...trust, detail } : { level: "failed", headline: "A check failed", detail };
 }

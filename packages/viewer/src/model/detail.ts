@@ -1,5 +1,13 @@
-import { AgentpackError, type Checkpoint, type Pack, type ShownTurn, type SourceStatus } from "@agentpack/core";
+import {
+  AgentpackError,
+  type Checkpoint,
+  type Pack,
+  type ReplayedEvent,
+  type ShownTurn,
+  type SourceStatus,
+} from "@agentpack/core";
 import { changeOf } from "./change.ts";
+import { unless } from "./packs.ts";
 import { cut, filesIn, fitted, MAX_SHOWN } from "./patches.ts";
 import type { Detail } from "./types.ts";
 
@@ -32,6 +40,19 @@ const ofTurn = ({ diff, notCompared, ...turn }: ShownTurn): Partial<Detail> => (
   files: fitted(diff, `agentpack show ${turn.id}`),
 });
 
+const texts = (value: unknown): string[] => [value].flat().filter((one) => typeof one === "string");
+
+async function relatedTo(pack: Pack, { evidence, supersedes }: ReplayedEvent): Promise<Detail["related"]> {
+  const related: Detail["related"] = [];
+  for (const [label, ids] of Object.entries({ Evidence: evidence, Replaces: supersedes })) {
+    for (const id of texts(ids)) {
+      const shown = await unless("unknown-id", pack.show({ id }));
+      related.push({ label, id, text: shown?.event.text ?? `${id}, which is not in this pack` });
+    }
+  }
+  return related;
+}
+
 export async function detailOf(pack: Pack, typed: string): Promise<Detail> {
   const { event, evidence, output, patch, source, checkpoint, turn } = await pack.show({ id: typed });
   const { id, ts, type, text = "", role, reason, withdrawnBy } = event;
@@ -39,6 +60,9 @@ export async function detailOf(pack: Pack, typed: string): Promise<Detail> {
     ...{ id, ts, type, text, role, evidence, source },
     reason: typeof reason === "string" ? reason : undefined,
     withdrawn: Boolean(withdrawnBy),
+    about: texts(event.files),
+    related: await relatedTo(pack, event),
+    remark: type === "dead-end" ? "No diff was kept of this attempt." : undefined,
     output: output && cut(output, MAX_SHOWN, `show ${id}`),
     ...(patch && { files: fitted(filesIn(patch), `agentpack show ${id}`), remark: "What was tried" }),
     ...(turn && ofTurn(turn)),

@@ -5,18 +5,19 @@ import { type Packs, unless } from "./packs.ts";
 import type { Overview, TaskCard } from "./types.ts";
 
 /** Checking a task costs a look at its worktree, so of those that are put aside only the latest get one. */
-const CHECKED = { parked: 12, completed: 6, abandoned: 0 } as Partial<Record<TaskSummary["status"], number>>;
+const CHECKED = { parked: 12, completed: 12 } as Partial<Record<TaskSummary["status"], number>>;
 
 async function detailsOf(packs: Packs, id: string, tasks: TaskSummary[]): Promise<TaskCard["details"]> {
   const { pack } = await packs.of(id);
   const status = await pack.status();
   if (!status.passport) return undefined;
-  const { nextActions, blockedReason, verification, writeScope } = status.passport;
+  const { nextActions, blockedReason, verification, writeScope, closedAt } = status.passport;
   const steps = (await unless("no-plan", pack.plan()))?.plan.steps;
   const done = steps?.filter((step) => step.status === "completed").length ?? 0;
   const judged = {
     trust: trustOf(status),
-    findings: withTitles(status.findings, tasks),
+    // What has gone stale in the repository since is nothing to a closed task.
+    findings: withTitles(status.findings, tasks).filter(({ code }) => !closedAt || code === "bought-green"),
     steps: steps ? { done, total: steps.length } : null,
   };
   return { next: nextActions[0], blockedReason, verification, writeScope, ...judged };

@@ -21,6 +21,8 @@ import type { Trust } from "@agentpack/core/internal";
 /** Stands for the work outside any task, where a task's id is expected. */
 export const REPOSITORY = "repository";
 
+export const MAX_HITS = 30;
+
 export const PRESETS = ["quick", "chat", "agent", "deep"] as const satisfies Input<"resume">["preset"][];
 
 export interface TaskCard {
@@ -102,6 +104,9 @@ export interface Change extends Omit<TaskDiff, "turns"> {
 export interface Detail extends Row {
   reason?: string;
   withdrawn: boolean;
+  /** The files that a decision or dead end is about, and the records that it names. */
+  about?: string[];
+  related?: { label: string; id: string; text: string }[];
   evidence?: Evidence;
   source?: SourceStatus;
   output?: string;
@@ -128,7 +133,8 @@ export interface Answers {
   change: Change;
   detail: Detail;
   resume: Resume;
-  search: Found[];
+  /** With the titles of the hits' tasks. `more` says that the list is cut. */
+  search: { hits: Found[]; titles: Record<string, string>; more: boolean };
 }
 
 export interface Question {

@@ -14,7 +14,7 @@ const rankOf = (check: Evidence): number => ["bad", "warn", "plain", "good"].ind
 
 /** What the badge leaves unsaid, and the files that made it stale. */
 export function CheckFacts({ check }: { check: Evidence }): JSX.Element {
-  const { family, outcome, freshness, changedSince, why, dir, origin, partial, exitCode, docsOnly } = check;
+  const { family, outcome, freshness, changedSince, why, dir, origin, partial, exitCode, docsOnly, atEnd } = check;
   const facts = [
     `${family} ${outcome === "unknown" ? "had no clear outcome" : outcome}`,
     why ?? (outcome === "failed" && exitCode !== null && `exit ${exitCode}`),
@@ -22,7 +22,7 @@ export function CheckFacts({ check }: { check: Evidence }): JSX.Element {
     partial,
     ORIGINS[origin],
     {
-      fresh: "on these files",
+      fresh: atEnd ? "on the files that the task ended with" : "on these files",
       unknown: "not bound to any files",
       stale: changedSince.length === 0 && "on other content",
     }[freshness],

@@ -1,13 +1,11 @@
 import { createContext } from "preact";
 import { useContext, useEffect, useState } from "preact/hooks";
-import type { Answers, Question, Snapshot } from "../model/types.ts";
+import { type Answers, MAX_HITS, type Question, type Snapshot } from "../model/types.ts";
 
 const embedded = document.getElementById("snapshot")?.textContent;
 
 /** Set in an exported file, which has no server to ask. */
 export const snapshot: Snapshot | null = embedded ? JSON.parse(embedded) : null;
-
-const MAX_HITS = 30;
 
 function fromFile(
   { task, change, chats, details, resumes, rows }: Snapshot,
@@ -32,10 +30,11 @@ function fromFile(
   if (name === "search") {
     const words = query.toLowerCase().split(/\s+/);
     const found = all.filter(({ text }) => words.every((word) => text.toLowerCase().includes(word)));
-    return found
+    const hits = found
       .slice(-MAX_HITS)
       .reverse()
       .map((row) => ({ ...row, task: task.id }));
+    return { hits, titles: {}, more: found.length > MAX_HITS };
   }
   const row = all.find((one) => one.id === id);
   const remark =
@@ -47,11 +46,13 @@ function fromFile(
   return details[id] ?? { ...row, withdrawn: false, remark };
 }
 
+const SILENT = "The server does not answer. See that `agentpack ui` still runs.";
+
 async function ask<Name extends keyof Answers>(name: Name, question: Question = {}): Promise<Answers[Name]> {
   if (snapshot) return fromFile(snapshot, name, question) as Answers[Name];
   const parameters = new URLSearchParams(location.search);
   for (const [key, value] of Object.entries(question)) if (value !== undefined) parameters.set(key, `${value}`);
-  const response = await fetch(`/api/${name}?${parameters}`);
+  const response = await fetch(`/api/${name}?${parameters}`).catch(() => Promise.reject(new Error(SILENT)));
   if (response.status === 403) throw new Error("The viewer was started anew. Open the address that it printed.");
   const body = await response.json();
   if (!response.ok) throw new Error(`${body.error.message} ${body.error.hint}`);
@@ -80,7 +81,12 @@ export function useAnswer<Name extends keyof Answers>(
         const value = wanted ? await ask(name, { ...question, limit }) : undefined;
         if (wanted) setState({ key, value });
       } catch (error) {
-        if (wanted) setState({ key, error: (error as Error).message });
+        if (wanted)
+          setState((last) =>
+            last.key === key && last.value && (error as Error).message === SILENT
+              ? last
+              : { key, error: (error as Error).message },
+          );
       }
     });
     return () => {
@@ -96,23 +102,32 @@ const REST_FACTOR = 4;
 const MAX_PAUSE_MS = 5000;
 const PATIENCE_MS = 3000;
 
-/** Follows the pack's version. `lostAt` is when the server last answered, once it no longer does. */
-export function useLive(): { version: string | null; lostAt?: Date } {
-  const [live, setLive] = useState<{ version: string | null; lostAt?: Date }>({ version: snapshot && "file" });
+interface Live {
+  version: string | null;
+  /** Why the server no longer answers, and when it last did. */
+  lost?: { cause: string; at: Date };
+}
+
+/** Follows the pack's version. */
+export function useLive(): Live {
+  const [live, setLive] = useState<Live>({ version: snapshot && "file" });
   useEffect(() => {
     let answeredAt = new Date();
     let usualMs = 0;
-    const lose = () => setLive(({ version }) => ({ version: version ?? "unknown", lostAt: answeredAt }));
+    // What was asked while the server refused has to be asked again, even if the pack is as before.
+    let refusals = 0;
+    const lose = (cause: string) => setLive(({ version }) => ({ version, lost: { cause, at: answeredAt } }));
     async function follow() {
       const began = Date.now();
       // A server that was suspended neither answers nor fails.
-      const overdue = setTimeout(lose, PATIENCE_MS + usualMs);
+      const overdue = setTimeout(() => lose(SILENT), PATIENCE_MS + usualMs);
       try {
-        const version = await ask("version");
+        const version = `${await ask("version")} ${refusals}`;
         answeredAt = new Date();
-        setLive((known) => (known.version === version && !known.lostAt ? known : { version }));
-      } catch {
-        lose();
+        setLive((known) => (known.version === version && !known.lost ? known : { version }));
+      } catch (error) {
+        refusals++;
+        lose((error as Error).message);
       }
       clearTimeout(overdue);
       // One slow answer says nothing about the worktree's size.

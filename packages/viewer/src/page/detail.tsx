@@ -1,18 +1,18 @@
 import type { JSX } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { Reviewed } from "./change.tsx";
 import { CheckFacts } from "./checks.tsx";
 import { useAnswer } from "./data.ts";
 import { checkLook, SOURCE } from "./looks.ts";
-import type { Opened } from "./opener.tsx";
-import { Badge, Empty, Time, Waiting, Words } from "./parts.tsx";
+import { type Opened, Opener } from "./opener.tsx";
+import { Badge, Chips, Empty, Time, Waiting, Words } from "./parts.tsx";
 import { requestOf, TurnFacts } from "./turn.tsx";
 
 export function RecordDetail({ task, id }: Opened): JSX.Element {
   const { value: record, error } = useAnswer("detail", { task, id });
   if (!record) return <Waiting error={error} />;
   const { type, ts, role, text, reason, withdrawn, evidence, source, output, files = [], remark } = record;
-  const { turn, notCompared } = record;
+  const { turn, notCompared, about = [], related = [] } = record;
   const [look, word] = evidence ? checkLook(evidence) : source ? [SOURCE[source.status], source.status] : [];
   return (
     <article class="detail">
@@ -33,6 +33,15 @@ export function RecordDetail({ task, id }: Opened): JSX.Element {
           <b>Why</b> {reason}
         </p>
       )}
+      <Chips label="Files" names={about} most={about.length} />
+      {related.map((other) => (
+        <p key={other.id}>
+          <b>{other.label}</b>{" "}
+          <Opener task={task} id={other.id}>
+            <span class="text link">{other.text}</span>
+          </Opener>
+        </p>
+      ))}
       {evidence && <CheckFacts check={evidence} />}
       {source?.snippet && <pre>{source.snippet}</pre>}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to scroll it */}
@@ -49,7 +58,12 @@ export function RecordDetail({ task, id }: Opened): JSX.Element {
 
 export function RecordDialog({ onClose, ...record }: Opened & { onClose(): void }): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
-  useEffect(() => dialog.current?.showModal(), []);
+  useLayoutEffect(() => {
+    const shown = dialog.current;
+    shown?.showModal();
+    // Only closing gives the focus back to where it came from.
+    return () => shown?.close();
+  }, []);
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: Escape closes a dialog by itself
     <dialog
@@ -62,7 +76,7 @@ export function RecordDialog({ onClose, ...record }: Opened & { onClose(): void 
         <button type="button" class="close" onClick={() => dialog.current?.close()}>
           Close
         </button>
-        <RecordDetail {...record} />
+        <RecordDetail key={record.id} {...record} />
       </div>
     </dialog>
   );

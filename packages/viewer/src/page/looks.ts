@@ -73,6 +73,6 @@ export const POINT: Record<PointKind, { look: Look; name: string; lane: number }
 export function checkLook({ outcome, freshness, docsOnly, partial }: Evidence): [Look, string] {
   if (outcome === "failed") return [BAD, "failed"];
   if (outcome === "unknown") return [UNKNOWN, "no outcome"];
-  if (freshness === "fresh" || docsOnly) return partial ? [VERDICT.partial, "partial"] : [GOOD, "fresh"];
+  if (freshness === "fresh" || docsOnly) return partial ? [VERDICT.partial, "partial"] : [GOOD, "passed"];
   return freshness === "stale" ? [STALE, "stale"] : [UNKNOWN, "unbound"];
 }

@@ -1,21 +1,32 @@
 import { type JSX, render } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { ChatsPage } from "./chats.tsx";
 import { snapshot, useLive, Version } from "./data.ts";
 import { RecordDialog } from "./detail.tsx";
-import { type Opened, OpenRecord } from "./opener.tsx";
+import { OpenRecord } from "./opener.tsx";
 import { OverviewPage } from "./overview.tsx";
-import { Badge, Icon, stampOf } from "./parts.tsx";
-import { useRoute } from "./route.ts";
+import { Badge, Icon, stampOf, Words } from "./parts.tsx";
+import { useOpened, useRoute } from "./route.ts";
 import { Search } from "./search.tsx";
 import { TaskPage } from "./task.tsx";
 
+/** A browser may refuse storage. The choice then lasts as long as the page. */
+function storedTheme(chosen?: string): string | undefined {
+  try {
+    if (chosen) localStorage.setItem("agentpack-theme", chosen);
+    return localStorage.getItem("agentpack-theme") ?? undefined;
+  } catch {
+    return chosen;
+  }
+}
+
 function Theme(): JSX.Element {
-  const [dark, setDark] = useState(matchMedia("(prefers-color-scheme: dark)").matches);
-  const flip = () => {
-    document.documentElement.dataset.theme = dark ? "light" : "dark";
-    setDark(!dark);
-  };
+  const [theme, setTheme] = useState(() => storedTheme());
+  const dark = theme ? theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  useLayoutEffect(() => {
+    if (theme) document.documentElement.dataset.theme = theme;
+  }, [theme]);
+  const flip = () => setTheme(storedTheme(dark ? "light" : "dark"));
   return (
     <button type="button" class="quiet" onClick={flip} aria-label={`Use the ${dark ? "light" : "dark"} theme`}>
       <Icon shape="half" />
@@ -24,11 +35,11 @@ function Theme(): JSX.Element {
 }
 
 function App(): JSX.Element {
-  const { version, lostAt } = useLive();
+  const { version, lost } = useLive();
   const route = useRoute();
   const chat = route.get("chat") ?? undefined;
   const task = snapshot?.task.id ?? route.get("task");
-  const [opened, setOpened] = useState<Opened | null>(null);
+  const { opened, open, close } = useOpened();
   const brand = (
     <>
       <span class="logo">
@@ -39,7 +50,7 @@ function App(): JSX.Element {
   );
   return (
     <Version.Provider value={version}>
-      <OpenRecord.Provider value={setOpened}>
+      <OpenRecord.Provider value={open}>
         <header class="top">
           {snapshot ? (
             <span class="brand">{brand}</span>
@@ -61,20 +72,18 @@ function App(): JSX.Element {
           <Search task={task} />
           <span class="liveness" role="status">
             {snapshot && <Badge look={["plain", "clock"]}>As of {stampOf(snapshot.exportedAt)}</Badge>}
-            {!snapshot && (
-              <Badge look={lostAt ? ["bad", "alert"] : ["good", "dot"]}>{lostAt ? "Not live" : "Live"}</Badge>
-            )}
+            {!snapshot && <Badge look={lost ? ["bad", "alert"] : ["good", "dot"]}>{lost ? "Not live" : "Live"}</Badge>}
           </span>
           <Theme />
         </header>
         <main tabIndex={-1}>
-          {lostAt && (
+          {lost && (
             <p class="notice bad" role="alert">
-              The server does not answer. This is how things stood at {lostAt.toLocaleTimeString()}, and it may no
-              longer hold. See that <code>agentpack ui</code> still runs.
+              <Words text={lost.cause} />
+              {version && ` This is how things stood at ${lost.at.toLocaleTimeString()}, and it may no longer hold.`}
             </p>
           )}
-          {task ? (
+          {lost && !version ? null : task ? (
             <TaskPage key={task} id={task} />
           ) : route.has("tasks") ? (
             <OverviewPage />
@@ -82,7 +91,7 @@ function App(): JSX.Element {
             <ChatsPage key={chat} chat={chat} asked={Boolean(chat) || route.has("chats")} />
           )}
         </main>
-        {opened && <RecordDialog {...opened} onClose={() => setOpened(null)} />}
+        {opened && <RecordDialog {...opened} onClose={close} />}
       </OpenRecord.Provider>
     </Version.Provider>
   );

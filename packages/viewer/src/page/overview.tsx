@@ -63,9 +63,15 @@ function TaskRow({ id, title, status, updatedAt, branch, worktree, details }: Ta
             <b>Next</b> {details.next}
           </p>
         )}
-        {closed && details && (
+        {details?.verification.status === "failed" && (
+          <p class="line">
+            <b>Rejected</b> {details.verification.summary || "No reason was given."}
+          </p>
+        )}
+        {status === "completed" && details && (
           <p class="line">
             <b>Verification</b> {details.verification.status} on closing
+            {details.verification.summary && `: ${details.verification.summary}`}
           </p>
         )}
       </div>

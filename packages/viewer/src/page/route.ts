@@ -1,4 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
+import type { Opened } from "./opener.tsx";
 
 export const linkTo = (task: string): string => `#${new URLSearchParams({ task })}`;
 export const linkToChat = (chat: string): string => `#${new URLSearchParams({ chat })}`;
@@ -14,4 +15,18 @@ export function useRoute(): URLSearchParams {
     });
   }, []);
   return new URLSearchParams(hash.slice(1));
+}
+
+/** The record in the dialog. It is an entry of the browser's history, so Back closes it. */
+export function useOpened(): { opened?: Opened; open(record: Opened): void; close(): void } {
+  const [opened, setOpened] = useState<Opened | undefined>(history.state?.record);
+  useEffect(() => addEventListener("popstate", () => setOpened(history.state?.record)), []);
+  return {
+    opened,
+    open(record) {
+      history.pushState({ record, depth: (history.state?.depth ?? 0) + 1 }, "");
+      setOpened(record);
+    },
+    close: () => history.state?.depth && history.go(-history.state.depth),
+  };
 }

@@ -4,29 +4,37 @@ import { REPOSITORY } from "../model/types.ts";
 import { useAnswer } from "./data.ts";
 import { Opener } from "./opener.tsx";
 import { Empty, Icon, Time, Waiting } from "./parts.tsx";
+import { linkTo } from "./route.ts";
 
 const TYPING_MS = 150;
 
 function Hits({ task, query }: { task: string | null; query: string }): JSX.Element {
-  const { value: hits, error } = useAnswer("search", { task: task ?? undefined, query });
-  if (!hits) return <Waiting error={error} />;
+  const { value, error } = useAnswer("search", { task: task ?? undefined, query });
+  if (!value) return <Waiting error={error} />;
+  const { hits, titles, more } = value;
   if (hits.length === 0) return <Empty text="Nothing matches." />;
   return (
-    <ul class="rows" aria-label="Search results">
-      {hits.map((hit) => (
-        <li key={hit.id}>
-          <Opener task={hit.task ?? task ?? REPOSITORY} id={hit.id}>
-            <span class="text clamp">{hit.text}</span>
-          </Opener>
-          <small>
-            {hit.type} · <Time ts={hit.ts} />
-            {hit.task &&
-              hit.task !== task &&
-              ` · ${hit.task.replace(/^task_\d{8}_(.+)_[^_]+$/, "$1").replaceAll("-", " ")}`}
-          </small>
-        </li>
-      ))}
-    </ul>
+    <>
+      {more && <small>Only {hits.length} hits are shown. Add a word to narrow them.</small>}
+      <ul class="rows" aria-label="Search results">
+        {hits.map((hit) => (
+          <li key={hit.id}>
+            <Opener task={hit.task ?? task ?? REPOSITORY} id={hit.id}>
+              <span class="text clamp">{hit.text}</span>
+            </Opener>
+            <small>
+              {hit.type.replace("task-created", "new task")} · <Time ts={hit.ts} />
+              {hit.task && titles[hit.task] && (
+                <>
+                  {" · "}
+                  <a href={linkTo(hit.task)}>{titles[hit.task]}</a>
+                </>
+              )}
+            </small>
+          </li>
+        ))}
+      </ul>
+    </>
   );
 }
 

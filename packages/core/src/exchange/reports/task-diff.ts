@@ -44,7 +44,11 @@ export async function taskDiff(ctx: Context, input: Input<"taskDiff">): Promise<
   const ledger = checkpoint ? checkpoint.task : await selectLedger(ctx);
   const diff = checkpoint ? await checkpointDiff(ctx, checkpoint) : await wholeDiff(ctx, ledger);
   if (diff.files.length === 0) return { ...diff, files: [], turns: [] };
-  const bought = checkpoint ? [] : (await readStanding(ctx, ledger)).verdicts.flatMap((verdict) => verdict.bought);
+  const bought = checkpoint
+    ? []
+    : (await readStanding(ctx, ledger, undefined, undefined, undefined, true)).verdicts.flatMap(
+        (verdict) => verdict.bought,
+      );
   const { hunks: made, turns } = await whyChanged(ctx, diff);
   const files = diff.files.map((file) => {
     const bodies = (file.patch ?? "").split(/^@@.*\n/m).slice(1);

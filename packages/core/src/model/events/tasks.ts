@@ -45,8 +45,9 @@ export const passportEvents = {
     to: v.picklist(STAGES),
     reason: maybeText,
     verification: v.optional(verificationSchema),
-    /** On closing: the files that the task changed. */
+    /** On closing: the files that the task changed, and the ids of the runs that had seen its last files. */
     changed: maybeTexts,
+    fresh: maybeTexts,
     head: textOrNull,
     settles,
   }),

@@ -13,6 +13,8 @@ export interface Freshness {
   docsOnly?: true;
   /** Those of `changedSince` that changed while the command ran. */
   changedDuring?: string[];
+  /** It is judged by the files that its task ended with, and not by the worktree's. */
+  atEnd?: true;
 }
 
 // `.txt` is left out: requirements.txt and CMakeLists.txt are not documentation.

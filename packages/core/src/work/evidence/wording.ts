@@ -6,10 +6,11 @@ const named = (path: string): string => (path.endsWith("/") ? `the packages inst
 
 /** Whether evidence still holds, and if not, why. */
 function describeFreshness(
-  { freshness, changedSince, changedDuring, docsOnly, origin, addedDuring, formatter, aside }: Evidence,
+  { freshness, changedSince, changedDuring, docsOnly, origin, addedDuring, formatter, aside, atEnd }: Evidence,
   names = 5,
 ): string {
   if (aside) return "not on this worktree's files";
+  if (atEnd && freshness !== "unknown") return `${freshness} when the task ended`;
   if (freshness === "fresh")
     return addedDuring.length > 0 ? `fresh (new while it ran: ${listSome(addedDuring, 3)})` : "fresh";
   if (freshness === "unknown") return origin === "reported" ? "reported, freshness unknown" : "freshness unknown";

@@ -27,6 +27,7 @@ export async function closeTask(ctx: Context, { accept, key }: Input<"closeTask"
   const result = await move(ctx, selected, {
     action: "close",
     key,
+    fresh: standing.fresh,
     async particulars(task): Promise<{ verification: Verification }> {
       if (accept) return { verification: { status: "accepted", evidence, summary: accept } };
       // This worktree's files prove nothing about another's.

@@ -3,10 +3,12 @@ import { readOutline } from "../../ledger/outline.ts";
 import { taskProjection } from "../../ledger/views/task.ts";
 import { write } from "../../ledger/write.ts";
 import { standingFailures } from "../../model/checks.ts";
+import { isBetweenTurns } from "../../model/events/checkpoints.ts";
 import type { Task } from "../../model/folds/task.ts";
 import type { GitState } from "../../model/ports/workspace.ts";
 import { isWithin } from "../../model/scope.ts";
 import { ageOf, DAY_MS } from "../chats/ledger/read.ts";
+import { checkpointsIn } from "../checkpoints/records.ts";
 import { evidenceIn } from "../evidence/records.ts";
 import { pathsOf } from "../tasks/changes.ts";
 import { isOpen } from "../tasks/select.ts";
@@ -38,13 +40,25 @@ export async function finishedTasks(ctx: Context, tasks: Task[], state?: GitStat
   return new Set([...automatic.filter((task) => !isOpen(task)), ...committed].map(({ passport }) => passport.id));
 }
 
+/** A day later the worktree holds other work, so an idle task goes by the last files that its own chats left. */
+async function runsOnLastFiles(ctx: Context, ledger: string): Promise<string[]> {
+  const { events } = await readOutline(ctx, ledger);
+  const last = checkpointsIn(events).findLast((saved) => !isBetweenTurns(saved));
+  return evidenceIn(events).flatMap((run) =>
+    last && run.checkpoint === last.id && !run.changedDuring?.length ? run.id : [],
+  );
+}
+
 /** Closes the automatic tasks that are over, so that a later edit of their files does not bring them back. */
 export async function closeFinished(ctx: Context, tasks: Task[]): Promise<void> {
   for (const ledger of await finishedTasks(ctx, tasks.filter(isOpen))) {
     const changed = await changesSoFar(ctx, ledger);
+    const fresh = await runsOnLastFiles(ctx, ledger);
     await write(ctx, { name: "task-finish", ledger, key: undefined }, async (writer) => {
       const task = await writer.load(taskProjection(ledger));
-      const steps = isOpen(task) ? stepsThrough(task, ["completed"], { changed, reason: "committed and idle" }) : [];
+      const steps = isOpen(task)
+        ? stepsThrough(task, ["completed"], { changed, fresh, reason: "committed and idle" })
+        : [];
       return addAll(writer, ledger, steps);
     });
   }

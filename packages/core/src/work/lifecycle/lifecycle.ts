@@ -7,6 +7,8 @@ import type { TaskStatus } from "../../model/passport.ts";
 import { type Action, isClosed, route } from "../../model/transitions.ts";
 import { requireTask } from "../tasks/select.ts";
 import { addAll, type Particulars, stepsThrough } from "../tasks/steps.ts";
+import { hasTheFiles } from "../tasks/whereabouts.ts";
+import { readStanding } from "../verdict/read.ts";
 import { changesSoFar, release } from "./binding.ts";
 import { type PassportResult, passportResult } from "./result.ts";
 
@@ -32,20 +34,21 @@ interface Move {
   particulars?(task: Task): Particulars | Promise<Particulars>;
   /** Stands in for the table's route. */
   through?(task: Task): TaskStatus[] | undefined;
+  fresh?: string[];
 }
 
 /** Moves a task by the table of transitions. */
 export async function move(
   ctx: Context,
   { passport: { id } }: Task,
-  { action, key, ...move }: Move,
+  { action, key, fresh, ...move }: Move,
 ): Promise<PassportResult> {
   const { head } = await ctx.workspace.repository.head();
   const changed = ["park", "close", "abandon"].includes(action) ? await changesSoFar(ctx, id) : undefined;
   await write(ctx, { name: `task-${action}`, ledger: id, key }, async (writer) => {
     const task = await writer.load(taskProjection(id));
     const statuses = move.through?.(task) ?? route(action, task.passport);
-    const drafts = stepsThrough(task, statuses, { head, changed, ...(await move.particulars?.(task)) });
+    const drafts = stepsThrough(task, statuses, { head, changed, fresh, ...(await move.particulars?.(task)) });
     if (statuses.some((status) => status === "parked" || isClosed(status))) await release(ctx, writer, id);
     return addAll(writer, id, drafts);
   });
@@ -61,9 +64,7 @@ export async function blockTask(ctx: Context, { key, reason }: Input<"blockTask"
 }
 
 export async function abandonTask(ctx: Context, { id, key, reason }: Input<"abandonTask">): Promise<PassportResult> {
-  return move(ctx, await taskToMove(ctx, "abandon", key, id), {
-    action: "abandon",
-    key,
-    particulars: () => ({ reason }),
-  });
+  const task = await taskToMove(ctx, "abandon", key, id);
+  const fresh = (await hasTheFiles(ctx, task)) ? (await readStanding(ctx, task.passport.id)).fresh : undefined;
+  return move(ctx, task, { action: "abandon", key, fresh, particulars: () => ({ reason }) });
 }

@@ -12,6 +12,8 @@ export interface Particulars {
   verification?: Verification;
   /** The task's changes so far, for a step that parks or closes it. */
   changed?: string[];
+  /** For a step that closes it: the runs that saw the files as it leaves them. */
+  fresh?: string[];
 }
 
 const stageOf = (status: TaskStatus): Stage => (status === "active" || status === "parked" ? "open" : status);
@@ -36,6 +38,7 @@ export function stepsThrough(task: Task, statuses: TaskStatus[], { changed, head
         reason: last ? outcome.reason : undefined,
         verification,
         changed: isClosed(status) ? changed : undefined,
+        fresh: isClosed(status) ? outcome.fresh : undefined,
         settles: task.conflict && true,
       });
     if (status === "parked") drafts.push({ type: "task-parked", changed });
