@@ -1,6 +1,10 @@
 import { once } from "node:events";
+import { firefox } from "playwright-core";
 import { afterAll, onTestFinished } from "vitest";
 import { launchChromium } from "../scripts/chromium.mjs";
+
+/** With the path of a stock Firefox here, the tests drive that over WebDriver BiDi. */
+export const { FIREFOX } = process.env;
 
 let launched: ReturnType<typeof launchChromium> | undefined;
 
@@ -13,10 +17,11 @@ export async function serve(repo, ...flags) {
   return { server, url: JSON.parse((await once(server.stdout, "data"))[0]).url };
 }
 
-/** A page in real Chromium, with every request that it makes and every error that it meets. */
+/** A page in a real browser, with every request that it makes and every error that it meets. */
 export async function visit(url, options = {}) {
-  launched ??= launchChromium();
-  const context = await (await launched).newContext({ permissions: ["clipboard-read", "clipboard-write"], ...options });
+  launched ??= FIREFOX ? firefox.launch({ channel: "moz-firefox", executablePath: FIREFOX }) : launchChromium();
+  const permissions = FIREFOX ? [] : ["clipboard-read", "clipboard-write"];
+  const context = await (await launched).newContext({ permissions, ...options });
   onTestFinished(() => context.close());
   const page = await context.newPage();
   const [requests, problems] = [[], []];

@@ -119,13 +119,14 @@ test("markup in every stored field stays text, live and exported", async () => {
   repo.cli(["plan", "set", "--file", "-"], { input: JSON.stringify(plan) });
   repo.ok("task", "role", "scout", "--status", "done", "--summary", markup("lane"));
   repo.ok("source", "add", file, "--summary", markup("source"), ...flags("snippet"));
-  repo.ok("record", "decision", markup("decision"));
   repo.ok("note", markup("note"));
   repo.ok("checkpoint", "-m", markup("first"), ...flags("status"));
   check(repo, `console.log(${JSON.stringify(markup("output"))})`);
   repo.ok("claim", "test", "--passed", "--note", markup("claim"));
   repo.write({ [file]: `${markup("diff")}\n` });
   repo.ok("record", "dead-end", markup("dead"), ...flags("reason"));
+  // A later dead end in such similar words would retire it.
+  repo.ok("record", "decision", markup("decision"));
   repo.ok("checkpoint", "-m", markup("second"));
   repo.ok("task", "block", "--reason", markup("blocked"));
   const fields =

@@ -1,11 +1,12 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
+import { base } from "../vitest.config.ts";
 
 const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 
 export default defineConfig({
   root: here("."),
-  resolve: { alias: [{ find: "#kit", replacement: here("../test/kit.ts") }] },
+  resolve: base.resolve,
   test: {
     include: ["*.test.ts"],
     // One client at a time: a hook that is starved of CPU skips work, by design.

@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 
 export const BIN = fileURLToPath(new URL("../../packages/cli/dist/bin.js", import.meta.url));
 
-const charge = (...body) => `import { gateway } from "./gateway.js";
+export const charge = (...body) => `import { gateway } from "./gateway.js";
 
 export async function charge(order) {
 ${body.map((line) => `  ${line}`).join("\n")}
@@ -26,7 +26,7 @@ const FILES = {
   "src/receipt.js": "export const receipt = (order) => 'Paid: ' + order.total;\n",
 };
 
-const TEST = `import assert from "node:assert";
+export const TEST = `import assert from "node:assert";
 import test from "node:test";
 import { charge } from "../src/charge.js";
 import { gateway } from "../src/gateway.js";
@@ -45,8 +45,8 @@ const PLAN = `# Plan: Send an idempotency key with each charge
 4. Review the gateway's error paths
 `;
 
-/** A small project in which real commands have left several tasks. Gives its folder and the main task's id. */
-export function shop(scratch) {
+/** A small project with an empty pack, and ways to work in it. */
+export function emptyShop(scratch) {
   const root = join(scratch, "shop");
   const env = { PATH: process.env.PATH, HOME: scratch };
   const run = (program, args, options) => spawnSync(program, args, { cwd: root, env, encoding: "utf8", ...options });
@@ -59,12 +59,19 @@ export function shop(scratch) {
     mkdirSync(dirname(join(root, path)), { recursive: true });
     writeFileSync(join(root, path), text);
   };
-  const check = (script, options) => agentpack(["run", "--", "npm", ...script.split(" ")], options);
+  const hook = (client, payload) => run(process.execPath, [BIN, "hook", client], { input: JSON.stringify(payload) });
 
   for (const [path, text] of Object.entries(FILES)) write(path, text);
   const commit = ["-c", "user.name=demo", "-c", "user.email=demo@example.invalid", "commit", "-m", "Start"];
   for (const args of [["init", "-b", "main"], ["add", "."], commit]) run("git", args);
   agentpack(["init", "--gitignore", "local"]);
+  return { root, env, agentpack, hook, write };
+}
+
+/** The same, after real commands have left several tasks. Gives its folder and the main task's id. */
+export function shop(scratch) {
+  const { root, env, agentpack, write } = emptyShop(scratch);
+  const check = (script, options) => agentpack(["run", "--", "npm", ...script.split(" ")], options);
   agentpack(["task", "start", "Move to the new tax tables", "--next", "Load the 2027 rates"]);
   agentpack(["task", "block", "--reason", "The 2027 rates are not published yet"]);
 

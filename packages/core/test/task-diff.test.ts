@@ -48,6 +48,8 @@ test("two chats that edit one file in turn each keep their own lines", async () 
     const observe = (happening) => pack.with({ client: "claude", chat }).observe({ happening });
     await observe({ type: "start", source: "resume" });
     await observe({ type: "request", text: `Please write the line ${line}` });
+    // A first edit to the shared file would join the other chat's task.
+    await observe({ type: "after-edit", paths: [`${chat}.js`] });
     repo.write({ "a.js": `${repo.read("a.js")}${line}\n` });
     await observe({ type: "after-edit", paths: ["a.js"] });
     await observe({ type: "stop" });

@@ -9,8 +9,8 @@ const CHATS = 500;
 const TURNS = 40;
 const WRITTEN = 12;
 
-/** Claude Code's transcripts of 20,000 turns in the scratch HOME. Each turn reads, edits, tests and answers. */
-export function transcripts(sandbox) {
+/** Claude Code's transcripts in the scratch HOME, of 40 turns each. Each turn reads, edits, tests and answers. */
+export function transcripts(sandbox, chats = CHATS) {
   const { root } = sandbox;
   const installed = installedFiles();
   const { pick, prose, below, id } = material(installed, "past");
@@ -20,7 +20,7 @@ export function transcripts(sandbox) {
   const folder = join(root, "..", "home", ".claude", "projects", "repo");
   mkdirSync(folder, { recursive: true });
   let [time, bytes] = [Date.now() - 200 * 86_400_000, 0];
-  for (let chat = 0; chat < CHATS; chat++) {
+  for (let chat = 0; chat < chats; chat++) {
     const rows = [];
     const say = (type, content, more) => {
       time += 100_000;
@@ -50,10 +50,10 @@ export function transcripts(sandbox) {
     bytes += Buffer.byteLength(text);
   }
   return {
-    description: `${(bytes / 1e6).toFixed(0)} MB of transcripts, with ${CHATS * TURNS} turns in ${CHATS} chats`,
+    description: `${(bytes / 1e6).toFixed(0)} MB of transcripts, with ${chats * TURNS} turns in ${chats} chats`,
     folder,
     hot: files[0].path,
-    turns: CHATS * TURNS,
+    turns: chats * TURNS,
     async startOver() {
       for (const made of [".agentpack", ".git/agentpack"]) rmSync(join(root, made), { recursive: true, force: true });
       await sandbox.agentpack("init", "--gitignore", "local");
@@ -62,12 +62,12 @@ export function transcripts(sandbox) {
 }
 
 /** The same, imported. */
-export async function pastChats(sandbox) {
-  const project = transcripts(sandbox);
+export async function pastChats(sandbox, chats = CHATS) {
+  const project = transcripts(sandbox, chats);
   await project.startOver();
   assert.equal((await sandbox.json("import", "--all")).turns, project.turns);
   /** One more turn, as a live chat adds between two questions. */
   const ask = (prompt) =>
     sandbox.hook("claude", { session_id: "live", cwd: sandbox.root, hook_event_name: "UserPromptSubmit", prompt });
-  return { ...project, description: `${project.turns} imported turns in ${CHATS} chats, and a live chat`, ask };
+  return { ...project, description: `${project.turns} imported turns in ${chats} chats, and a live chat`, ask };
 }
