@@ -50,6 +50,9 @@ test("someone who has only the hooks sees each chat, its turns and diffs, and th
   expect(await page.locator(".days > section").first().getByText("Explain part").count()).toBe(0);
   await page.setViewportSize({ width: 360, height: 700 });
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  await page.getByRole("link", { name: "Tasks" }).click();
+  await shows("In progress", "Survive timeouts");
+  expect(await page.getByText(/Connect your agent|outside any task/).count()).toBe(0);
   expect([await page.locator("img").count(), problems]).toEqual([0, []]);
 
   const exported = (...flags) => repo.json("export", "--output", `../task${flags.length}.html`, ...flags).path;

@@ -52,7 +52,9 @@ export async function overviewOf(packs: Packs): Promise<Overview> {
         types: ["decision", "dead-end", "note", "evidence", "checkpoint", "state-changed"],
       })
     ).total > 0;
-  const repositoryWork = hasRepositoryWork ? trustOf(await pack.status()) : null;
+  const status = hasRepositoryWork ? await pack.status() : null;
+  // With no current task, the status may be that of an automatic one.
+  const repositoryWork = status && !status.passport ? trustOf(status) : null;
   const connected = (await pack.log({ limit: 1 })).turns.length > 0;
   return { project: await packs.project(), worktrees, tasks, repositoryWork, connected };
 }
