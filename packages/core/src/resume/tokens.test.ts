@@ -29,7 +29,7 @@ const ENGLISH = [
 
 const SAMPLES: Record<string, string[]> = {
   English: ENGLISH,
-  code: read("../text/safe.ts").split("\n"),
+  code: read("../base/text/safe.ts").split("\n"),
   "minified JSON": JSON.stringify(JSON.parse(read("../../package.json"))).match(/.{1,80}/g) ?? [],
   "logs of hashes": lines((bytes, n) => `2025-01-02T03:04:${n}Z ${bytes.toString("hex")} built in ${bytes[0]}ms`),
   base64: lines((bytes) => bytes.toString("base64")),
