@@ -34,6 +34,7 @@ function play(root: string, run: Run, unrecorded: Run): void {
   mkdirSync(join(root, "src"));
   write("const retries = 1;\n");
   unrecorded(["run", "--family", "test", "--", process.execPath, "--check", file]);
+  run(["mcp"], { jsonrpc: "2.0", id: 0, method: "initialize", params: hello });
   unrecorded(
     ["mcp"],
     { jsonrpc: "2.0", id: 0, method: "initialize", params: hello },

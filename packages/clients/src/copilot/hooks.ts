@@ -30,7 +30,7 @@ function closingMessage({ transcript_path }: Fields): string | undefined {
 function happened(payload: Fields): Happening | undefined {
   switch (payload.hook_event_name) {
     case "SessionStart":
-      return { ...started(payload.source), ...(text(payload.initial_prompt) && { prompted: true }) };
+      return { ...started(payload.source), afterPrompt: true };
     case "PreCompact":
       return started("compact");
     case "Stop":

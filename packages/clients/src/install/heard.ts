@@ -6,7 +6,11 @@ export const heardFile = ({ packDir }: Place, client: string): string => join(pa
 
 /** Notes that a client runs its global hook, which it does only once the user has trusted it. */
 export function noteHeard(home: Place, client: string): void {
-  if (existsSync(join(home.packDir, "install.json"))) writeFileSync(heardFile(home, client), "", { mode: 0o600 });
+  try {
+    if (existsSync(join(home.packDir, "install.json"))) writeFileSync(heardFile(home, client), "", { mode: 0o600 });
+  } catch {
+    // A home folder that cannot be written must not cost the prompt.
+  }
 }
 
 export const lastHeard = (home: Place, client: string): string | null =>

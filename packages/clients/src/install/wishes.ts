@@ -18,6 +18,8 @@ export interface Wanted {
 }
 
 const GENERATED = /^\W*(?:<!--|\/\/|\/\*|#|>).*(?:@generated|do not edit|auto-?generated|generated (?:by|from))/im;
+const OPENS_BLOCK =
+  /^\W*(?:<!--|\/\/|\/\*|#)(?:\W*(?:begin|start)\b|.*(?:[:_-](?:begin|start)\b|\b(?:begin|start)\W*$|between these))/i;
 
 export function siteAt(
   place: Place,
@@ -46,7 +48,9 @@ export function siteAt(
 
 function isGenerated(file: string): boolean {
   const head = (refusing(file, readText).text ?? "").split("\n", 5);
-  return GENERATED.test(head.join("\n"));
+  // A notice on or under another tool's opening marker speaks only of that tool's block.
+  const block = head.findIndex((line) => OPENS_BLOCK.test(line));
+  return GENERATED.test(head.slice(0, block < 0 ? undefined : block).join("\n"));
 }
 
 function obstacleTo(wish: Wish, target: Target, site: Site, file: string): Finding | null {

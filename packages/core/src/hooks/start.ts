@@ -66,10 +66,10 @@ async function tidy({ ctx }: Chat): Promise<void> {
   await closeFinished(ctx, await loadTasks(ctx));
 }
 
-export async function onStart(chat: Chat, { source, parent, prompted }: HappeningOf<"start">): Promise<Advice> {
+export async function onStart(chat: Chat, { source, parent, afterPrompt }: HappeningOf<"start">): Promise<Advice> {
   const continues = source !== "startup" && source !== "clear";
-  const late = prompted && chat.summary.state === "working";
   const isNew = !continues || !chat.summary.hookAt;
+  const late = afterPrompt && chat.summary.state === "working";
   if (continues) await readOwnTranscript(chat, parent);
   await chat.update(({ summary, memory, add }) => {
     // The model has forgotten what it was told about each file.

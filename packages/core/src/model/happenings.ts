@@ -36,8 +36,8 @@ export const happeningSchema = v.variant("type", [
     source: v.picklist(["startup", "resume", "clear", "compact", "fork"]),
     /** The chat that a fork was made from, where its transcript will not say. */
     parent: maybeText,
-    /** The chat was opened with a prompt, which the client may have reported first. */
-    prompted: v.optional(v.boolean()),
+    /** The client may have reported the first prompt already, as the Copilot CLI does. */
+    afterPrompt: v.optional(v.boolean()),
   }),
   /** The user's own words, without what the client adds. `refusing` a tool call, or while the agent was `working`. */
   v.object({ type: v.literal("request"), text, while: v.optional(v.picklist(["refusing", "working"])) }),
