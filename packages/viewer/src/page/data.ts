@@ -81,12 +81,9 @@ export function useAnswer<Name extends keyof Answers>(
         const value = wanted ? await ask(name, { ...question, limit }) : undefined;
         if (wanted) setState({ key, value });
       } catch (error) {
-        if (wanted)
-          setState((last) =>
-            last.key === key && last.value && (error as Error).message === SILENT
-              ? last
-              : { key, error: (error as Error).message },
-          );
+        // The banner says so, and knows when that is over.
+        const { message } = error as Error;
+        if (wanted && message !== SILENT) setState({ key, error: message });
       }
     });
     return () => {

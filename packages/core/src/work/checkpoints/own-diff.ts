@@ -7,6 +7,7 @@ import type { LedgerId } from "../../model/ports/store.ts";
 import type { FileDiff } from "../../model/ports/workspace.ts";
 import { withSafePatch } from "../sources/patch.ts";
 import { editedByOthers, pathsOf, workChanges } from "../tasks/changes.ts";
+import { NOTED_MS } from "../tasks/edited.ts";
 import { loadTask } from "../tasks/select.ts";
 import { hasTheFiles } from "../tasks/whereabouts.ts";
 import { snapshotOptions } from "./capture.ts";
@@ -99,19 +100,24 @@ async function across(ctx: Context, moments: Moment[], only: Only, shared: Set<s
 async function read(ctx: Context, ledger: LedgerId) {
   const events = standing((await readHistory(ctx, ledger)).events);
   const task = ledger ? await loadTask(ctx, ledger) : null;
-  const shared = await editedByOthers(ctx, ledger, task?.passport.createdAt ?? "");
-  return { events, task, shared, moments: momentsIn(events) };
+  return { events, task, moments: momentsIn(events) };
+}
+
+/** The files that other tasks' chats may have edited since the first moment. Not every edit is noted, hence the margin. */
+function sharedSince(ctx: Context, ledger: LedgerId, [first]: Moment[]): Promise<Set<string>> {
+  const since = Date.parse(first?.saved?.ts ?? "") - NOTED_MS;
+  return editedByOthers(ctx, ledger, since ? new Date(since).toISOString() : "");
 }
 
 /** All that a task has changed. Outside any task, what is uncommitted. */
 export async function wholeDiff(ctx: Context, ledger: LedgerId): Promise<OwnDiff> {
-  const { events, task, shared, moments: saved } = await read(ctx, ledger);
+  const { events, task, moments: saved } = await read(ctx, ledger);
   const head = task ? null : (await ctx.workspace.repository.head()).head;
   const moments: Moment[] = task ? saved : head ? [{ commit: head }] : [];
   if (moments[0] && (!task || (await hasTheFiles(ctx, task))))
     moments.push({ foreign: task?.passport.automatic && "shared" });
   const changed = await workChanges(ctx, ledger, events);
-  const own = new Set(changed);
+  const [own, shared] = [new Set(changed), await sharedSince(ctx, ledger, moments)];
   const only: Only = (path) => (changed ? own.has(path) : !shared.has(path));
   const { lost, ...diff } = await across(ctx, changed?.length === 0 ? [] : moments, only, shared);
   const shown = new Set(pathsOf(diff.files));
@@ -120,13 +126,14 @@ export async function wholeDiff(ctx: Context, ledger: LedgerId): Promise<OwnDiff
 
 /** A named checkpoint is compared with the named one before it, and any other with the last that is no safety copy. */
 export async function checkpointDiff(ctx: Context, { id, task: ledger, kind }: Checkpoint): Promise<OwnDiff> {
-  const { events, task, shared, moments: all } = await read(ctx, ledger);
+  const { events, task, moments: all } = await read(ctx, ledger);
   const end = all.findIndex(({ saved }) => (saved?.checkpointId ?? saved?.id) === id);
   const isStart = ({ saved }: Moment) => (kind === "named" ? saved && isNamed(saved) : saved?.kind !== "safety");
   const moments = all.slice(Math.max(0, all.slice(0, end).findLastIndex(isStart)), end + 1);
+  const shared = await sharedSince(ctx, ledger, moments);
   // Where HEAD has moved, git may have brought files in.
-  const moved = ledger && new Set(moments.map(({ saved, commit }) => commit ?? saved?.head)).size > 1;
-  const changed = moved ? await workChanges(ctx, ledger, events) : null;
+  const moved = new Set(moments.map(({ saved, commit }) => commit ?? saved?.head)).size > 1;
+  const changed = ledger && (moved || shared.size > 0) ? await workChanges(ctx, ledger, events) : null;
   const own = new Set([...Object.keys(task?.files ?? {}), ...(changed ?? [])]);
   const only: Only = (path) => own.has(path) || !(changed || task?.passport.automatic || shared.has(path));
   const { lost, ...diff } = await across(ctx, moments, only, shared);

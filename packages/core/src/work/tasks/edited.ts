@@ -4,7 +4,7 @@ import type { Task } from "../../model/folds/task.ts";
 import { ageOf } from "../chats/ledger/read.ts";
 
 /** A file that is edited again within this time is not noted again. */
-const NOTED_MS = 10 * 60_000;
+export const NOTED_MS = 10 * 60_000;
 
 /** Notes in a task which files its chat has edited. */
 export async function noteEdited(ctx: Context, { passport, files = {} }: Task, edited: string[]): Promise<void> {
