@@ -3,7 +3,10 @@ import { firefox } from "playwright-core";
 import { afterAll, onTestFinished } from "vitest";
 import { launchChromium } from "../scripts/chromium.mjs";
 
-/** With the path of a stock Firefox here, the tests drive that over WebDriver BiDi. */
+/**
+ * With the path of a stock Firefox here, the tests drive that over WebDriver BiDi. Playwright is pinned for this:
+ * 1.66 sends a command that Firefox ESR 153 does not know.
+ */
 export const { FIREFOX } = process.env;
 
 let launched: ReturnType<typeof launchChromium> | undefined;
@@ -19,7 +22,13 @@ export async function serve(repo, ...flags) {
 
 /** A page in a real browser, with every request that it makes and every error that it meets. */
 export async function visit(url, options = {}) {
-  launched ??= FIREFOX ? firefox.launch({ channel: "moz-firefox", executablePath: FIREFOX }) : launchChromium();
+  launched ??= FIREFOX
+    ? firefox.launch({
+        channel: "moz-firefox",
+        executablePath: FIREFOX,
+        firefoxUserPrefs: { "dom.events.testing.asyncClipboard": true },
+      })
+    : launchChromium();
   const permissions = FIREFOX ? [] : ["clipboard-read", "clipboard-write"];
   const context = await (await launched).newContext({ permissions, ...options });
   onTestFinished(() => context.close());

@@ -29,10 +29,9 @@ test("a reviewer reaches every changed file, and each hunk names its request and
 
   const { path } = repo.json("export", "--output", "../task.html");
   expect(readFileSync(path, "utf8")).not.toContain("Make the suite green");
-  const live = await visit(`${(await serve(repo)).url}#task=${id}`);
-  const file = await visit(pathToFileURL(path).href, { offline: true, viewport: { width: 360, height: 700 } });
   const hunk = ({ region }, text) => region("Changes").locator(".part", { hasText: text });
-  for (const view of [live, file]) {
+  async function review(url, options?) {
+    const view = await visit(url, options);
     await view.shows("Changes", "122 files");
     await view.shows("Changes", "+export const early = 2;");
     expect(await hunk(view, "early").locator(".added .hljs-keyword").allTextContents()).toEqual(["export", "const"]);
@@ -41,8 +40,11 @@ test("a reviewer reaches every changed file, and each hunk names its request and
     await view.page.getByRole("button", { name: "z/219.py" }).press("Enter");
     await view.shows("Changes", "+late = 119");
     expect(view.problems).toEqual([]);
+    return view;
   }
-  expect(await file.page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  const file = await review(pathToFileURL(path).href, { offline: true, viewport: { width: 360, height: 700 } });
+  expect(await file.page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(360);
+  const live = await review(`${(await serve(repo)).url}#task=${id}`);
   await live.shows(hunk(live, "Covers payments"), "Say what the suite covers");
   await live.shows(hunk(live, "test.skip"), "Make the suite green");
   await live.shows(hunk(live, "early"), "No recorded turn");

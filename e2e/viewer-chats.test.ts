@@ -49,7 +49,7 @@ test("someone who has only the hooks sees each chat, its turns and diffs, and th
   await shows(page.locator(".days > section").last(), "Explain part 0 of");
   expect(await page.locator(".days > section").first().getByText("Explain part").count()).toBe(0);
   await page.setViewportSize({ width: 360, height: 700 });
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(360);
   await page.getByRole("link", { name: "Tasks" }).click();
   await shows("In progress", "Survive timeouts");
   expect(await page.getByText(/Connect your agent|outside any task/).count()).toBe(0);
@@ -63,5 +63,6 @@ test("someone who has only the hooks sees each chat, its turns and diffs, and th
   await file.shows("Chats", "Took over from claude");
   await file.region("Chats").getByRole("button", { name: "Show the diff" }).press("Enter");
   await file.shows(file.page.getByRole("dialog"), "+export const tries = 3;");
-  expect([await file.page.evaluate(() => document.documentElement.scrollWidth), file.problems]).toEqual([360, []]);
+  expect(await file.page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(360);
+  expect(file.problems).toEqual([]);
 });

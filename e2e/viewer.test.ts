@@ -3,7 +3,7 @@ import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { folder, tempDir, tempRepo } from "#kit";
 import { shop } from "../scripts/screenshot/shop.mjs";
-import { serve, visit } from "./browser.ts";
+import { FIREFOX, serve, visit } from "./browser.ts";
 
 function emptyPack(files?) {
   const repo = tempRepo(files);
@@ -83,11 +83,13 @@ test("an exported file needs no server or network, names no folder, and fits a p
     const options = { colorScheme, viewport: { width: 360, height: 700 }, offline: true };
     const { page, shows, requests, problems } = await visit(pathToFileURL(path).href, options);
     await shows("Verdict", "Tests out of date");
+    // Its system theme cannot be set from here.
+    if (FIREFOX && colorScheme === "dark") await page.getByRole("button", { name: "Use the dark theme" }).click();
     await page.getByRole("button", { name: /^Dead end: Key each/ }).click();
     await shows("Timeline", "performance.now()");
     await page.getByRole("searchbox").fill("order's id");
     await shows(page.getByLabel("Search results"), "which a retry keeps");
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(360);
     backgrounds.push(await page.evaluate(() => getComputedStyle(document.body).backgroundColor));
     expect([requests.length, problems]).toEqual([1, []]);
   }
