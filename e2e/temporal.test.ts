@@ -2,7 +2,7 @@ import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { cleanEnv, folder, tempDir, tempRepo } from "#kit";
+import { cleanEnv, FULL, folder, tempDir, tempRepo } from "#kit";
 import { freePort, startPostgres } from "../scripts/postgres.mjs";
 
 const example = (file: string) => fileURLToPath(new URL(`../examples/temporal/${file}`, import.meta.url));
@@ -31,7 +31,7 @@ async function startServer() {
   return { env, cli };
 }
 
-test.skipIf(!installed && !process.env.CI).for(["plain files", "PostgreSQL"])(
+test.skipIf(!installed && !process.env.CI).for(FULL ? ["plain files", "PostgreSQL"] : ["PostgreSQL"])(
   "on %s, a worker is killed mid-activity, one in another clone finishes, and a rerun writes nothing twice",
   async (store) => {
     expect(installed, "`temporal` is not on PATH. See docs/temporal.md for how to install it.").toBe(true);

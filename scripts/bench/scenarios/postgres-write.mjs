@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { POSTGRES, startPostgres } from "../../postgres.mjs";
+import { startPostgres } from "../../postgres.mjs";
 import { median } from "../harness.mjs";
 
 const WRITER = fileURLToPath(new URL("../../../packages/store-postgres/test/writer.mjs", import.meta.url));
@@ -29,7 +28,7 @@ async function rate(cwd, writers, argsOf) {
 
 export async function table({ root }, runs) {
   const { url, stop } = await startPostgres();
-  const sql = (text) => execFileSync(join(POSTGRES, "psql"), ["-XAtc", text, url], { encoding: "utf8" }).trim();
+  const sql = (text) => execFileSync("psql", ["-XAtc", text, url], { encoding: "utf8" }).trim();
   const line = (...cells) => cells.map((cell) => String(cell).padStart(16)).join("");
   const lines = ["", line("writers", "one project", "a project each", "plain inserts")];
   try {
