@@ -32,6 +32,9 @@ importers:
       gpt-tokenizer:
         specifier: ^3.0.0
         version: 3.4.0
+      js-yaml:
+        specifier: 4.3.3
+        version: 4.3.3
       picomatch:
         specifier: 4.0.7
         version: 4.0.7

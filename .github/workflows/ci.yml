@@ -21,6 +21,9 @@ jobs:
         with:
           node-version: ${{ matrix.node }}
       - uses: temporalio/setup-temporal@v0
+      - run: |
+          go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.7
+          echo "$HOME/go/bin" >> "$GITHUB_PATH"
       # Codex's sandbox, and the loopback-only network of the end-to-end tests, need user namespaces.
       - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: bash .ci/run

@@ -42,7 +42,7 @@ function requireVisit(config: LangGraphRunnableConfig): Visit {
   throw new AgentpackError("usage", "A passport node ran in a graph without the passport's state.", hint);
 }
 
-/** A node may close its task, which then takes no more records. */
+/** A node may close its task, which then takes only runs and notes. */
 function unlessClosed(error: unknown): void {
   if (!(error instanceof AgentpackError) || error.code !== "task-closed") throw error;
 }
@@ -68,7 +68,7 @@ export function passportNode<State, Result>(
     const task = (await opened.passport()).passport.id;
     const pack = opened.with({ task, ...(role && { role }) });
     const key = (...parts: unknown[]) => keyOf(visit.id, ...parts);
-    const note = (text: string) => pack.note({ text, key: key(text) }).catch(unlessClosed);
+    const note = (text: string) => pack.note({ text, key: key(text) });
 
     const asked = await stopWaiting(pack, task, visit, config.configurable?.__pregel_resume_map);
     if (role) await pack.setRole({ role, status: "active", key: key("begin") });

@@ -164,10 +164,10 @@ test("the report is the whole handoff, also after closing, and stored text stays
     claims: [{ verdict: "supported" }],
     context: [{ path: "api/pay.test.mjs" }],
     gaps: [],
-    nextActions: ["Ship"],
+    nextActions: [],
   });
   const markdown = repo.ok("report");
-  expect(markdown).toContain("- \\# Retry \\<img src=x\\> `@everyone` — why: \\[doubles\\]");
+  expect(markdown).toContain("- `#` Retry `<img` src=x> `@everyone` — why: `[doubles](http://example.invalid)`");
   expect(markdown).toContain("- Deduplicate by `order_id`");
   expect(markdown).not.toContain(repo.root);
   repo.write({ "web/cart.js": "later work" });

@@ -93,7 +93,7 @@ test("a missing, ambiguous, closed or incompatible task each gets its own messag
   const view = `.agentpack/tasks/${ids[1]}/passport.json`;
   const newer = repo.read(view).replace('"schemaVersion": 1', '"schemaVersion": 2');
   repo.write({ [view]: newer });
-  const codeFor = (task) => repo.json("note", "hello", "--task", task).error.code;
+  const codeFor = (task) => repo.json("record", "decision", "hello", "--task", task).error.code;
   expect(["nothing", "fix-log", "fix-login", ids[1]].map(codeFor)).toEqual([
     "unknown-task",
     "ambiguous-task",

@@ -3,10 +3,17 @@ import { WITH_CHATS } from "../args/with-chats.ts";
 
 export const report: Command = command({
   description: "Write the final handoff, fit to paste into a pull request",
-  examples: ["report"],
-  flags: WITH_CHATS,
-  async run(input, { open }) {
+  examples: ["report", "report --strict"],
+  flags: {
+    strict: { description: "Exit 1 unless checks that were seen here pass in full on these files", type: "switch" },
+    branch: { description: "Report on this branch's task, where HEAD is detached", placeholder: "name" },
+    ...WITH_CHATS,
+  },
+  async run({ strict, ...input }, { open }) {
     const json = await (await open()).report(input);
-    return { json, text: json.markdown };
+    if (!strict || !json.unproven) return { json, text: json.markdown };
+    const hint = "Run the project's checks with `agentpack run -- <command>`, and report again.";
+    const findings = [{ code: "unverified", message: `Not verified: ${json.unproven}.`, hint }];
+    return { json, text: json.markdown, findings, exitCode: 1 };
   },
 });

@@ -62,6 +62,13 @@ export const lifecycle: Record<string, Command> = {
     },
   }),
 
+  reopen: command({
+    description: "Take up a closed task again, parking the current one",
+    examples: ["task reopen fix-the-double-charge"],
+    args: { id: { description: "An id, its start or its slug", ids: "tasks" } },
+    run: async (input, { open, key }) => changed("Reopened", await (await open()).reopenTask({ ...input, key })),
+  }),
+
   abandon: command({
     description: "Give a task up; its records stay",
     examples: ['task abandon --reason "Fixed upstream"'],

@@ -26,7 +26,11 @@ export function describeBundle({ passport, events, sources, chats, changes, ...f
   ].join("\n");
 }
 
-const REASONS = { ...LEFT_ALONE, differs: "differs from the version that the change was made on" };
+const REASONS = {
+  ...LEFT_ALONE,
+  differs: "differs from the version that the change was made on",
+  "other-base": "was changed on another commit than HEAD",
+};
 
 function headline({ written, outcome, taskId, title, newEvents, newChats }: BundleImport): string {
   const task = `"${oneLine(title, 80)}" (${oneLine(taskId)})`;
@@ -37,6 +41,7 @@ function headline({ written, outcome, taskId, title, newEvents, newChats }: Bund
 }
 
 function nextStep({ written, outcome, taskId, status, conflicts, undo }: BundleImport): string[] {
+  if (conflicts.some(({ reason }) => reason === "other-base")) return [];
   if (conflicts.length > 0) return ["Set those files aside (`git stash -u`), or leave out --with-changes."];
   if (!written)
     return outcome === "create" || outcome === "update" ? ["Nothing was changed. Add --write to apply it."] : [];

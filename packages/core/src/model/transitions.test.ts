@@ -10,6 +10,7 @@ const ACTIONS = {
   fail: (pack) => pack.verifyTask({ status: "failed" }),
   close: (pack) => pack.closeTask(),
   abandon: (pack) => pack.abandonTask(),
+  reopen: (pack, id) => pack.reopenTask({ id }),
 };
 
 const REACHED_BY = {
@@ -27,8 +28,8 @@ const ALLOWED = {
   parked: { switch: "active", abandon: "abandoned" },
   blocked: { switch: "active", unblock: "active", abandon: "abandoned" },
   verifying: { park: "parked", block: "blocked", fail: "active", close: "completed", abandon: "abandoned" },
-  completed: {},
-  abandoned: {},
+  completed: { reopen: "active" },
+  abandoned: { reopen: "active" },
 };
 
 const pairs = Object.keys(ALLOWED).flatMap((status) => Object.keys(ACTIONS).map((action) => [status, action]));
@@ -47,7 +48,7 @@ test.each(pairs)("a task that is %s answers %s by the table", async (status, act
   expect(current).toBe(["active", "blocked", "verifying"].includes(expected ?? status));
   if (expected) return;
   const possible = Object.keys(ALLOWED[status]);
-  expect(outcome.code).toBe(possible.length > 0 ? "invalid-transition" : "task-closed");
+  expect(outcome.code).toBe(possible.includes("reopen") ? "task-closed" : "invalid-transition");
   for (const other of possible) expect(outcome.hint).toContain(other === "fail" ? "--status failed" : `task ${other}`);
   expect(await pack.replay()).toEqual(before);
 });

@@ -19,6 +19,7 @@ export const TRANSITIONS = {
   fail: { from: ["verifying"], to: "active", command: "task verify --status failed" },
   close: { from: ["active", "verifying"], to: "completed", command: "task close" },
   abandon: { from: ["active", "parked", "blocked"], to: "abandoned", command: "task abandon", viaActive: true },
+  reopen: { from: ["completed", "abandoned"], to: "active", command: "task reopen <id>" },
 } as const satisfies Record<string, Transition>;
 
 export type Action = keyof typeof TRANSITIONS;
@@ -34,14 +35,14 @@ export function route(action: Action, task: { id: string; status: TaskStatus }):
   if (statuses) return statuses;
   const possible = Object.values(TRANSITIONS).filter((transition) => statusesOnTheWay(transition, task.status));
   const message = `Task ${task.id} is ${TRANSITIONS[action].to === task.status ? "already " : ""}${task.status}, so \`${TRANSITIONS[action].command}\` does not apply.`;
-  if (possible.length === 0) throw new AgentpackError("task-closed", message, CLOSED_HINT);
+  if (isClosed(task.status)) throw new AgentpackError("task-closed", message, closedHint(task.id));
   const commands = possible.map(({ command }) => `\`agentpack ${command.replace("<id>", task.id)}\``);
   if (task.status === "verifying") commands.unshift("`agentpack task verify --status passed`");
   throw new AgentpackError("invalid-transition", message, `Possible now: ${commands.join(", ")}.`);
 }
 
-export const CLOSED_HINT =
-  "A closed task can be read but not changed. Begin new work with `agentpack task start <title>`.";
+export const closedHint = (id: string): string =>
+  `A closed task takes only runs and notes. Go on with it by \`agentpack task reopen ${id}\`, or begin new work with \`agentpack task start <title>\`.`;
 
 export const isClosed = (status: TaskStatus): boolean => status === "completed" || status === "abandoned";
 

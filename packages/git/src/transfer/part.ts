@@ -6,6 +6,7 @@ export function transfer(place: Place): Transfer {
   return {
     ignored: async (paths) => (await import("./ignored.ts")).ignoredAmong(place, paths),
     versions: async (paths) => (await import("./versions.ts")).versionsOf(place, paths),
+    headTree: async () => (await import("./versions.ts")).headTree(place),
     read: async (path) => (await import("./versions.ts")).contentOf(place, path),
     async stage(files) {
       const { takePinned } = await import("../storage/pins.ts");
@@ -18,5 +19,6 @@ export function transfer(place: Place): Transfer {
 }
 
 export const remotes = (place: Place): Remotes => ({
+  unpushed: async () => (await import("./commits.ts")).countUnpushed(place),
   use: async (...request) => (await import("./remote.ts")).useRemote(place, ...request),
 });

@@ -31,6 +31,9 @@ export const contentOf = (place: Place, path: string): Buffer =>
       : Buffer.concat([...chunksOf(open(place, path))]),
   );
 
+export const headTree = async ({ root }: Place): Promise<string | undefined> =>
+  (await git(root, ["rev-parse", "--quiet", "--verify", "HEAD^{tree}"]))?.trim();
+
 async function committedVersions(place: Place): Promise<Map<string, string>> {
   const listing = place.git && (await git(place.root, ["ls-tree", "-r", "-z", "HEAD"]));
   return new Map(

@@ -15,8 +15,11 @@ import type { Changes } from "./schema.ts";
 
 export interface FileConflict {
   path: string;
-  /** `differs`: it is neither its base nor a version that the task carried. The others are a restore's reasons. */
-  reason: "differs" | LeftAlone["reason"];
+  /**
+   * `differs`: it is neither its base nor a version that the task carried. `other-base`: HEAD is not the commit that
+   * the change was made on. The others are a restore's reasons.
+   */
+  reason: "differs" | "other-base" | LeftAlone["reason"];
 }
 
 export interface ChangePlan {
@@ -45,6 +48,8 @@ export async function planChanges(ctx: Context, task: string, changes: Changes):
   const [found, ignored] = [await transfer.versions(paths), new Set(await transfer.ignored(paths))];
   const plan: ChangePlan = { files: [], conflicts: [], lineages: await readLineages(ctx, task) };
   const { head } = await ctx.workspace.repository.head();
+  const onBase =
+    head === changes.commit || (changes.tree !== undefined && changes.tree === (await transfer.headTree()));
 
   for (const [at, { path, base, versions }] of changes.files.entries()) {
     const { now, filtered, size } = found[at] as FileVersions;
@@ -58,7 +63,8 @@ export async function planChanges(ctx: Context, task: string, changes: Changes):
     if (now === wanted) continue;
     // A file that was deleted here, or taken back to an earlier version, holds a decision of its own.
     const outdated = seen ? now === latest(seen) && continues(versions, seen) : now !== null && versions.includes(now);
-    if (ignored.has(path)) plan.conflicts.push({ path, reason: "ignored" });
+    if (!onBase) plan.conflicts.push({ path, reason: "other-base" });
+    else if (ignored.has(path)) plan.conflicts.push({ path, reason: "ignored" });
     else if (!atBase && !outdated) plan.conflicts.push({ path, reason: "differs" });
     else if (size > ctx.config.checkpoint.maxFileBytes) plan.conflicts.push({ path, reason: "too-large" });
     else plan.files.push({ path, action: !now ? "create" : wanted ? "replace" : "delete" });

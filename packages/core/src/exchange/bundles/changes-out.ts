@@ -65,7 +65,7 @@ export async function collectChanges(ctx: Context, task: string): Promise<Change
     throw tooLarge(`The largest changed file is ${listSome([largest.path], 1)}: ${WAYS_OUT}.`);
   }
 
-  const changes: Changes = { commit, files: [], blobs: {} };
+  const changes: Changes = { commit, tree: await transfer.headTree(), files: [], blobs: {} };
   const secrets: string[] = [];
   const strayLinks: string[] = [];
   const undone: string[] = [];

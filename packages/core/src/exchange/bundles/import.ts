@@ -67,7 +67,11 @@ async function notesOn(
     add("changes-not-applied", message, "Add --with-changes to apply them.");
   } else if (options.withChanges && changes.commit && changes.commit !== head) {
     const message = `The changes were made on commit ${changes.commit.slice(0, 7)}, and HEAD here is ${head?.slice(0, 7) ?? "none"}.`;
-    add("other-base", message, "Fetch and check out that commit to have the same files.");
+    add(
+      "other-base",
+      message,
+      "Check out that commit, or leave out --with-changes. If only the sender has it, use `agentpack sync` and `agentpack continue`.",
+    );
   }
   if (chats && !ctx.config.chats.record) {
     const hint = "Turn it on with `agentpack config set chats.record true`, and import again.";
@@ -136,6 +140,8 @@ export async function importDecoded(ctx: Context, offered: Bundle, options: Opti
 
 export async function importBundle(ctx: Context, input: Input<"importBundle">): Promise<BundleImport> {
   const file = decodeBundle(input.bytes);
+  // A file of the first release cannot tell whether another commit has the same files, so each file's base must do.
+  if (file.bundle.changes) file.bundle.changes.tree ??= await ctx.workspace.transfer?.headTree();
   if (!input.asNew) return importDecoded(ctx, file.bundle, input);
   const bundle = await withoutForgotten(ctx, file.bundle);
   return importDecoded(ctx, await asNewTask(ctx, { ...file, bundle }, input.key), input);

@@ -1,5 +1,5 @@
 import { AgentpackError } from "../../base/error.ts";
-import { listSome } from "../../base/text/list.ts";
+import { listSome, plural } from "../../base/text/list.ts";
 import type { Context } from "../../ledger/context.ts";
 import type { Input } from "../../model/inputs/all.ts";
 import { withoutForgottenChats } from "./chats.ts";
@@ -28,6 +28,11 @@ export async function pushBundle(
   const ours = await collectBundle(ctx, input);
   const { task } = ours;
   const seen = await readLineages(ctx, task);
+  const unpushed = await ctx.workspace.remotes?.unpushed();
+  if (unpushed) {
+    const message = `The work rests on ${plural(unpushed, "commit")} that no remote has, and a bundle holds no commits.`;
+    ctx.warn({ code: "unpushed-base", message, hint: "Run `git push` too, or send it all with `agentpack sync`." });
+  }
   return withRemote(ctx, name, "push", async (remote) => {
     for (let round = 0; round < MAX_ROUNDS; round++) {
       const theirs = await readRemote(remote, task);

@@ -62,6 +62,8 @@ export const bundleSchema = v.object({
   changes: v.nullable(
     v.object({
       commit: v.nullable(v.pipe(v.string(), v.regex(/^[0-9a-f]{40,64}$/))),
+      /** That commit's tree. The first release did not write it. */
+      tree: v.optional(v.string()),
       files: v.array(changedFile),
       /** Git blobs in base 64, by id. */
       blobs: objects,

@@ -31,6 +31,7 @@ function unionOfChanges(ours: Changes, theirs: Changes, seen: Lineages): Changes
   const ids = written.map(({ versions }) => blobOf(latest(versions) ?? ""));
   return {
     commit: ours.commit,
+    tree: ours.tree,
     files: [...files.values()].sort((a, b) => (a.path < b.path ? -1 : 1)),
     blobs: Object.fromEntries(ids.map((id) => [id, ours.blobs[id] ?? theirs.blobs[id] ?? ""])),
   };

@@ -6,14 +6,20 @@ import type { Report } from "./report.ts";
 
 const MAX_ITEMS = 50;
 
-/** Text that stays text in a pull request: no markup, link, image or mention. Whole code spans are already inert. */
+const SPAN = /(?<!`)`[^`]+`(?!`)/g;
+const WORD = new RegExp(`(?:${SPAN.source}|\\S)+`, "g");
+/** What could begin or end markup, a link, an image or a mention. A sign with spaces around it cannot. */
+const ACTIVE = /[\\`]|<[a-z/!?]|\][([:]|(?<!\w)@\w|(?:\b_|[*~]).|.(?:_\b|[*~])/i;
+const OPENS_BLOCK = /^(?:#+|[-+*_]+|\d+[.)]|>.*)$/;
+
+/** Text that stays text in a pull request. A word that would not is set as code, which reads better than backslashes. */
 function inert(text: string): string {
-  return oneLine(text, 2000)
-    .replace(/(?<!`)`[^`]+`(?!`)|(?<!\w)@[\w/-]+|[\\`*<>[\]|~]|\b_|_\b/g, (found) => {
-      if (found.length === 1) return `\\${found}`;
-      return found.startsWith("@") ? `\`${found}\`` : found;
-    })
-    .replace(/^(?:[#+-]|\d+(?=[.)] ))/, (start) => (/\d/.test(start) ? `${start}\\` : `\\${start}`));
+  return oneLine(text, 2000).replace(WORD, (word, at) => {
+    if (!ACTIVE.test(word.replace(SPAN, ".")) && !(at === 0 && OPENS_BLOCK.test(word))) return word;
+    const longest = Math.max(0, ...(word.match(/`+/g) ?? []).map(({ length }) => length));
+    const [fence, gap] = ["`".repeat(longest + 1), longest > 0 ? " " : ""];
+    return fence + gap + word + gap + fence;
+  });
 }
 
 /** The newest items, and a count of the rest. Nothing where there are none and `empty` is not given. */
@@ -35,7 +41,7 @@ const withReason = ({ text, reason }: { text: string; reason?: string | null }):
 
 export function reportMarkdown(report: Omit<Report, "markdown">): string {
   const { task, objective, changedFiles, failedEvidence, deadEnds, context, usedRecords } = report;
-  const verification = task && [task.verification.status, task.verification.summary].filter(Boolean).join(": ");
+  const said = task?.verification.summary && task.verification.status !== "unknown" ? task.verification : null;
   const doubted = report.verdicts.flatMap(({ bought }) => bought.map(({ evidence }) => evidence[0]));
   const since = (id: string) =>
     doubted.includes(id) ? "failed; see the gaps for how it turned green" : "failed, and has passed since";
@@ -43,8 +49,10 @@ export function reportMarkdown(report: Omit<Report, "markdown">): string {
     `\`${oneLine(run.command ?? run.family, 120)}\` ${run.standing ? "still stands failed" : since(run.id)}${run.summary ? ` — ${run.summary}` : ""}`;
   const blocks = [
     `## ${inert(task?.title ?? "Work outside any task")}`,
-    ...(objective ? [`**Objective:** ${inert(objective)}`] : []),
-    ...(task ? [`**Status:** ${task.status}, verification ${inert(verification ?? "")}`] : []),
+    ...(objective && objective !== task?.title ? [`**Objective:** ${inert(objective)}`] : []),
+    `**Verdict:** ${report.unproven ? `not verified: ${inert(report.unproven)}` : "passed, in full and on these files"}.`,
+    ...(task?.status === "abandoned" || task?.status === "blocked" ? [`**Status:** ${task.status}`] : []),
+    ...(said ? [`**Recorded as ${said.status}:** ${inert(said.summary)}`] : []),
     ...section("Requests", report.requests),
     ...section("Constraints", task?.constraints ?? []),
     ...section(
@@ -65,6 +73,7 @@ export function reportMarkdown(report: Omit<Report, "markdown">): string {
         .map(({ path, status, summary }) => `\`${path}\` (${status}): ${summary}`),
       ...usedRecords.map(usedLine),
     ]),
+    ...section("Review", report.review),
     ...section("Known gaps", report.gaps, "None found."),
     ...section("Next actions", report.nextActions),
   ];

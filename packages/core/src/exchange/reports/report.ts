@@ -16,13 +16,13 @@ import { type Evidence, evidenceIn, judgeEvidence } from "../../work/evidence/re
 import { describeCheck } from "../../work/evidence/wording.ts";
 import { beganAutomatic, recordsDuring } from "../../work/records/during.ts";
 import type { SourceStatus } from "../../work/sources/status.ts";
-import { lastClosedHere, loadTasks } from "../../work/tasks/all-tasks.ts";
 import { workChanges } from "../../work/tasks/changes.ts";
-import { selectLedger } from "../../work/tasks/select.ts";
+import { rejectionIn } from "../../work/verdict/proof.ts";
 import type { FamilyVerdict } from "../../work/verdict/verdict.ts";
 import { type UsedRecord, usedRecords } from "../briefings/audit.ts";
 import { machineOf } from "../machine.ts";
 import { reportMarkdown } from "./markdown.ts";
+import { stillToDo, taskToReport, withRunsHere } from "./subject.ts";
 
 /** The final handoff. */
 export interface Report {
@@ -34,6 +34,8 @@ export interface Report {
   requests: string[];
   /** Null when they cannot be known. */
   changedFiles: string[] | null;
+  /** Why the checks that were seen here do not verify the files as they are. Null if they do. */
+  unproven: string | null;
   verdicts: FamilyVerdict[];
   checks: Evidence[];
   /** The latest failed run of each check. `standing` until a later pass answers it. */
@@ -45,7 +47,10 @@ export interface Report {
   context: SourceStatus[];
   /** The records from briefings that the task consumed or cited. */
   usedRecords: UsedRecord[];
+  /** The notes that were written in the role of reviewer. */
+  review: string[];
   gaps: string[];
+  /** Only those that no work has followed. */
   nextActions: string[];
 }
 
@@ -84,15 +89,6 @@ function gapsOf({ verdicts, claims, findings, plan, ledgers }: Situation, change
 const citationGap = ({ type, id, status, text }: UsedRecord): string =>
   `The cited ${type} ${id} no longer holds (${status})${text ? `: ${oneLine(text, 120)}` : "."}`;
 
-/** People close the task and then want its report, unless they have gone on to work outside any task. */
-async function ledgerToReport(ctx: Context): Promise<string | null> {
-  const ledger = await selectLedger(ctx);
-  const closed = ledger ? undefined : lastClosedHere(ctx, await loadTasks(ctx))?.passport;
-  if (!closed) return ledger;
-  const latest = (await readHistory(ctx, null)).events.findLast(({ type }) => type !== "source");
-  return latest && latest.ts > (closed.closedAt ?? "") ? null : closed.id;
-}
-
 /** What the user asked for in the task's chats, apart from words that only say to go on. */
 async function requestsOf(ctx: Context, task: string): Promise<string[]> {
   const entries: Entry[] = [];
@@ -104,10 +100,11 @@ async function requestsOf(ctx: Context, task: string): Promise<string[]> {
   return [...new Set(typed)].filter((text) => !onlyGoesOn(text));
 }
 
-export async function report(caller: Context, { withChats }: Input<"report">): Promise<Report> {
+export async function report(caller: Context, { withChats, branch }: Input<"report">): Promise<Report> {
   const ctx = { ...caller, withoutChats: caller.withoutChats || !withChats };
-  const ledger = await ledgerToReport(ctx);
-  const situation = await readSituation({ ...ctx, task: ledger ?? undefined });
+  const task = await taskToReport(ctx, branch);
+  const ledger = task?.passport.id ?? null;
+  const situation = await withRunsHere(ctx, await readSituation(ctx, false, async () => ledger));
   const { passport, state, verdicts, checks, claims, sources, scan } = situation;
   const events = standing((await readHistory(ctx, ledger)).events);
   const repository = ledger && beganAutomatic(events) ? standing((await readHistory(ctx, null)).events) : [];
@@ -126,6 +123,10 @@ export async function report(caller: Context, { withChats }: Input<"report">): P
   const during = ({ recordedAt }: SourceStatus) =>
     recordedAt >= (passport?.createdAt ?? "") && recordedAt <= (passport?.closedAt ?? "9");
 
+  const deadEnds = typed.filter((event) => isEvent(event, "dead-end"));
+  const dropped = ({ text, ts }: { text: string; ts: string }) =>
+    deadEnds.some((end) => end.ts >= ts && end.text.toLowerCase() === text.toLowerCase());
+
   const content = {
     task: passport && {
       id: passport.id,
@@ -137,6 +138,7 @@ export async function report(caller: Context, { withChats }: Input<"report">): P
     objective: passport?.objective ?? state.goal,
     requests: ledger ? await requestsOf(ctx, ledger) : [],
     changedFiles,
+    unproven: situation.proof.gap ?? rejectionIn(situation, situation.proof) ?? null,
     verdicts,
     checks: checks.filter(({ family }) => family !== "other"),
     failedEvidence: (await judgeEvidence(ctx, shown, scan)).map((run, i) => ({
@@ -146,14 +148,14 @@ export async function report(caller: Context, { withChats }: Input<"report">): P
     claims,
     decisions: typed
       .filter((event) => isEvent(event, "decision"))
+      .filter((decision) => !dropped(decision))
       .map(({ id, text, reason }) => ({ id, text, reason })),
-    deadEnds: typed
-      .filter((event) => isEvent(event, "dead-end"))
-      .map(({ id, text, reason }) => ({ id, text, reason: reason ?? null })),
+    deadEnds: deadEnds.map(({ id, text, reason }) => ({ id, text, reason: reason ?? null })),
     context: sources.filter((source) => during(source) || changedFiles?.includes(source.path)),
     usedRecords: used,
+    review: typed.flatMap((event) => (isEvent(event, "note") && event.role === "reviewer" ? event.text : [])),
     gaps: [...gapsOf(situation, changedFiles), ...used.filter(({ cited, stale }) => cited && stale).map(citationGap)],
-    nextActions: (passport ?? state).nextActions,
+    nextActions: await stillToDo(ctx, situation, changedFiles),
   };
   // Commands and their output often spell out where the project lies.
   const markdown = pathHider(await machineOf(ctx))(ctx.redact(reportMarkdown(content)));

@@ -28,6 +28,7 @@ export const passportInputs = {
   passport: v.strictObject({ id: maybeText }),
   /** `worktree` takes it up in a new sibling worktree, and leaves this one as it is. */
   switchTask: writeInput({ id: text, worktree: flag }),
+  reopenTask: writeInput({ id: text }),
   parkTask: writeInput({}),
   blockTask: writeInput({ reason: text }),
   unblockTask: writeInput({}),

@@ -19,6 +19,8 @@ export interface Transfer {
   ignored(paths: string[]): Promise<string[]>;
   /** One result per path. It follows no link. */
   versions(paths: string[]): Promise<FileVersions[]>;
+  /** The id of HEAD's tree, which commits with the same files share. */
+  headTree(): Promise<string | undefined>;
   /** A file's bytes, or a link's target. */
   read(path: string): Promise<Uint8Array>;
   /** Stores a snapshot of just these files for the restorer to apply, and gives its id. */
@@ -44,6 +46,8 @@ export interface RemoteBundles {
 }
 
 export interface Remotes {
+  /** How many commits of HEAD no remote is known to have. */
+  unpushed(): Promise<number>;
   /** `remote` is the name of one of the repository's remotes, an address or a path. */
   use<T>(remote: string, purpose: "push" | "pull", work: (bundles: RemoteBundles) => Promise<T>): Promise<T>;
 }

@@ -10,7 +10,7 @@ export interface ClaimMethods {
   claim(input: Input<"claim">): Promise<Recorded & { claim: JudgedClaim | null }>;
   listClaims(): Promise<{ claims: JudgedClaim[] }>;
   auditClaims(input?: Input<"auditClaims">): Promise<ClaimAudit>;
-  /** The final handoff. With no current task, that of the task which this worktree closed last. */
+  /** The final handoff. With no current task, that of the branch's latest task. */
   report(input?: Input<"report">): Promise<Report>;
 }
 

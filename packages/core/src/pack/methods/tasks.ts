@@ -10,6 +10,8 @@ export interface PassportMethods {
   updateTask(input: Input<"updateTask">): Promise<PassportResult>;
   /** Parks the current task, if need be, and takes up another here. It changes no file. */
   switchTask(input: Input<"switchTask">): Promise<PassportResult>;
+  /** Takes up a closed task here, as `switchTask` does an open one. Its verification starts anew. */
+  reopenTask(input: Input<"reopenTask">): Promise<PassportResult>;
   parkTask(input?: Input<"parkTask">): Promise<PassportResult>;
   blockTask(input: Input<"blockTask">): Promise<PassportResult>;
   unblockTask(input?: Input<"unblockTask">): Promise<PassportResult>;
@@ -29,6 +31,7 @@ export const passportUseCases: UseCases<PassportMethods> = {
   startTask: async () => (await import("../../work/lifecycle/start.ts")).startTask,
   updateTask: async () => (await import("../../work/lifecycle/update.ts")).updateTask,
   switchTask: async () => (await import("../../work/lifecycle/switch.ts")).switchTask,
+  reopenTask: async () => (await import("../../work/lifecycle/switch.ts")).reopenTask,
   parkTask: async () => (await import("../../work/lifecycle/lifecycle.ts")).parkTask,
   blockTask: async () => (await import("../../work/lifecycle/lifecycle.ts")).blockTask,
   unblockTask: async () => (await import("../../work/lifecycle/switch.ts")).unblockTask,

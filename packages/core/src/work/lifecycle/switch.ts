@@ -19,7 +19,7 @@ import { clearPointer, newWorktree, orUndo } from "./site.ts";
 async function takeUp(
   ctx: Context,
   id: string,
-  action: "switch" | "unblock",
+  action: "switch" | "unblock" | "reopen",
   key: string | undefined,
 ): Promise<PassportResult> {
   const baseline = await baselineOf(ctx);
@@ -48,7 +48,10 @@ async function takeUp(
       await putAside(writer, current, current.passport.id === before ? changed : undefined);
       if (isInProgress(current.passport.status)) parked = current;
     }
-    const drafts = stepsThrough(task, statuses, { changed: before === id ? changed : undefined });
+    // What verified the closed task says nothing of the work that follows.
+    const verification = action === "reopen" ? { status: "unknown" as const, evidence: [], summary: "" } : undefined;
+    const drafts = stepsThrough(task, statuses, { changed: before === id ? changed : undefined, verification });
+    if (action === "reopen" && task.passport.automatic) drafts.push({ type: "task-named" });
     if (isCurrent && !statuses.includes("parked")) drafts.push({ type: "task-parked", changed });
     await release(ctx, writer, id);
     writer.point(ctx.store.worktree, id);
@@ -88,6 +91,10 @@ async function takeUpBeside(ctx: Context, { passport }: Task, key: string | unde
 export async function switchTask(ctx: Context, { id, worktree, key }: Input<"switchTask">): Promise<PassportResult> {
   const task = await findTask(ctx, id);
   return worktree ? takeUpBeside(ctx, task, key) : takeUp(ctx, task.passport.id, "switch", key);
+}
+
+export async function reopenTask(ctx: Context, { id, key }: Input<"reopenTask">): Promise<PassportResult> {
+  return takeUp(ctx, (await findTask(ctx, id)).passport.id, "reopen", key);
 }
 
 /** A task that is still current somewhere goes on there. Any other is taken up here. */

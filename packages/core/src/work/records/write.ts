@@ -55,9 +55,11 @@ export async function recordDecision(ctx: Context, input: Input<"recordDecision"
   return { event };
 }
 
+/** Works on closed tasks too, since a review often comes after the close. */
 export async function note(ctx: Context, { key, text, to }: Input<"note">): Promise<Recorded> {
   const { ledger, during } = placeOfRecord(await selectTask(ctx));
-  return { event: await writeRecord(ctx, { name: "note", ledger, key }, () => ({ type: "note", text, to, during })) };
+  const draft = { type: "note" as const, text, to, during };
+  return { event: await write(ctx, { name: "note", ledger, key }, (writer) => writer.add(ledger, draft, writer.id)) };
 }
 
 const RETRACTABLE = ["decision", "dead-end", "note", "source", "evidence", "checkpoint"];

@@ -13,7 +13,7 @@ import { commandLine } from "../evidence/command.ts";
 import { keepOutput } from "../evidence/output.ts";
 import { type Evidence, evidenceIn, judgeEvidence } from "../evidence/records.ts";
 import { addChecks } from "../evidence/store.ts";
-import { refuseClosed, selectTask } from "../tasks/select.ts";
+import { isOpen, selectTask } from "../tasks/select.ts";
 import { follow } from "../tasks/whereabouts.ts";
 import { newlyBought } from "../verdict/bought.ts";
 import { observeAfter, observeBefore } from "./observe.ts";
@@ -63,8 +63,7 @@ export async function run(ctx: Context, input: Input<"run">, options: RunOptions
     ctx.warn({ code: "repeated-key", message, hint: "Use a new key to run it again." });
     return resultOf(ctx, [first]);
   }
-  if (task) refuseClosed(task);
-  if (task) await follow(ctx, task);
+  if (task && isOpen(task)) await follow(ctx, task);
 
   const command = commandLine(input.command, ctx.redact);
   const before = await observeBefore(ctx, operation.ledger, command);

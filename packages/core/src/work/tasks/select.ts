@@ -8,7 +8,7 @@ import type { Draft, LedgerEvent } from "../../model/events/all.ts";
 import type { Task } from "../../model/folds/task.ts";
 import type { LedgerId } from "../../model/ports/store.ts";
 import { slugOf, slugOfId } from "../../model/task-id.ts";
-import { CLOSED_HINT, isClosed } from "../../model/transitions.ts";
+import { closedHint, isClosed } from "../../model/transitions.ts";
 import { isHere, readIndex } from "../chats/ledger/read.ts";
 
 export async function loadTask(ctx: Context, id: string): Promise<Task> {
@@ -107,7 +107,7 @@ export async function requireTask(ctx: Context, typed?: string): Promise<Task> {
 
 export function refuseClosed({ passport }: Task): void {
   if (isClosed(passport.status)) {
-    throw new AgentpackError("task-closed", `Task ${passport.id} is ${passport.status}.`, CLOSED_HINT);
+    throw new AgentpackError("task-closed", `Task ${passport.id} is ${passport.status}.`, closedHint(passport.id));
   }
 }
 

@@ -35,7 +35,7 @@ export function proofOf({ verdicts, damaged }: Pick<Standing, "verdicts" | "dama
 }
 
 /** A reviewer's rejection is not undone by the checks that the reviewer had already seen. */
-export function rejectionIn({ events }: Standing, { evidence }: Proof): string | undefined {
+export function rejectionIn({ events }: Pick<Standing, "events">, { evidence }: Proof): string | undefined {
   const review = events
     .filter((event) => isEvent(event, "task-moved"))
     .findLast(({ verification }) => verification?.status === "passed" || verification?.status === "failed");
