@@ -23,6 +23,7 @@ runs:
         agentpack() { node "$GITHUB_ACTION_PATH/packages/cli/dist/bin.js" "$@"; }
         agentpack init --gitignore local >/dev/null
         # Only records are fetched. Without them, the report has the checks alone.
+        agentpack sync --fetch-only -- "$RECORDS" >/dev/null || echo "::warning::Synced work could not be read."
         agentpack bundle pull --write -- "$RECORDS" >/dev/null || echo "::warning::Pushed bundles could not be read."
         failed=0
         while IFS= read -r check; do

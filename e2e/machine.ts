@@ -24,7 +24,11 @@ function toolPath(name: string): string {
 }
 
 /** A user who has only these pinned clients, aimed at a scripted model, and has trusted only the project's own folder. */
-export async function machine({ home, root }: Project, clients: Client[], steps: Step[] | Script): Promise<Machine> {
+export async function machine(
+  { home, root }: Pick<Project, "home" | "root">,
+  clients: Client[],
+  steps: Step[] | Script,
+): Promise<Machine> {
   const model = await scriptedModel(steps);
   onTestFinished(model.close);
   const [bin, tmp] = [join(home, "bin"), join(home, "tmp")];

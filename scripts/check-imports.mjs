@@ -28,7 +28,7 @@ const PURE = ["checks", "core"];
 
 /** Core's folders, lowest first. Each imports only from those before it, so none is part of a cycle. */
 const WORK =
-  "settings roots chats tasks records sources evidence verdict checkpoints plans search past claims restore dead-ends runs findings lifecycle";
+  "roots chats sync settings tasks records sources evidence verdict checkpoints plans search past claims restore dead-ends runs findings lifecycle";
 const LAYERS = [
   "base",
   "model",

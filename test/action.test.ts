@@ -54,7 +54,7 @@ test("the Action reports on the branch's closed task, and passes only on its own
   author.commit();
   author.git("push", "origin", "keys");
   author.ok("task", "close");
-  author.ok("bundle", "push", "origin");
+  author.ok("sync", "origin");
 
   const passed = job(remote, "\nnode --test\n");
   expect(passed.status, passed.stderr).toBe(0);

@@ -69,7 +69,7 @@ test("the README's first commands succeed in a project", () => {
   expect([status, stdout]).toEqual([0, expect.stringMatching(/for claude.*User .*Keep the public API/s)]);
 });
 
-// An example may name a file or a remote that is not there, and `ui` never ends.
+// An example may name a file or a remote that is not there, `ui` never ends, and `continue` would start a client.
 test("every other command line in the manual is one that the command understands", () => {
   const repo = tempRepo();
   repo.ok("init");
@@ -78,7 +78,7 @@ test("every other command line in the manual is one that the command understands
   const lines = PAGES.flatMap((page) =>
     blocksOf(page, "sh").flatMap((block) => block.replaceAll("\\\n", "").split("\n")),
   )
-    .filter((line) => /^agentpack (?!ui\b|run\b)/.test(line))
+    .filter((line) => /^agentpack (?!ui\b|run\b|continue \w)/.test(line))
     .map((line) => line.replace(/ +#.*| \[.*?\]/g, "").replace(/<[\w-]+>/g, "x"));
   expect(lines.length).toBeGreaterThan(30);
   for (const line of new Set(lines)) {

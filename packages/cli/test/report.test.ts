@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 import { openPack, tempRepo } from "#kit";
 import { machines } from "./bundle-kit.ts";
 
-const TESTS = { "a.test.mjs": "", "b.test.mjs": "" };
+const TEST = "import { test } from 'node:test';\ntest('charges once', () => {});\n";
+const TESTS = { "a.test.mjs": TEST, "b.test.mjs": TEST };
 
 test("--strict wants a full, fresh pass, which a closed task can still be given", () => {
   const repo = tempRepo(TESTS);

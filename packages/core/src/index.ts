@@ -17,6 +17,8 @@ export type { Report } from "./exchange/reports/report.ts";
 export type { ReviewedFile, TaskDiff } from "./exchange/reports/task-diff.ts";
 export type { SecretsRedaction } from "./exchange/secrets/redact.ts";
 export type { SecretFinding, SecretScan } from "./exchange/secrets/scan.ts";
+export type { Continued } from "./exchange/sync/continue.ts";
+export type { Synced } from "./exchange/sync/sync.ts";
 export type { Advice } from "./hooks/advice.ts";
 export type { ImportedHistory } from "./hooks/history.ts";
 export type { ImportedChat } from "./hooks/import.ts";

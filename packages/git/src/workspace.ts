@@ -3,7 +3,7 @@ import type { Place, Workspace } from "@agentpack/core";
 import { restorer } from "./restore/part.ts";
 import { entriesIn, envFiles } from "./runner/env-files.ts";
 import { storage } from "./storage/part.ts";
-import { remotes, transfer } from "./transfer/part.ts";
+import { remotes, sync, transfer } from "./transfer/part.ts";
 
 /** The worktree at `place`. Making one does no I/O, and each part is loaded when it is first used. */
 export function gitWorkspace(place: Place): Workspace {
@@ -58,6 +58,7 @@ export function gitWorkspace(place: Place): Workspace {
     storage: storage(place),
     transfer: transfer(place),
     remotes: remotes(place),
+    sync: place.git ? sync(place) : undefined,
     runner: {
       run: async (request) => (await import("./runner/run.ts")).run(place.cwd, request),
       environment: () => ({ ...process.env }),

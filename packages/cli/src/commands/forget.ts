@@ -1,5 +1,6 @@
 import { type Forgotten, oneLine } from "@agentpack/core";
 import { type Command, command } from "../args/command.ts";
+import { syncInBackground } from "../background-sync.ts";
 import { columns, count, indent, minute } from "../format/layout.ts";
 
 const MAX_ROWS = 50;
@@ -48,8 +49,9 @@ export const forget: Command = command({
     all: { description: "Every chat, of all worktrees", type: "switch" },
     write: { description: "Apply it", type: "switch" },
   },
-  async run(input, { open }) {
+  async run(input, { open, openSilently }) {
     const json = await (await open()).forget(input);
+    if (json.written) await syncInBackground(await openSilently("."));
     return { json, text: describe(json).join("\n") };
   },
 });

@@ -3,6 +3,7 @@ import { type HookHost, noteHeard, reportHookError, runHook } from "@agentpack/c
 import { homePlace, trustPack } from "@agentpack/store-fs";
 import { type Command, command } from "../args/command.ts";
 import { ROUTE_FLAGS } from "../args/route-flags.ts";
+import { syncInBackground } from "../background-sync.ts";
 import { compose, composeGlobally } from "../context.ts";
 import { STDERR, STDOUT, write } from "../terminal/descriptors.ts";
 import { readStdin } from "../terminal/stdin.ts";
@@ -30,7 +31,9 @@ export const hook: Command = command({
       if (opened && !route && first) trustPack(opened.place);
       return opened;
     };
-    const host: HookHost = { cwd, env: process.env, stdin: readStdin, open, route };
+    const sync: HookHost["sync"] = (opened, flags, waitMs) =>
+      syncInBackground(opened, route ? [...flags, "--global"] : flags, waitMs);
+    const host: HookHost = { cwd, env: process.env, stdin: readStdin, open, route, sync };
     const { stdout, stderr, exitCode = 0 } = await runHook(client, host);
     if (stdout) write(STDOUT, stdout);
     if (stderr) write(STDERR, stderr);

@@ -39,6 +39,8 @@ const sections = {
     roots: async () => (await import("./roots.ts")).roots,
   },
   Sharing: {
+    sync: async () => (await import("./sync.ts")).sync,
+    continue: async () => (await import("./sync.ts")).continueWork,
     bundle: async () => (await import("./bundle.ts")).bundle,
     export: async () => (await import("./export.ts")).exportResume,
     import: async () => (await import("./import.ts")).importChat,

@@ -19,7 +19,23 @@ function gitLine({ available, branch, head, changes }: Status["git"]): string | 
   return available && `${branch || head ? position : "HEAD unknown"}, ${changed ?? "changes unknown"}`;
 }
 
-function render({ passport, state, progress, git, checks, sources, otherOpenTasks, hooks, findings }: Status): string {
+function syncLine({ remote, sentAt, behind, problem }: NonNullable<Status["sync"]>): string {
+  const sent = sentAt ? `last sent ${minute(sentAt)}` : "nothing sent yet";
+  return `${remote}, ${behind > 0 ? `${count(behind, "turn")} behind, ` : ""}${sent}${problem ? `. ${problem}` : ""}`;
+}
+
+function render({
+  passport,
+  state,
+  progress,
+  git,
+  checks,
+  sources,
+  otherOpenTasks,
+  hooks,
+  sync,
+  findings,
+}: Status): string {
   const summary = fields(
     {
       Task: passport ? `${oneLine(passport.title, 120)} (${passport.status}, ${passport.id})` : "none",
@@ -30,6 +46,7 @@ function render({ passport, state, progress, git, checks, sources, otherOpenTask
       "Other open tasks": otherOpenTasks > 0 && otherOpenTasks,
       Git: gitLine(git),
       "Hooks last fired": hooks.map(({ client, at }) => `${client} ${minute(at)}`).join(", "),
+      Sync: sync && syncLine(sync),
       Sources: sources.total > 0 && `${sources.total} recorded, ${sources.stale.length} stale`,
     },
     240,

@@ -1,3 +1,4 @@
+import { HANDOFF_TAG } from "../start.ts";
 import { textsOf } from "./fields.ts";
 
 /** Elements that clients put beside what a person typed. */
@@ -5,6 +6,7 @@ const ADDED = [
   "system[-_]reminder|ide_\\w+|command-\\w+|local-command-\\w+|bash-\\w+|user-prompt-submit-hook",
   "environment_context|user_instructions|turn_aborted|user_shell_command|skill|hook_prompt",
   "hook_context|session_context|current_datetime",
+  HANDOFF_TAG,
 ].join("|");
 
 /** Opens a send-back for a client that returns it as a prompt. Claude Code writes the same by itself. */

@@ -3,15 +3,18 @@ import { join, resolve } from "node:path";
 import { type Advice, AgentpackError, type Happening } from "@agentpack/core";
 import { within } from "@agentpack/core/internal";
 import { PROBE, type Route } from "../names.ts";
+import { HANDED } from "../start.ts";
 import type { Environment, HookReply } from "./dialect.ts";
 import { type Heard, readEvent } from "./event.ts";
-import { type Listener, listenerFor, type Open } from "./listener.ts";
+import { type Listener, listenerFor, type Open, type Opened } from "./listener.ts";
 import { takesEvent } from "./once.ts";
 
 /** Slow work is left out after this long, counted from the start of the process, which is how long the agent has waited. */
 const DEADLINE_MS = 1500;
 /** For writing down what is known by then, which may have to wait for a lock. */
 const GRACE_MS = 400;
+/** A fetch that takes longer goes on by itself, and the next prompt tells what it found. */
+const FETCH_MS = 3000;
 
 /** What a hook needs of the program that runs it. */
 export interface HookHost {
@@ -22,6 +25,8 @@ export interface HookHost {
   open: Open;
   /** By default, the project's own hook. */
   route?: Route | undefined;
+  /** Starts `agentpack sync` with these flags where the user has turned that on, and waits for it up to `waitMs`. */
+  sync?(opened: Opened, flags: string[], waitMs?: number): Promise<void>;
 }
 
 const SKIPPED: Record<Happening["type"], string> = {
@@ -49,7 +54,10 @@ const SKIPPED: Record<Happening["type"], string> = {
 
 const isOff = ({ env }: HookHost): boolean => env.AGENTPACK_OFF === "1";
 
-const timeLeft = (): number => Math.max(0, Math.round(DEADLINE_MS - process.uptime() * 1000));
+/** The wait for a fetch is no part of the hook's own time. */
+let fetchedMs = 0;
+
+const timeLeft = (): number => Math.max(0, Math.round(DEADLINE_MS + fetchedMs - process.uptime() * 1000));
 
 /** Leaves a failure in the pack's log, where there is a pack. Never fails itself. */
 export async function reportHookError(client: string, error: unknown, host: HookHost): Promise<void> {
@@ -92,6 +100,22 @@ async function withGuide(
   return guide ? { ...advice, context: [advice.context, guide].filter(Boolean).join("\n\n") } : advice;
 }
 
+async function fetchFirst({ sync }: HookHost, opened: Opened): Promise<void> {
+  const before = process.uptime();
+  await sync?.(opened, ["--fetch-only"], FETCH_MS);
+  fetchedMs = (process.uptime() - before) * 1000;
+}
+
+/** A prompt leaves a process that waits out the turn. The end of a turn or chat sends. */
+async function syncAfter({ sync }: HookHost, opened: Opened, { happenings, chat }: Heard): Promise<void> {
+  if (happenings.some(({ type }) => type === "stop" || type === "end")) await sync?.(opened, []);
+  else if (chat && happenings.some((one) => one.type === "request" && !one.while))
+    await sync?.(opened, [`--during=${chat}`]);
+}
+
+/** `agentpack continue` has just put the handoff into the first prompt. */
+const wasHanded = ({ env }: HookHost): boolean => Date.now() - Number(env[HANDED]) < 30_000;
+
 /** Answers one event of a client, and never fails. Work may still be pending afterwards, so the caller must exit. */
 export async function runHook(name: string, host: HookHost): Promise<HookReply> {
   let [client, cwd] = [name, host.cwd];
@@ -117,13 +141,18 @@ export async function runHook(name: string, host: HookHost): Promise<HookReply> 
       !takesEvent(event, host.route ? `${name} ${host.route}` : "project", secluded.location)
     )
       return {};
+    const syncs = secluded && !event.agent && host.env.AGENTPACK_DELEGATED !== "1";
+    const opens = event.happenings.some((one) => one.type === "start" && one.source !== "compact");
+    if (syncs && opens) await fetchFirst(host, began);
     let advice: Advice = {};
     for (const happening of event.happenings) {
       const listener = await listenerFor(happening, { cwd, home, cwdMoves: event.cwdMoves }, began, host.open);
       if (!listener) continue;
       const heard = await observe(event, happening, listener, host);
+      if (opens && wasHanded(host)) heard.context = undefined;
       advice = { ...(await withGuide(event, happening, listener, heard, host.route)), ...advice };
     }
+    if (syncs) await syncAfter(host, began, event);
     return Object.values(advice).some(Boolean) ? event.reply(advice) : {};
   } catch (error) {
     await reportHookError(client, error, { ...host, cwd });

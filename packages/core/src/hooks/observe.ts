@@ -5,6 +5,7 @@ import type { Happening } from "../model/happenings.ts";
 import type { Input } from "../model/inputs/all.ts";
 import { entriesOf, ONLY_LOOKS } from "../work/chats/entries.ts";
 import { catchUp } from "../work/runs/catch-up.ts";
+import { waitingFindings } from "../work/sync/state.ts";
 import { selectTask } from "../work/tasks/select.ts";
 import { follow, isAway } from "../work/tasks/whereabouts.ts";
 import type { Advice } from "./advice.ts";
@@ -53,6 +54,15 @@ async function respond(chat: Chat, happening: Happening): Promise<Advice> {
   }
 }
 
+/** Says once that work waits, at a start or, where the fetch took longer, at the next prompt. */
+async function workThatWaits(chat: Chat, said = ""): Promise<string> {
+  const [{ message = "" } = {}] = chat.delegated || chat.agent ? [] : await waitingFindings(chat.ctx);
+  const told = message.replace(/, [^,]*\), and is not/, "");
+  if (!message || told === chat.memory.toldOfWork) return "";
+  await chat.update(({ memory }) => Object.assign(memory, { toldOfWork: told }));
+  return said.includes(message) ? "" : `Agentpack: ${message}`;
+}
+
 const HEARS_OF_OTHERS = new Set(["request", "read", "before-edit", "after-edit", "after-command"]);
 
 export async function observe(ctx: Context, input: Input<"observe">): Promise<Advice> {
@@ -62,9 +72,11 @@ export async function observe(ctx: Context, input: Input<"observe">): Promise<Ad
   const chat = await openChat({ ...ctx, store: readingOnce(ctx.store) }, input);
   const advice = await respond(chat, happening);
   const listens = HEARS_OF_OTHERS.has(happening.type) && !advice.deny && (carries?.includes("context") ?? true);
+  const waits =
+    happening.type === "start" || happening.type === "request" ? await workThatWaits(chat, advice.context) : "";
   return deliverable(
     chat,
-    { ...advice, context: lines(listens ? await othersEdits(chat) : "", advice.context) },
+    { ...advice, context: lines(waits, listens ? await othersEdits(chat) : "", advice.context) },
     input,
   );
 }

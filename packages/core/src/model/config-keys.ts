@@ -71,6 +71,8 @@ export function findKey(name: string): Key {
 /** A hint for a name that is close to a setting's. */
 export function meantBy(typed: string): string | undefined {
   if (typed.startsWith("roots.")) return "Use `agentpack roots add`, `list` or `remove`.";
+  if (/^sync\b/i.test(typed))
+    return "Only `agentpack config set sync.remote <remote>` turns on sending, for one clone.";
   const last = (name: string) => name.slice(name.lastIndexOf(".") + 1);
   const names = keysUnder().map(({ name }) => name);
   // The part after the dot comes first: `keepAuto` means `checkpoint.keepAuto`.

@@ -26,6 +26,7 @@ import { staleEvidence, staleSources } from "../work/findings/staleness.ts";
 import { boughtFindings, unprovenVerdict } from "../work/findings/verification.ts";
 import { finishedTasks } from "../work/lifecycle/finished.ts";
 import { checkSources, type SourceStatus } from "../work/sources/status.ts";
+import { waitingFindings } from "../work/sync/state.ts";
 import { loadTasks } from "../work/tasks/all-tasks.ts";
 import { taskChanges } from "../work/tasks/changes.ts";
 import { isOpen, selectLedger } from "../work/tasks/select.ts";
@@ -139,6 +140,7 @@ export async function readSituation(
     ...pointerFindings,
     // It is about this machine, and so of no use in what leaves it.
     ...((!ctx.withoutChats && (await ctx.clients?.checkInstall?.())) || []),
+    ...(ctx.withoutChats ? [] : await waitingFindings(ctx)),
     ...(task ? mergeConflict(task.state) : []),
     ...(await repeatedDeadEnds(
       ctx,

@@ -8,6 +8,7 @@ import { isHere, readIndex } from "../work/chats/ledger/read.ts";
 import type { JudgedClaim } from "../work/claims/verdict.ts";
 import { type Evidence, evidenceIn, judgeEvidence } from "../work/evidence/records.ts";
 import { isStale, type SourceStatus } from "../work/sources/status.ts";
+import { type SyncStatus, syncStatus } from "../work/sync/state.ts";
 import { isOpen } from "../work/tasks/select.ts";
 import { closingIn } from "../work/verdict/read.ts";
 import { type FamilyVerdict, holdsNow } from "../work/verdict/verdict.ts";
@@ -35,6 +36,8 @@ export interface Status {
   otherOpenTasks: number;
   /** When each client's hook last fired in this worktree. */
   hooks: { client: string; at: string }[];
+  /** Null without `sync.remote`. */
+  sync: SyncStatus | null;
   findings: Finding[];
 }
 
@@ -68,6 +71,7 @@ export async function status(ctx: Context): Promise<Status> {
     sources: { total: sources.length, stale: sources.filter(isStale) },
     otherOpenTasks: tasks.filter(isOpen).length,
     hooks: [...new Map(fired.map((hook) => [hook.client, hook])).values()],
+    sync: await syncStatus(ctx),
     findings,
   };
 }

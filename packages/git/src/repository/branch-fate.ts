@@ -54,14 +54,14 @@ async function patchIds(root: string, args: string[]): Promise<string[]> {
   return [...output.matchAll(/^\w+/gm)].map(([id]) => id);
 }
 
-/** Whether HEAD holds the commits up to `tip`: themselves, their copies, or one commit that squashes them. */
-async function holds(root: string, tip: string): Promise<boolean> {
-  const base = (await git(root, ["merge-base", tip, "HEAD"]))?.trim();
+/** Whether `head` holds the commits up to `tip`: themselves, their copies, or one commit that squashes them. */
+export async function holds(root: string, tip: string, head = "HEAD"): Promise<boolean> {
+  const base = (await git(root, ["merge-base", tip, head]))?.trim();
   if (!base || base === tip) return base === tip;
   const plain = ["--no-ext-diff", "--no-textconv", "--no-color", "-U0"];
   const commits = (to: string) => patchIds(root, ["log", "-p", ...plain, `-${MAX_COMMITS}`, `${base}..${to}`, "--"]);
   const [here, each, whole] = await Promise.all([
-    commits("HEAD"),
+    commits(head),
     commits(tip),
     patchIds(root, ["diff", ...plain, base, tip, "--"]),
   ]);

@@ -21,7 +21,9 @@ function environment(root: string): NodeJS.ProcessEnv {
 
 export interface GitOptions {
   env?: NodeJS.ProcessEnv;
-  input?: string;
+  input?: string | Uint8Array;
+  /** After this long git is ended, with the helpers that it has started. They then have no terminal. */
+  timeoutMs?: number;
 }
 
 export interface GitResult {
@@ -35,17 +37,26 @@ export interface GitResult {
 const NO_GIT: GitResult = { ok: false, output: "", problem: "git is not installed, or not on PATH" };
 
 /** Runs native git in the worktree at `root`. */
-export function runGit(root: string, args: string[], { env, input }: GitOptions = {}): Promise<GitResult> {
+export function runGit(root: string, args: string[], { env, input, timeoutMs }: GitOptions = {}): Promise<GitResult> {
   return new Promise<GitResult>((resolve) => {
+    const inGroup = timeoutMs !== undefined && process.platform !== "win32";
     const child = spawn("git", ["-C", root, ...NO_SIDE_EFFECTS, ...args], {
       env: Object.assign(environment(root), env),
       stdio: [input === undefined ? "ignore" : "pipe", "pipe", "pipe"],
       windowsHide: true,
+      detached: inGroup,
     });
+    const giveUp = () => {
+      resolve({ ok: false, output: "", problem: "it did not answer in time" });
+      if (inGroup && child.pid && child.exitCode === null) process.kill(-child.pid);
+      else child.kill();
+    };
+    const timer = timeoutMs === undefined ? undefined : setTimeout(giveUp, timeoutMs).unref();
     const output: Buffer[] = [];
     const errors: Buffer[] = [];
     child.on("error", () => resolve(NO_GIT));
     child.on("close", (code) => {
+      clearTimeout(timer);
       const said = Buffer.concat(errors).toString();
       const problem = /^(?:fatal|error): (.*?)\.?$/m.exec(said)?.[1] ?? `git ${args[0]} failed`;
       resolve({ ok: code === 0, output: Buffer.concat(output).toString("latin1"), problem });

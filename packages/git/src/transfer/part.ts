@@ -1,5 +1,5 @@
 import type { Place } from "@agentpack/core";
-import type { Remotes, Transfer } from "@agentpack/core/internal";
+import type { Remotes, Sync, Transfer } from "@agentpack/core/internal";
 
 export function transfer(place: Place): Transfer {
   const leased = async <T>(work: () => Promise<T>) => (await import("../storage/lease.ts")).withLease(place, work);
@@ -18,7 +18,23 @@ export function transfer(place: Place): Transfer {
   };
 }
 
+export function sync(place: Place): Sync {
+  const commits = () => import("./commits.ts");
+  const tree = async () => (await import("./check-out.ts")).checkOuts(place);
+  return {
+    use: async (...request) => (await import("./shelves.ts")).useShelves(place)(...request),
+    usualRemote: async () => (await commits()).usualRemote(place),
+    unpushed: async () => (await commits()).unpushed(place),
+    bring: async (...request) => (await commits()).bring(place, ...request),
+    isMerged: async (commit) => (await commits()).isMerged(place, commit),
+    branch: async (name) => (await tree()).branch(name),
+    isAncestor: async (...request) => (await tree()).isAncestor(...request),
+    differing: async (commit) => (await tree()).differing(commit),
+    halfStaged: async () => (await tree()).halfStaged(),
+    checkOut: async (...request) => (await tree()).checkOut(...request),
+  };
+}
+
 export const remotes = (place: Place): Remotes => ({
-  unpushed: async () => (await import("./commits.ts")).countUnpushed(place),
   use: async (...request) => (await import("./remote.ts")).useRemote(place, ...request),
 });

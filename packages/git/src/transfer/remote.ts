@@ -5,21 +5,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { AgentpackError, type Place } from "@agentpack/core";
 import type { RemoteBundles } from "@agentpack/core/internal";
 import { writeFailure } from "../errno.ts";
-import { git, runGit } from "../repository/native.ts";
-import { accessEnvironment, addressOf } from "./address.ts";
+import { git } from "../repository/native.ts";
+import { addressOf } from "./address.ts";
+import { connect, refusalIn } from "./connection.ts";
 
 const REFS = "refs/agentpack/";
 const FILE = "bundle.json";
 const MAX_BACKOFF_MS = 200;
 const MAX_LOCKED_TRIES = 5;
-
-/** A fixed author and time: the commit names no user, and the same bundle is the same commit. */
-const AUTHOR = { NAME: "Agentpack", EMAIL: "bundle@agentpack.invalid", DATE: "1000000000 +0000" };
-const IDENTITY = Object.fromEntries(
-  ["AUTHOR", "COMMITTER"].flatMap((who) =>
-    Object.entries(AUTHOR).map(([name, value]) => [`GIT_${who}_${name}`, value]),
-  ),
-);
 
 const refOf = (task: string): string =>
   REFS + encodeURIComponent(task).replace(/[.~*!'()]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
@@ -35,19 +28,8 @@ function taskOf(ref: string): string[] {
 
 /** Each ref holds one commit without parents, whose one file is the bundle. `dir` is an empty folder of ours. */
 async function openRemote(place: Place, dir: string, address: string): Promise<RemoteBundles> {
-  const env = { ...(await accessEnvironment(place)), ...IDENTITY, GIT_DIR: dir };
-  const attempt = (args: string[], input?: string) => runGit(dir, ["-c", "gc.auto=0", ...args], { env, input });
-  const failure = (problem: string) =>
-    new AgentpackError(
-      "git-failed",
-      `Git failed on ${address.replace(/\/\/[^/@]*@/, "//")}: ${problem}.`,
-      `Check that \`git ls-remote\` reaches it, and that you may write ${REFS}* there.`,
-    );
-  async function run(args: string[], input?: string): Promise<string> {
-    const { ok, output, problem } = await attempt(args, input);
-    if (ok) return output;
-    throw failure(problem);
-  }
+  const hint = `Check that \`git ls-remote\` reaches it. Where only branches may be written, use \`agentpack sync\`.`;
+  const { attempt, run, failure } = await connect(place, { dir, address, hint });
   async function list(): Promise<Map<string, string>> {
     const lines = (await run(["ls-remote", "--", address, "HEAD", `${REFS}*`])).split("\n").filter(Boolean);
     return new Map(lines.map((line) => line.split("\t").reverse() as [string, string]));
@@ -81,20 +63,13 @@ async function openRemote(place: Place, dir: string, address: string): Promise<R
       const ref = refOf(task);
       const lease = `--force-with-lease=${ref}:${version ?? ""}`;
       for (let tries = 1; ; tries++) {
-        const { ok, output, problem } = await attempt([
-          "push",
-          "--porcelain",
-          lease,
-          "--",
-          address,
-          `${commit}:${ref}`,
-        ]);
-        if (ok) return true;
+        const pushed = await attempt(["push", "--porcelain", lease, "--", address, `${commit}:${ref}`]);
+        if (pushed.ok) return true;
         await sleep(Math.random() * MAX_BACKOFF_MS * tries);
         refs = await list();
         if ((refs.get(ref) ?? null) !== version) return false;
         // Another push may hold the ref's lock and not have moved it yet.
-        const refusal = /^!\t.*\t(.*)$/m.exec(output)?.[1] ?? problem;
+        const refusal = refusalIn(pushed);
         if (tries === MAX_LOCKED_TRIES || !/lock|failed to update ref/.test(refusal)) throw failure(refusal);
       }
     },

@@ -42,11 +42,11 @@ async function blockedAmong(ctx: Context, files: RestoredFile[]): Promise<FileCo
 }
 
 /** Decides, file by file, what a bundle's changes would do here. It writes nothing. */
-export async function planChanges(ctx: Context, task: string, changes: Changes): Promise<ChangePlan> {
+export async function planChanges(ctx: Context, task: string, changes: Changes, had?: Lineages): Promise<ChangePlan> {
   const transfer = transferOf(ctx);
   const paths = changes.files.map(({ path }) => path);
   const [found, ignored] = [await transfer.versions(paths), new Set(await transfer.ignored(paths))];
-  const plan: ChangePlan = { files: [], conflicts: [], lineages: await readLineages(ctx, task) };
+  const plan: ChangePlan = { files: [], conflicts: [], lineages: had ?? (await readLineages(ctx, task)) };
   const { head } = await ctx.workspace.repository.head();
   const onBase =
     head === changes.commit || (changes.tree !== undefined && changes.tree === (await transfer.headTree()));

@@ -6,7 +6,7 @@ import type { Context } from "../../ledger/context.ts";
 import { MAX_BUNDLE_BYTES } from "../../model/inputs/bundles.ts";
 import type { FileVersions } from "../../model/ports/transfer.ts";
 import { tooLarge } from "./file.ts";
-import { readLineages, saveLineages } from "./lineage.ts";
+import { type Lineages, readLineages, saveLineages } from "./lineage.ts";
 import { LINK, modeOf, objectId, toBase64 } from "./objects.ts";
 import { transferOf } from "./outgoing.ts";
 import { isFilePath, linkStaysInside } from "./paths.ts";
@@ -37,12 +37,11 @@ async function uncommitted(ctx: Context): Promise<{ commit: string | null; paths
 }
 
 /** The uncommitted work, exactly as it is. It cannot be redacted, so it is refused if it holds a secret. */
-export async function collectChanges(ctx: Context, task: string): Promise<Changes> {
+export async function readChanges(ctx: Context, task: string, lineages: Lineages): Promise<Changes> {
   const transfer = transferOf(ctx);
   const { commit, paths: edited } = await uncommitted(ctx);
   const unnamable = edited.filter((path) => !isFilePath(path));
   refuse(unnamable, "unsupported", "A bundle cannot hold a file of this name", `Rename it, ${WAYS_OUT}.`);
-  const lineages = await readLineages(ctx, task);
   // An edit that travelled and was then undone has to be undone elsewhere too.
   const carried = [...lineages].filter(([, lineage]) => lineage.commit === commit).map(([path]) => path);
   const candidates = [...new Set([...edited, ...carried])].sort();
@@ -100,6 +99,13 @@ export async function collectChanges(ctx: Context, task: string): Promise<Change
       hint: "If you only set that work aside, bring it back and send again.",
     });
   }
+  return changes;
+}
+
+/** The same, with the versions that earlier bundles carried. */
+export async function collectChanges(ctx: Context, task: string): Promise<Changes> {
+  const lineages = await readLineages(ctx, task);
+  const changes = await readChanges(ctx, task, lineages);
   if (changes.files.length > 0) await saveLineages(ctx, task, lineages);
   return changes;
 }

@@ -15,7 +15,7 @@ function unsafe(path: string, how = "leaves the worktree, or enters .git or the 
   return new AgentpackError("unsafe-bundle", `The bundle names "${oneLine(path, 200)}", which ${how}.`, hint);
 }
 
-function checkChanges({ files, blobs }: Changes): void {
+export function checkChanges({ files, blobs }: Changes): void {
   const paths = new Set(files.map(({ path }) => path));
   if (paths.size < files.length) throw damaged("it lists a changed file twice");
   const written = new Set(files.filter(({ versions }) => latest(versions)).map(({ path }) => path));

@@ -28,7 +28,7 @@ export async function pushBundle(
   const ours = await collectBundle(ctx, input);
   const { task } = ours;
   const seen = await readLineages(ctx, task);
-  const unpushed = await ctx.workspace.remotes?.unpushed();
+  const unpushed = (await ctx.workspace.sync?.unpushed())?.count;
   if (unpushed) {
     const message = `The work rests on ${plural(unpushed, "commit")} that no remote has, and a bundle holds no commits.`;
     ctx.warn({ code: "unpushed-base", message, hint: "Run `git push` too, or send it all with `agentpack sync`." });

@@ -6,7 +6,6 @@ import type { RemoteBundles } from "../../model/ports/transfer.ts";
 import { type BundleFile, decodeBundle } from "./file.ts";
 import { damaged } from "./schema.ts";
 
-/** An address may hold a password, so what git says of it is redacted. */
 export async function withRemote<T>(
   ctx: Context,
   remote: string,
@@ -16,8 +15,13 @@ export async function withRemote<T>(
   if (!ctx.workspace.remotes) {
     throw new AgentpackError("unsupported", "This workspace has no remotes.", "Export the bundle, and copy the file.");
   }
+  return redactingGit(ctx, ctx.workspace.remotes.use(remote, purpose, work));
+}
+
+/** An address may hold a password, so what git says of it is redacted. */
+export async function redactingGit<T>(ctx: Context, work: Promise<T>): Promise<T> {
   try {
-    return await ctx.workspace.remotes.use(remote, purpose, work);
+    return await work;
   } catch (error) {
     if (!(error instanceof AgentpackError) || error.code !== "git-failed") throw error;
     throw new AgentpackError(error.code, oneLine(ctx.redact(error.message), 600), ctx.redact(error.hint));

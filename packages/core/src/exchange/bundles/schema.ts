@@ -9,7 +9,7 @@ const MAX_SEQ = 2 ** 40;
 
 // Both become names in the pack.
 export const EVENT_ID = /^\w[\w.-]{0,99}(?<!\.)$/;
-const TASK_ID = /^task_[^/\\:\p{Cc}]{1,200}(?<![. ])$/u;
+export const TASK_ID = /^task_[^/\\:\p{Cc}]{1,200}(?<![. ])$/u;
 
 const event = v.pipe(
   v.custom<LedgerEvent>(
@@ -43,6 +43,15 @@ const changedFile = v.object({
   ),
 });
 
+export const changesSchema = v.object({
+  commit: v.nullable(v.pipe(v.string(), v.regex(/^[0-9a-f]{40,64}$/))),
+  /** That commit's tree. The first release did not write it. */
+  tree: v.optional(v.string()),
+  files: v.array(changedFile),
+  /** Git blobs in base 64, by id. */
+  blobs: objects,
+});
+
 export const bundleSchema = v.object({
   task: v.pipe(v.string(), v.regex(TASK_ID)),
   events: v.pipe(v.array(event), v.nonEmpty("is empty")),
@@ -59,16 +68,7 @@ export const bundleSchema = v.object({
   chats: v.optional(v.array(chatEntry)),
   /** Git trees in base 64, by id. */
   manifests: objects,
-  changes: v.nullable(
-    v.object({
-      commit: v.nullable(v.pipe(v.string(), v.regex(/^[0-9a-f]{40,64}$/))),
-      /** That commit's tree. The first release did not write it. */
-      tree: v.optional(v.string()),
-      files: v.array(changedFile),
-      /** Git blobs in base 64, by id. */
-      blobs: objects,
-    }),
-  ),
+  changes: v.nullable(changesSchema),
 });
 
 export type Bundle = v.InferOutput<typeof bundleSchema>;

@@ -10,8 +10,8 @@ import { proofOf } from "../../work/verdict/proof.ts";
 import { readStanding } from "../../work/verdict/read.ts";
 
 /** Of a branch's tasks, one that was given up says least, and one that a person started says most. */
-const rank = ({ passport: { status, automatic, updatedAt } }: Task, namedFirst: boolean): string =>
-  `${Number(status !== "abandoned")} ${Number(namedFirst && !automatic)} ${updatedAt}`;
+const rank = ({ passport: { status, automatic, createdAt } }: Task, namedFirst: boolean): string =>
+  `${Number(status !== "abandoned")} ${Number(namedFirst && !automatic)} ${createdAt}`;
 
 /** The task at hand, or else the branch's. Null where the work has since gone on outside any task. */
 export async function taskToReport(ctx: Context, named: string | undefined): Promise<Task | null> {

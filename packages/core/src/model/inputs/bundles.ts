@@ -17,4 +17,9 @@ export const bundleInputs = {
   pushBundle: v.strictObject({ remote: text, withChanges: flag, withChats: flag }),
   /** Previews, unless `write` is set. Without `id` it takes every task that the remote holds. */
   pullBundle: v.strictObject({ remote: text, id: maybeText, withChanges: flag, write: flag }),
+  /** Without `remote` it needs `sync.remote`, unless `fetchOnly` is set. */
+  sync: v.strictObject({ remote: maybeText, withChats: flag, fetchOnly: flag }),
+  syncDuring: v.strictObject({ chat: text }),
+  /** Previews, unless `write` is set or the files are right already. */
+  continueWork: v.strictObject({ from: maybeText, write: flag }),
 };

@@ -46,8 +46,6 @@ export interface RemoteBundles {
 }
 
 export interface Remotes {
-  /** How many commits of HEAD no remote is known to have. */
-  unpushed(): Promise<number>;
   /** `remote` is the name of one of the repository's remotes, an address or a path. */
   use<T>(remote: string, purpose: "push" | "pull", work: (bundles: RemoteBundles) => Promise<T>): Promise<T>;
 }

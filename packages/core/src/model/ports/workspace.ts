@@ -1,6 +1,7 @@
 import type { EnvFile } from "../../base/redaction/environment.ts";
 import type { Restorer } from "./restorer.ts";
 import type { SnapshotStorage } from "./storage.ts";
+import type { Sync } from "./sync.ts";
 import type { Remotes, Transfer } from "./transfer.ts";
 
 /** Paths in this port are relative to the worktree and use `/`. The top folder is `.`. */
@@ -308,4 +309,6 @@ export interface Workspace {
   readonly transfer?: Transfer;
   /** Without it, bundles cannot be pushed or pulled. */
   readonly remotes?: Remotes;
+  /** Without it, work cannot be synced. */
+  readonly sync?: Sync;
 }

@@ -1,5 +1,7 @@
 import type { BundleImport } from "../../exchange/bundles/import.ts";
 import type { BundleSummary } from "../../exchange/bundles/summary.ts";
+import type { Continued } from "../../exchange/sync/continue.ts";
+import type { Synced } from "../../exchange/sync/sync.ts";
 import type { Input } from "../../model/inputs/all.ts";
 import type { UseCases } from "../use-case.ts";
 
@@ -11,6 +13,12 @@ export interface BundleMethods {
   /** Merges the task into the bundle that a git remote holds. `pushed` is false if it had all of it. */
   pushBundle(input: Input<"pushBundle">): Promise<{ taskId: string; ref: string; pushed: boolean }>;
   pullBundle(input: Input<"pullBundle">): Promise<{ written: boolean; imports: BundleImport[] }>;
+  /** Fetches other clones' open work, and sends this one's. It changes none of the user's files. */
+  sync(input?: Input<"sync">): Promise<Synced>;
+  /** Resolves when a chat's turn is over. It syncs with `sync.remote` meanwhile, and if the chat's client dies. */
+  syncDuring(input: Input<"syncDuring">): Promise<{ died: boolean }>;
+  /** Takes up the latest work, with its branch, commits and changes where it comes from another clone. */
+  continueWork(input?: Input<"continueWork">): Promise<Continued>;
 }
 
 export const bundleUseCases: UseCases<BundleMethods> = {
@@ -18,6 +26,9 @@ export const bundleUseCases: UseCases<BundleMethods> = {
   importBundle: async () => (await import("../../exchange/bundles/import.ts")).importBundle,
   pushBundle: async () => (await import("../../exchange/bundles/push.ts")).pushBundle,
   pullBundle: async () => (await import("../../exchange/bundles/pull.ts")).pullBundle,
+  sync: async () => (await import("../../exchange/sync/sync.ts")).sync,
+  syncDuring: async () => (await import("../../exchange/sync/sync.ts")).syncDuring,
+  continueWork: async () => (await import("../../exchange/sync/continue.ts")).continueWork,
 };
 
 /** Checks a bundle as an import would, and says what it holds. It needs no pack. */

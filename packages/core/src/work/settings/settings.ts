@@ -7,6 +7,7 @@ import { configSchema } from "../../model/config.ts";
 import { choicesOf, findKey, type Key, keysUnder } from "../../model/config-keys.ts";
 import { entriesIn, ignoredIn, respelled } from "../../model/config-read.ts";
 import type { Store } from "../../model/ports/store.ts";
+import { SYNC_REMOTE, setSyncRemote, shownRemote, syncRemote } from "../sync/setting.ts";
 import { typedValue } from "./typed-value.ts";
 
 const FILE = "config.json";
@@ -48,16 +49,29 @@ async function describe(store: Store, text: string, key?: Key): Promise<Settings
   return { settings, findings: [...(await Promise.all(findings)), ...ignoredIn(stored, file, true)] };
 }
 
-export const names = (): { name: string; choices: string[] }[] =>
-  keysUnder().map((key) => ({ name: key.name, choices: choicesOf(key) }));
+export const names = (): { name: string; choices: string[] }[] => [
+  ...keysUnder().map((key) => ({ name: key.name, choices: choicesOf(key) })),
+  { name: SYNC_REMOTE, choices: [] },
+];
+
+/** The one setting that sends anything. It is not in the file, which people may commit. */
+const isPrivate = (name: string): boolean => name.toLowerCase() === SYNC_REMOTE;
+
+async function privateSetting(store: Store): Promise<Setting> {
+  const remote = await syncRemote(store);
+  return { key: SYNC_REMOTE, value: remote ? shownRemote(remote) : null, isDefault: !remote };
+}
 
 export async function get(store: Store, name?: string): Promise<Settings> {
+  if (name && isPrivate(name)) return { settings: [await privateSetting(store)], findings: [] };
   const key = name === undefined ? undefined : findKey(name);
   await store.config();
-  return describe(store, (await store.readFile(FILE)) ?? "{}", key);
+  const { settings, findings } = await describe(store, (await store.readFile(FILE)) ?? "{}", key);
+  return { settings: key ? settings : [...settings, await privateSetting(store)], findings };
 }
 
 export async function set(store: Store, name: string, words: string[]): Promise<Settings> {
+  if (isPrivate(name)) return { findings: await setSyncRemote(store, words), settings: [await privateSetting(store)] };
   const key = findKey(name);
   const value = words.length > 0 ? typedValue(key, words) : undefined;
   await store.config();

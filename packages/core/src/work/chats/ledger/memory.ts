@@ -32,6 +32,8 @@ export interface ChatMemory {
   /** The last state that was saved. */
   latest?: string;
   trial?: Trial;
+  /** The work from another machine that it has been told of. */
+  toldOfWork?: string;
   sentBack?: boolean;
   /** It has been told how to run a check so that it counts. */
   toldOfPipes?: boolean;
