@@ -13,6 +13,8 @@ import { takesEvent } from "./once.ts";
 const DEADLINE_MS = 1500;
 /** For writing down what is known by then, which may have to wait for a lock. */
 const GRACE_MS = 400;
+/** A machine that is slow to start a process is as slow to write, so the grace grows with the start, up to this. */
+const MAX_GRACE_MS = 2500;
 /** A fetch that takes longer goes on by itself, and the next prompt tells what it found. */
 const FETCH_MS = 3000;
 
@@ -70,7 +72,13 @@ export async function reportHookError(client: string, error: unknown, host: Hook
   }
 }
 
-async function observe(event: Heard, happening: Happening, listener: Listener, { env }: HookHost): Promise<Advice> {
+async function observe(
+  event: Heard,
+  happening: Happening,
+  listener: Listener,
+  { env }: HookHost,
+  grace: number,
+): Promise<Advice> {
   const { client, chat, agent, carries, collects } = event;
   const pack = listener.pack.with({ client, chat });
   const transcript = listener.foreign ? undefined : event.transcript;
@@ -79,7 +87,7 @@ async function observe(event: Heard, happening: Happening, listener: Listener, {
   const caller = { agent, delegated: env.AGENTPACK_DELEGATED === "1" };
   const timeLimitMs = timeLeft();
   const observing = pack.observe({ happening, timeLimitMs, transcript, process, carries, collects, ...caller });
-  const advice = await within(timeLeft() + GRACE_MS, observing);
+  const advice = await within(timeLeft() + grace, observing);
   if (advice) return advice.value;
   const what = SKIPPED[happening.type];
   const noting = pack.observe({ happening: { type: "skipped", what }, carries: [], ...caller });
@@ -141,6 +149,7 @@ export async function runHook(name: string, host: HookHost): Promise<HookReply> 
       !takesEvent(event, host.route ? `${name} ${host.route}` : "project", secluded.location)
     )
       return {};
+    const grace = Math.min(MAX_GRACE_MS, Math.max(GRACE_MS, process.uptime() * 1000));
     const syncs = secluded && !event.agent && host.env.AGENTPACK_DELEGATED !== "1";
     const opens = event.happenings.some((one) => one.type === "start" && one.source !== "compact");
     if (syncs && opens) await fetchFirst(host, began);
@@ -148,7 +157,7 @@ export async function runHook(name: string, host: HookHost): Promise<HookReply> 
     for (const happening of event.happenings) {
       const listener = await listenerFor(happening, { cwd, home, cwdMoves: event.cwdMoves }, began, host.open);
       if (!listener) continue;
-      const heard = await observe(event, happening, listener, host);
+      const heard = await observe(event, happening, listener, host, grace);
       if (opens && wasHanded(host)) heard.context = undefined;
       advice = { ...(await withGuide(event, happening, listener, heard, host.route)), ...advice };
     }
