@@ -19,7 +19,7 @@ const write = { description: "Make the changes; without it they are only shown",
 
 const global = { description: "For every repository, in your own settings of each client", type: "switch" } as const;
 
-const WHAT = "your prompts, the agent's closing messages, edited files' names and check results";
+const WHAT = "your prompts, the agent's messages and commands, edited files' names and check results";
 
 const keptEverywhere = ({ packDir }: Place): string =>
   `In every git repository, the hooks keep ${WHAT} in its git folder, which is never committed or sent unless you ask. ` +
