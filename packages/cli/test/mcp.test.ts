@@ -90,7 +90,7 @@ test("the fourteen tools are flat, truly annotated, and cost at most 2,200 token
   for (const { inputSchema } of tools) expect(inputSchema.properties.cwd).toEqual({ type: "string" });
   expect(JSON.stringify(tools)).not.toMatch(/\$ref|anyOf|oneOf/);
   expect(tools).toHaveLength(14);
-  expect(countTokens(JSON.stringify(tools))).toBeLessThanOrEqual(2200);
+  expect(countTokens(JSON.stringify(tools))).toBeLessThanOrEqual(1800);
   expect(client.getInstructions()).toContain("load_context");
 });
 

@@ -16,8 +16,12 @@ function begun() {
   return { here, there, chat, id, pushed: () => remote.git("show", `refs/agentpack/${id}:bundle.json`) };
 }
 
-test("no report, export or bundle holds a chat's words unless it is asked to", () => {
+test("no report, export or bundle holds a chat's words or its hashes of lines unless it is asked to", () => {
   const { here, pushed } = begun();
+  const edits = read(here.path(".git/agentpack/chats/s1/events.jsonl")).trim().split("\n");
+  const [mark] = /(?<=\+)\w{6}/.exec(edits.flatMap((line) => JSON.parse(line).lines ?? [])[0].hash);
+  // The hash of a line would confirm a guess at it.
+  const kept = new RegExp(`${WORDS.source}|${mark}`);
   here.ok("checkpoint", "-m", "Halfway");
   for (const args of [
     ["report"],
@@ -29,15 +33,16 @@ test("no report, export or bundle holds a chat's words unless it is asked to", (
   ]) {
     const plain = here.ok(...args);
     expect(plain, args.join(" ")).toContain("Work on main: src/pay.js");
-    expect(plain, args.join(" ")).not.toMatch(WORDS);
+    expect(plain, args.join(" ")).not.toMatch(kept);
     expect(here.ok(...args, "--with-chats"), args.join(" ")).toContain(REQUEST);
   }
   here.ok("bundle", "push", "origin");
-  expect(pushed()).not.toMatch(WORDS);
+  expect(pushed()).not.toMatch(kept);
   here.ok("bundle", "push", "origin", "--with-chats");
   expect(pushed()).toContain(REQUEST);
+  expect(pushed()).toContain(mark);
   expect(here.json("bundle", "export", "--with-chats").path).toContain(here.path(".git"));
-  expect(filesWith({ root: here.path(".agentpack") }, WORDS)).toEqual([]);
+  expect(filesWith({ root: here.path(".agentpack") }, kept)).toEqual([]);
 });
 
 test("a task's chats arrive once, grow by union, and are told on the other machine", () => {

@@ -25,12 +25,13 @@ test("rare words outrank common ones, and equals come newest first", async () =>
 });
 
 test("only what stands is found", async () => {
-  const { pack, texts } = open();
+  const { pack, texts, workspace } = open();
   await pack.startTask({ title: "Cache draft" });
   const old = await pack.recordDecision({ text: "cache on disk" });
   await pack.recordDecision({ text: "cache in memory", supersedes: old.event.id });
   await pack.retract({ id: (await pack.note({ text: "cache wrong" })).event.id });
   await pack.recordSource({ path: "a.ts", summary: "cache before" });
+  workspace.write("a.ts", "two\n");
   await pack.recordSource({ path: "a.ts", summary: "cache after" });
   await pack.updateTask({ objective: "Evict" });
   expect((await texts("cache")).sort()).toEqual([
