@@ -101,7 +101,7 @@ test("edits and checks in a sibling worktree are kept, and so are Copilot's", ()
   repo.commit();
   expect(all()).toMatchObject({ chats: 2, unread: [] });
   expect(repo.ok("why", "pay.js")).toMatch(/each order once[\s\S]*`npm test` passed after this edit/);
-  expect(repo.ok("why", "cart.js")).toMatch(/from the cart[\s\S]*ran none/);
+  expect(repo.ok("why", "cart.js")).toMatch(/from the cart[\s\S]*no run is known/);
 }, 30_000);
 
 test.skipIf(process.platform === "win32")("an OpenCode that fails is named, and the other chats still come", () => {

@@ -88,6 +88,53 @@ test("tests count for a line only if it was in place as they ran", async () => {
   ]);
 });
 
+test("tests count whoever ran them, for just the lines that they had", async () => {
+  const { repo, pack, chat, turn } = await shop();
+  const tests = async () =>
+    (await pack.why({ file: "src/pay.js" })).lines.map(({ to, tests }) => [to, ...tests.map(({ outcome }) => outcome)]);
+  await turn("Retry a failed payment", BASE + RETRY);
+  const two = chat("two", "codex");
+  await two.ask("Do the tests pass?");
+  await two.test(1);
+  expect(await tests()).toEqual([
+    [3, "failed"],
+    [7, "failed"],
+  ]);
+
+  repo.write({ "package.json": '{"scripts": {"test": "node -e 0"}}' });
+  await pack.run({ command: "npm test" });
+  await turn("Log each payment", `${BASE + RETRY}logEveryPayment();\n`);
+  expect(await tests()).toEqual([[3, "passed"], [7, "passed"], [8]]);
+});
+
+test("with no snapshot, a run counts only for a file that is the same", async () => {
+  const { repo, pack } = await project({
+    "a.js": BASE,
+    "b.js": BASE,
+    "package.json": '{"scripts": {"test": "node -e 0"}}',
+  });
+  const settings = JSON.parse(repo.read(".agentpack/config.json"));
+  repo.write({ ".agentpack/config.json": JSON.stringify({ ...settings, checkpoint: { auto: false } }) });
+  await pack.run({ command: "npm test" });
+  expect((await pack.listCheckpoints({ all: true })).checkpoints).toEqual([]);
+  repo.write({ "b.js": BASE + RETRY });
+  const tests = async (file) => (await pack.why({ file })).lines.flatMap(({ tests }) => tests);
+  expect(await tests("a.js")).toMatchObject([{ outcome: "passed", confirmed: true }]);
+  expect(await tests("b.js")).toEqual([]);
+});
+
+test("a line that a turn changed and put back stays with the turn that wrote it", async () => {
+  const { one, turn, stories } = await shop();
+  await turn("Retry a failed payment", BASE + RETRY);
+  await one.ask("Make it faster");
+  await one.edit("src/pay.js", BASE + RETRY.replace("backOff(order.attempts)", "hurry()"));
+  await one.edit("src/pay.js", `${BASE + RETRY}warmTheCacheUp();\n`);
+  expect((await stories()).slice(1)).toEqual([
+    [4, 7, "Retry a failed payment"],
+    [8, 8, "Make it faster"],
+  ]);
+});
+
 test("a yes leads back to what was asked, with the decisions of that turn and about the file", async () => {
   const { pack, one } = await shop();
   await pack.recordDeadEnd({ text: "A fixed delay", reason: "It floods the bank", files: ["src/pay.js"] });

@@ -14,6 +14,30 @@ export function linesOf(ctx: Context, text: string): (Line & { number: number })
   return text.split("\n").flatMap((text, at) => (hashes[at] ? { text, hash: hashes[at], number: at + 1 } : []));
 }
 
+/** Each line that an edit wrote (`+`) or removed (`-`), named with its two neighbours on that side of the edit. */
+function inPlaces(marks: string[], sign: "+" | "-"): Map<number, string> {
+  const side = [...marks.entries()].filter(([, mark]) => mark[0] !== (sign === "+" ? "-" : "+"));
+  const around = (at: number) => [-1, 0, 1].map((step) => side[at + step]?.[1].slice(1) ?? "").join();
+  return new Map(side.flatMap(([index, mark], at) => (mark[0] === sign ? [[index, around(at)] as const] : [])));
+}
+
+/** A turn that takes a line out and puts it back has not written it. */
+function withoutUndoing(edits: Edit[]): Edit[] {
+  const earlier = new Map<string, Edit[]>();
+  return edits.map((edit) => {
+    const key = `${edit.turn} ${edit.path}`;
+    const before = earlier.get(key) ?? [];
+    earlier.set(key, [...before, edit]);
+    if (before.length === 0) return edit;
+    const marks = storedMarks(edit.hash);
+    const written = marks.flatMap((mark) => (mark[0] === "+" ? `-${mark.slice(1)}` : []));
+    const undone = before.filter(({ hash }) => written.some((mark) => hash.includes(mark)));
+    const removed = new Set(undone.flatMap(({ hash }) => [...inPlaces(storedMarks(hash), "-").values()]));
+    for (const [at, place] of inPlaces(marks, "+")) if (removed.has(place)) marks[at] = `=${marks[at]?.slice(1)}`;
+    return { ...edit, hash: marks.join("") };
+  });
+}
+
 /**
  * The edits of a file under any of its `names`, and under names that git never saw: a file that is gone counts as this
  * one if most of what an edit wrote there stands here.
@@ -42,7 +66,7 @@ export async function editsOf(
     if (names.some((name) => isAt(path, name)) || isElsewhere(path)) continue;
     if ((await ctx.workspace.files.read(path).catch(() => true)) === null) edits.push(...under(path));
   }
-  return edits;
+  return withoutUndoing(edits);
 }
 
 /** For each hunk of a diff, the turns that wrote it. */

@@ -5,14 +5,17 @@ import type { Context } from "../../ledger/context.ts";
 import { readOutline } from "../../ledger/outline.ts";
 import { isEvent, type LedgerEvent } from "../../model/events/all.ts";
 import type { Input } from "../../model/inputs/all.ts";
+import type { LedgerId } from "../../model/ports/store.ts";
 import type { BlamedLine } from "../../model/ports/workspace.ts";
+import type { ChatSummary } from "../chats/ledger/summary.ts";
 import { smallFile } from "../chats/lines.ts";
-import { checksIn, readableChats, type Span, type Turn, type TurnCheck, turnReader } from "../chats/turns.ts";
+import { readableChats, type Turn, turnReader } from "../chats/turns.ts";
 import { findRecords } from "../search/find.ts";
 import { openFile } from "../sources/open-file.ts";
 import { attribute } from "./attribute.ts";
 import { editsOf, linesOf } from "./authors.ts";
-import { type Edit, editFinder, isElsewhere } from "./edits.ts";
+import { type Edit, editFinder } from "./edits.ts";
+import { type TestRun, telling, testsByContent, testsInChat } from "./tested.ts";
 
 /** Lines in a row that have one story. */
 export interface WhyLines {
@@ -22,11 +25,8 @@ export interface WhyLines {
   turn: string | null;
   /** The commit that holds them in today's history. Null while they are not committed, and where git cannot say. */
   commit: { id: string; subject: string } | null;
-  /**
-   * The last pass and the last failure in that turn's chat, oldest first. `confirmed`: a hook saw these lines in place
-   * as it ran. Otherwise it is only known to have come after them.
-   */
-  tests: (TurnCheck & { confirmed: boolean })[];
+  /** The last pass and the last failure on these lines, whoever ran the tests, oldest first. */
+  tests: TestRun[];
 }
 
 /** The turns and records behind a file's lines. */
@@ -41,23 +41,19 @@ export interface Why {
 
 const MAX_RECORDS = 10;
 const NEAR = 15;
+/** Runs are looked for in this many of the newest tasks, and in those of this many of the latest chats. */
+const RECENT = 5;
 
-function testsOn(edit: Edit, spans: Span[]): WhyLines["tests"] {
-  const runs = spans.flatMap(({ turn, entries }) =>
-    (turn.endedAt < edit.at ? [] : entries).flatMap((entry) => {
-      if (entry.type !== "step" || entry.ts < edit.at || entry.saw?.includes(edit.id) === false) return [];
-      if (entry.elsewhere && !isElsewhere(edit.path)) return [];
-      return checksIn(entry).map((check) => ({ ...check, confirmed: entry.saw !== undefined }));
-    }),
-  );
-  const tests = runs.filter(({ family }) => family === "test");
-  const best = tests.some(({ confirmed }) => confirmed) ? tests.filter(({ confirmed }) => confirmed) : tests;
-  const passes = best.filter(({ outcome }) => outcome === "passed");
-  const last = [
-    passes.findLast(({ partial }) => !partial) ?? passes.at(-1),
-    best.findLast(({ outcome }) => outcome === "failed"),
-  ];
-  return last.some(Boolean) ? best.filter((run) => last.includes(run)) : best.slice(-1);
+/** The ledgers that hold the latest runs, and the runs that followed the edits of these chats. */
+async function ledgersWithRuns(
+  ctx: Context,
+  chats: Map<string, ChatSummary>,
+  authors: Set<string>,
+): Promise<LedgerId[]> {
+  const [all, worktrees] = [await ctx.store.tasks(), await ctx.store.worktrees()];
+  const near = [...chats.values()].filter(({ id }, at) => authors.has(id) || at >= chats.size - RECENT);
+  const wanted = new Set([...near.flatMap(({ on }) => on), ...worktrees.map(({ current }) => current)]);
+  return [null, ...all.toSorted().filter((id, at) => wanted.has(id) || at >= all.length - RECENT)];
 }
 
 async function recordsAbout(ctx: Context, names: string[], turns: Turn[]): Promise<Why["records"]> {
@@ -113,6 +109,9 @@ export async function why(ctx: Context, input: Input<"why">): Promise<Why> {
   });
 
   const read = turnReader(ctx, chats, { turns: new Set(authors.flatMap((edit) => edit?.turn ?? [])), tests: true });
+  const known = [...new Set([...names, ...authors.flatMap((edit) => edit?.path ?? [])])];
+  const ledgers = await ledgersWithRuns(ctx, chats, new Set(authors.flatMap((edit) => edit?.chat ?? [])));
+  const testsOn = await testsByContent(ctx, ledgers, [path, ...known.slice(1)]);
   const found: WhyLines[] = [];
   const [turns, tested] = [new Map<string, Turn>(), new Map<Edit, WhyLines["tests"]>()];
   const story = ({ turn, commit, tests }: WhyLines) => JSON.stringify([turn, commit, tests]);
@@ -122,13 +121,13 @@ export async function why(ctx: Context, input: Input<"why">): Promise<Why> {
     const spans = edit ? await read(edit.chat) : [];
     const turn = spans.find(({ turn }) => turn.id === edit?.turn)?.turn;
     if (turn) turns.set(turn.id, turn);
-    if (edit && turn && !tested.has(edit)) tested.set(edit, testsOn(edit, spans));
+    if (edit && turn && !tested.has(edit)) tested.set(edit, testsInChat(edit, spans));
     const commit = blame ? { id: blame.commit, subject: ctx.redact(blame.subject) } : null;
-    const line = { from: number, to: number, turn: turn?.id ?? null, commit, tests: (edit && tested.get(edit)) ?? [] };
+    const tests = telling([...((edit && tested.get(edit)) ?? []), ...testsOn(number)]);
+    const line = { from: number, to: number, turn: turn?.id ?? null, commit, tests };
     if (before && story(before) === story(line)) before.to = number;
     else found.push(line);
   }
   const all = [...turns.values()];
-  const known = [...new Set([...names, ...authors.flatMap((edit) => edit?.path ?? [])])];
   return { path, lines: found, turns: all, records: await recordsAbout(ctx, known, all) };
 }

@@ -33,7 +33,7 @@ export function describeTurn(turn: Turn, max: number): string[] {
 }
 
 function describeTests({ tests }: WhyLines, when: (ts: string) => string): string[] {
-  if (tests.length === 0) return ["Tests: that chat ran none on these lines"];
+  if (tests.length === 0) return ["Tests: no run is known on these lines"];
   return tests.map(({ command, outcome, confirmed, partial, at }) => {
     const result =
       outcome === "unknown" ? "ran with an unknown result" : `${outcome}${partial ? " (only some of the tests)" : ""}`;
@@ -48,7 +48,7 @@ export function describeWhy({ path, lines, turns, records }: Why, when: (ts: str
   const ranges = new Map<string, [number, number][]>();
   let before: string | undefined;
   for (const part of lines) {
-    const key = part.turn ? JSON.stringify([part.turn, part.tests]) : "";
+    const key = JSON.stringify([part.turn, part.tests]);
     stories.set(key, [...(stories.get(key) ?? []), part]);
     const own = ranges.get(key) ?? [];
     ranges.set(key, [
@@ -68,7 +68,7 @@ export function describeWhy({ path, lines, turns, records }: Why, when: (ts: str
     const commits = labelled("Commit", listSome([...new Set(named), ...open], 3), 300);
     const details = turn
       ? [...asked(turn, 400), ...labelled("Agent", turn.account, 400), ...commits, ...describeTests(first, when)]
-      : commits;
+      : [...commits, ...(first.tests.length > 0 ? describeTests(first, when) : [])];
     const source = turn ? `turn ${turn.id}, ${turn.client}, ${when(turn.at)}` : "no recorded turn wrote this";
     return [`${place}  ${oneLine(source)}`, ...details.map((line) => `  ${line}`)];
   });
