@@ -2,6 +2,7 @@ import { relative, sep } from "node:path";
 import type { Place, Workspace } from "@agentpack/core";
 import { restorer } from "./restore/part.ts";
 import { entriesIn, envFiles } from "./runner/env-files.ts";
+import { outerSettings } from "./runner/outer-settings.ts";
 import { storage } from "./storage/part.ts";
 import { remotes, sync, transfer } from "./transfer/part.ts";
 
@@ -63,6 +64,7 @@ export function gitWorkspace(place: Place): Workspace {
       run: async (request) => (await import("./runner/run.ts")).run(place.cwd, request),
       environment: () => ({ ...process.env }),
       envFiles: () => envFiles(place),
+      outerSettings: (paths) => outerSettings(place.root, paths),
       topFolders: () => entriesIn("/").flatMap((entry) => (entry.isFile() ? [] : entry.name)),
     },
   };

@@ -288,6 +288,8 @@ export interface Runner {
   environment(): Record<string, string | undefined>;
   /** The variables of each of the project's `.env*` files, which commands may load. Never fails. */
   envFiles?(): EnvFile[];
+  /** The texts of these files above the worktree and among the user's settings, where they exist. Never fails. */
+  outerSettings?(paths: string[]): string[];
   /** The names of the machine's top folders, by which a path in a text is known to be one of its own. */
   topFolders?(): string[];
 }

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { openPack, tempRepo } from "#kit";
 import { project } from "../../../test/chats.ts";
 import { hashOf } from "../sources/content.ts";
@@ -10,12 +10,13 @@ const fixture = (name) => readFileSync(new URL(`${name}.txt`, folder), "utf8");
 const tail = (text, count) => text.split("\n").slice(0, -1).slice(-count).join("\n");
 
 /** Judges lines in a project with these scripts and other files. */
-function judge(scripts = {}, others = {}) {
+function judge(scripts = {}, others = {}, variables = {}) {
   const texts = { "package.json": JSON.stringify({ scripts }), ...others };
   const bytes = (path) => new TextEncoder().encode(texts[path]);
   const digest = (path) => (path in texts ? { size: bytes(path).length, hash: hashOf(bytes(path)) } : null);
   const files = { digest: async (paths) => paths.map(digest), read: async (path) => [bytes(path)] };
-  const ctx = { workspace: { dir: ".", root: "/project", files }, config: { evidence: { families: {} } } };
+  const runner = { environment: () => variables };
+  const ctx = { workspace: { dir: ".", root: "/project", files, runner }, config: { evidence: { families: {} } } };
   return async (command, output, exitCode = 0) => (await assess(ctx, { command, output, exitCode })).checks[0];
 }
 
@@ -83,10 +84,43 @@ test.each([
   ["just test", "just", { justfile: "[no-exit-message]\ntest:\n  node --test && false" }],
   ["cd web && pnpm test", "pnpm", { ".npmrc": "reporter=silent" }],
   ["bun run test", "bun", { "bunfig.toml": "[run]\nsilent = true" }],
-])("where its settings hide a failure's mark, the end of `%s` proves nothing", async (line, name, files) => {
-  const outcome = async (others) =>
-    (await judge({}, others)(`${line} 2>&1 | tail -12`, tail(fixture(`runners/${name}.pass`), 12))).outcome;
-  expect([await outcome({}), await outcome(files)]).toEqual(["passed", "unknown"]);
+  ["make test", "make", { Makefile: "include ./mk/a.mk # all", "mk/a.mk": "-include b.mk", "b.mk": "MAKEFLAGS+=-k" }],
+  ["cd web && make test", "make", { "web/Makefile": "include ../a.mk", "a.mk": "MAKEFLAGS := --jobs=2" }],
+  ["make test", "make", { Makefile: "include $(TOOLS)/rules.mk" }],
+  ["make test", "make", { Makefile: "include ../rules.mk" }],
+  ["make test", "make", {}, { MAKEFLAGS: "j8" }],
+  ["make test", "make", {}, { GNUMAKEFLAGS: "-s -j" }],
+  ["pnpm test", "pnpm", {}, { NPM_CONFIG_LOGLEVEL: "silent" }],
+])("where its settings hide a failure's mark, the end of `%s` proves nothing", async (line, name, files, variables) => {
+  const outcome = async (...settings) =>
+    (await judge({}, ...settings)(`${line} 2>&1 | tail -12`, tail(fixture(`runners/${name}.pass`), 12))).outcome;
+  expect([await outcome({}), await outcome(files, variables)]).toEqual(["passed", "unknown"]);
+});
+
+test("includes and variables that hide no mark leave the proof", async () => {
+  const files = {
+    Makefile: "include a.mk\n-include absent.mk",
+    "a.mk": "include a.mk\nMAKEFLAGS += -rR --no-print-directory",
+  };
+  const read = judge({}, files, { MAKEFLAGS: "w" });
+  expect((await read("make test 2>&1 | tail -12", tail(fixture("runners/make.pass"), 12))).outcome).toBe("passed");
+});
+
+test("a runner that prints no mark may have failed after the summary, though nothing was cut", async () => {
+  const read = judge({}, { justfile: "[no-exit-message]\ntest:\n  node --test && false" });
+  expect((await read("just test 2>&1 | tail -500", fixture("runners/just.pass"))).outcome).toBe("unknown");
+});
+
+test("the user's own settings can hide the mark too", async () => {
+  const { chat, pack } = await project({
+    "package.json": JSON.stringify({ scripts: { test: "node --test && false" } }),
+  });
+  const settings = tempRepo({ "pnpm/rc": "reporter=silent\n" });
+  vi.stubEnv("XDG_CONFIG_HOME", settings.root);
+  onTestFinished(() => vi.unstubAllEnvs());
+  await pack.startTask({ title: "Fix" });
+  await chat("a").shell("pnpm test 2>&1 | tail -12", () => tail(fixture("runners/pnpm.pass"), 12));
+  expect((await pack.status()).verdicts).toMatchObject([{ state: "unknown" }]);
 });
 
 test.each(["mvn", "gradle"])("a successful build by %s that shows no test is no pass", async (runner) => {
