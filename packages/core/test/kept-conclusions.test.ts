@@ -53,3 +53,19 @@ test("a one-line file has moved only where it was renamed", async () => {
     expect(await all()).toEqual([`Entry: ${status}`]);
   }
 });
+
+test("conclusions that two clones record apart about one file all stand in both, each once", async () => {
+  const [here, there] = [await project({ "s.js": "one\n" }), await project({ "s.js": "one\n" })];
+  const { id } = (await here.pack.startTask({ title: "Read" })).passport;
+  async function send(from, to) {
+    const { bytes } = await from.pack.with({ task: id }).exportBundle();
+    await to.pack.importBundle({ bytes, write: true });
+  }
+  await send(here, there);
+  for (const summary of ["Retries", "Short"]) await here.add("s.js", summary);
+  for (const summary of ["Unsafe", "short"]) await there.add("s.js", summary);
+  await send(here, there);
+  await send(there, here);
+  for (const { all } of [here, there])
+    expect(await all()).toEqual(["Retries: unchanged", "Unsafe: unchanged", "short: unchanged"]);
+});

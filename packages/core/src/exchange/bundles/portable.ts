@@ -7,9 +7,9 @@ export const isLocal = (event: LedgerEvent): boolean =>
   ["task-held", "task-parked", "task-followed"].includes(event.type) ||
   (isEvent(event, "checkpoint") && !isNamed(event));
 
-/** An event without its links to one machine's worktrees and snapshots. Evidence from there was not seen live here. */
+/** An event without its links to one machine's worktrees, snapshots and other conclusions. Evidence from there was not seen live here. */
 export function withoutLocalFields(event: LedgerEvent): LedgerEvent {
-  const { id, seq, ts, type, worktree, snapshot, checkpoint, checkpointId, parent, ...fields } = event;
+  const { id, seq, ts, type, worktree, snapshot, checkpoint, checkpointId, parent, beside, ...fields } = event;
   return { id, seq, ts, type, ...fields, ...(type === "evidence" && { origin: "imported" }) };
 }
 

@@ -1,6 +1,6 @@
 import type { Context } from "../../ledger/context.ts";
 import { ledgerPath, readHistory } from "../../ledger/history.ts";
-import { sourcesProjection } from "../../ledger/views/sources.ts";
+import { sourcesProjection, subjectOf } from "../../ledger/views/sources.ts";
 import { taskProjection } from "../../ledger/views/task.ts";
 import { type Writer, write } from "../../ledger/write.ts";
 import { isEvent, type LedgerEvent } from "../../model/events/all.ts";
@@ -14,7 +14,7 @@ import { isAnotherTask, missingEvents } from "./merge.ts";
 import { outgoing } from "./outgoing.ts";
 import { attachmentName, attachmentOf, withoutLocalFields } from "./portable.ts";
 import type { Bundle } from "./schema.ts";
-import { mergeSources, sourceSet } from "./sources.ts";
+import { mergeSources, sourceSet, sourcesIn } from "./sources.ts";
 import { foldTask } from "./summary.ts";
 
 /** No worktree has this name, so nothing from elsewhere passes for this one's checkpoint or HEAD. */
@@ -119,7 +119,7 @@ export async function writeRecords(ctx: Context, bundle: Bundle, changed: string
   const { task } = bundle;
   await write(ctx, { name: "bundle-import", ledger: task, key: undefined }, async (writer) => {
     await writer.load(taskProjection(task));
-    await writer.load(sourcesProjection);
+    const subjects = new Set((await writer.load(sourcesProjection)).keys());
     const plan = await planRecords(ctx, bundle);
     const typed = new Set(plan.records);
     for (const event of [...plan.events, ...typed]) {
@@ -137,8 +137,11 @@ export async function writeRecords(ctx: Context, bundle: Bundle, changed: string
       await writer.add(null, { type: "retract", target, reason: "Removed or replaced in another copy" });
     }
     if (plan.withdrawn.length > 0) await writer.add(null, { type: "sources-withdrawn", task, targets: plan.withdrawn });
-    for (const source of plan.sources) {
-      await writer.adopt(null, { ...withoutLocalFields(source), worktree: ELSEWHERE }, "last");
+    for (const source of sourcesIn(plan.sources.map(withoutLocalFields))) {
+      // It would take the place of one that stands here.
+      const beside = subjects.has(subjectOf(source)) && { beside: source.id };
+      subjects.add(subjectOf(source));
+      await writer.adopt(null, { ...source, ...beside, worktree: ELSEWHERE }, "last");
     }
     await settleLocally(ctx, writer, task, plan, changed);
     return null;

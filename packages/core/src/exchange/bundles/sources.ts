@@ -1,3 +1,4 @@
+import { oneLine } from "../../base/text/safe.ts";
 import type { Context } from "../../ledger/context.ts";
 import { readHistory } from "../../ledger/history.ts";
 import { sourcesProjection, subjectOf } from "../../ledger/views/sources.ts";
@@ -58,15 +59,23 @@ export async function collectSources(
   };
 }
 
-/** What either side withdrew stays withdrawn. Of two conclusions on one subject, neither aware of the other, the later stands. */
+/** The same words about the same lines of the same content. */
+const gistOf = (source: Source): string =>
+  [
+    subjectOf({ ...source, beside: undefined }),
+    source.textHash ?? source.hash,
+    oneLine(source.summary).toLowerCase(),
+  ].join("\0");
+
+/** What either side withdrew stays withdrawn. All else stands, but of two that say the same only the later. */
 export function mergeSources(ours: SourceSet, theirs: SourceSet): SourceSet {
   const withdrawn = new Set([...ours.withdrawnSources, ...theirs.withdrawnSources]);
   const all = new Map(sourcesIn([...theirs.sources, ...ours.sources]).map((source) => [source.id, source]));
-  const bySubject = new Map<string, Source>();
+  const byGist = new Map<string, Source>();
   for (const source of [...all.values()].filter(({ id }) => !withdrawn.has(id)).sort(byAge)) {
-    const earlier = bySubject.get(subjectOf(source));
+    const earlier = byGist.get(gistOf(source));
     if (earlier) withdrawn.add(earlier.id);
-    bySubject.set(subjectOf(source), source);
+    byGist.set(gistOf(source), source);
   }
-  return { sources: [...bySubject.values()].sort(byAge), withdrawnSources: [...withdrawn].sort() };
+  return { sources: [...byGist.values()].sort(byAge), withdrawnSources: [...withdrawn].sort() };
 }
