@@ -53,14 +53,15 @@ async function netChanges(root: string, steps: Step[]): Promise<RawPath[] | null
 }
 
 /** The files in which a merge that was concluded by hand holds lines that neither side had. */
-async function editedInMerge(root: string, commit: string): Promise<RawPath[] | null> {
+async function editedInMerge(root: string, { from, to, squashed }: Step): Promise<RawPath[] | null> {
+  const input = squashed ? `${to} ${from} ${squashed}\n` : `${to}\n`;
   const [names, patch] = await Promise.all([
-    git(root, ["diff-tree", "-c", "-r", "-z", "--name-only", "--no-commit-id", commit]),
-    git(root, ["-c", "core.quotePath=false", "diff-tree", "--cc", commit]),
+    runGit(root, ["diff-tree", "--stdin", "-c", "-r", "-z", "--name-only", "--no-commit-id"], { input }),
+    runGit(root, ["-c", "core.quotePath=false", "diff-tree", "--stdin", "--cc"], { input }),
   ]);
-  if (names === null || patch === null) return null;
+  if (!names.ok || !patch.ok) return null;
   const isQuoted = (path: RawPath) => /["\\]|[^ -~\x80-\xff]/.test(path);
-  return records(names).filter((path) => isQuoted(path) || patch.includes(`\ndiff --cc ${path}\n`));
+  return records(names.output).filter((path) => isQuoted(path) || patch.output.includes(`\ndiff --cc ${path}\n`));
 }
 
 /** The paths that commits made in this worktree have changed since `start`. Null when git cannot tell. */
@@ -77,6 +78,6 @@ export async function committedPaths(
   if (unlogged === null) return null;
   const plain = steps.filter((step) => step.kind !== "merge");
   const found = await Promise.all([netChanges(root, plain), netChanges(root, unlogged)]);
-  for (const step of steps) if (step.kind === "merge") found.push(await editedInMerge(root, step.to));
+  for (const step of steps) if (step.kind === "merge") found.push(await editedInMerge(root, step));
   return found.includes(null) ? null : found.flatMap((paths) => paths ?? []);
 }

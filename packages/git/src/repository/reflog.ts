@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { HistoryStart } from "@agentpack/core";
 import { contentOf } from "./head.ts";
 import { git } from "./native.ts";
+import { withSquashes } from "./squashes.ts";
 
 export interface Entry {
   id: string;
@@ -16,6 +17,10 @@ export interface Step {
   /** Null to compare with the commit's own parents. */
   from: string | null;
   to: string;
+  /** Of a plain `git commit`, in seconds. */
+  committedAt?: number;
+  /** The other side of a merge that has only one parent. */
+  squashed?: string;
 }
 
 const ENTRY = /^([0-9a-f]+) ([0-9a-f]+) [^\t\n]*> (\d+) [+-]\d+(?:\t(.*))?/gm;
@@ -56,6 +61,7 @@ async function readEntries(root: string, gitDir: string) {
       to: id,
       seconds,
       kind: kindOf(message),
+      committedAt: message.startsWith("commit:") ? seconds : undefined,
       checkout: /^checkout: moving from (\S+) to (\S+)/.exec(message)?.slice(1),
       renamed: /^Branch: renamed refs\/heads\/(\S+) to refs\/heads\/(\S+)/.exec(message)?.slice(1),
     }))
@@ -97,8 +103,11 @@ export async function stepsSince(
   if (first < 0) return { steps: [], whole: false };
   const since = entries.slice(first);
   const linked = since.every(({ from }, at) => at === 0 || from === null || from === since[at - 1]?.to);
-  const steps = withoutExcursions(since, start).flatMap(({ kind, from, to }) =>
-    kind && from !== to ? [{ kind, from, to }] : [],
+  const moves = withoutExcursions(since, start);
+  const logged = moves.flatMap(({ kind, from, to, committedAt }) =>
+    kind && from !== to ? [{ kind, from, to, committedAt }] : [],
   );
+  const left = entries.flatMap(({ checkout, from }) => (checkout && from) || []);
+  const steps = await withSquashes(root, logged, new Set(moves.map(({ to }) => to)), left);
   return { steps, whole: linked && since.at(-1)?.to === head };
 }

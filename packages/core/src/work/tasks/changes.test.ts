@@ -1,9 +1,10 @@
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gitWorkspace } from "@agentpack/git";
 import { initPack, locate } from "@agentpack/store-fs";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { folder, tempDir, tempRepo } from "#kit";
+import { cleanEnv, folder, tempDir, tempRepo } from "#kit";
 import { heldChanges } from "./changes.ts";
 
 afterEach(() => vi.unstubAllEnvs());
@@ -157,6 +158,35 @@ describe("history", () => {
     expect(await task.changes()).toEqual(["a.ts", "b.ts"]);
     repo.commit("merge");
     expect(await task.changes()).toEqual(["a.ts", "b.ts"]);
+  });
+
+  test("of a squash counts only what was edited by hand, before and after its commit", async () => {
+    const repo = tempRepo(FILES);
+    repo.git("switch", "-c", "theirs");
+    repo.write({ "c.ts": lines("1", "theirs"), "up.ts": "x", "b.ts": "x" });
+    const env = cleanEnv({ GIT_COMMITTER_DATE: "2001-01-01T00:00:00Z" });
+    execFileSync("git", ["commit", "-am", "Theirs"], { cwd: repo.root, env });
+    repo.git("switch", "-");
+    commit(repo, { "c.ts": lines("ours") });
+    const task = await start(repo);
+    commit(repo, { "a.ts": "mine" });
+    repo.git("merge", "--squash", "theirs");
+    expect(await task.changes()).toEqual(["a.ts"]);
+    repo.write({ "b.ts": "slipped in" });
+    repo.commit("Take theirs");
+    repo.git("branch", "-D", "theirs");
+    expect(await task.changes()).toEqual(["a.ts", "b.ts"]);
+  });
+
+  test("keeps its own commits when they are squashed, though a branch still has them", async () => {
+    const repo = tempRepo(FILES);
+    const task = await start(repo);
+    commit(repo, { "a.ts": "mine" });
+    repo.git("branch", "backup");
+    repo.git("reset", "--soft", "HEAD~");
+    const env = cleanEnv({ GIT_COMMITTER_DATE: "2090-01-01T00:00:00Z" });
+    execFileSync("git", ["commit", "-m", "Mine, in one"], { cwd: repo.root, env });
+    expect(await task.changes()).toEqual(["a.ts"]);
   });
 
   test("keeps commits that were pushed to main and pulled again among others", async () => {
