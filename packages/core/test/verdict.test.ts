@@ -5,6 +5,7 @@ import { describe, expect, test } from "vitest";
 import { openPack } from "#kit";
 import { trustOf } from "../src/resume/trust.ts";
 import { project } from "./chats.ts";
+import { runningOnce } from "./run-once.ts";
 
 const HEAD =
   'const test = require("node:test");\nconst assert = require("assert");\nconst m = require("../src/m.js");\n';
@@ -25,11 +26,12 @@ async function calculator(files = {}) {
     ...files,
   });
   await pack.startTask({ title: "Change mul", nextActions: ["Go"] });
+  const runner = await openPack(repo, { workspace: await runningOnce(repo) });
   return {
     repo,
     pack,
     chat,
-    run: (command) => pack.run({ command }),
+    run: (command) => runner.run({ command }),
     write: (path, text) => repo.write({ [path]: text }),
     remove: (path) => rmSync(join(repo.root, path)),
     spoil: () => repo.write({ "src/m.js": source("a * b + 1") }),
