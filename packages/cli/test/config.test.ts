@@ -91,6 +91,7 @@ test("invalid values that stop every other command are mended one at a time", ()
   const repo = project('{ "packFormat": 1, "gateMode": "x", "gateMode": "y", "checkpoint": 5, "evidence": null }');
   expect(repo.json("status").error.hint).toContain("agentpack config set");
   expect(repo.json("config", "get", "gateMode").value).toBe("y");
+  expect(repo.cli(["config", "get", "gateMode"]).stderr).toContain(`"gateMode" must be one of`);
   expect(repo.json("config", "set", "gateMode").findings).toHaveLength(2);
   expect(repo.json("config", "set", "checkpoint.keepAuto", "3").findings).toHaveLength(1);
   expect(repo.json("config", "set", "evidence.ignore").findings).toEqual([]);

@@ -17,7 +17,8 @@ function describeFreshness(
   if (changedSince.length === 0) return "stale: it ran on other content";
   const when = changedDuring?.length === changedSince.length ? "while it ran" : "since";
   const apart = formatter ? ` (by ${oneLine(formatter, 40)} in the same line: run them apart)` : "";
-  return `stale: ${listSome(changedSince.map(named), names)} changed ${when}${docsOnly ? " (only documentation)" : ""}${apart}`;
+  const changed = `${listSome(changedSince.map(named), names)} changed ${when}`;
+  return docsOnly ? `still holds: ${changed} (only documentation)` : `stale: ${changed}${apart}`;
 }
 
 /** One safe line: the command, its folder, its outcome and whether that still holds. The top folder goes without saying. */
