@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import { lstat, mkdir, readdir, rename, rmdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
+import { systemFolder } from "@agentpack/core";
 import { log } from "@temporalio/activity";
 
 /** Keeps what a restore leaves alone: files that were ignored, large ones, nested repositories. It only ever renames. */
@@ -36,7 +37,11 @@ export function asideOf(root: string): Aside {
   let gitDir: string | undefined;
   // In git's folder no tool comes across them, and no commit can take in a secret that they hold.
   async function folderOf(task: string | null): Promise<string> {
-    gitDir ??= (await promisify(execFile)("git", ["rev-parse", "--absolute-git-dir"], { cwd: root })).stdout.trimEnd();
+    gitDir ??= (
+      await promisify(execFile)("git", ["-C", root, "rev-parse", "--absolute-git-dir"], {
+        cwd: systemFolder(process.env),
+      })
+    ).stdout.trimEnd();
     return join(gitDir, "agentpack-aside", task ? encodeURIComponent(task) : `leftovers-${randomUUID()}`);
   }
 

@@ -3,6 +3,7 @@ export { AgentpackError, type ErrorCode, type Finding } from "./base/error.ts";
 export type { EnvFile } from "./base/redaction/environment.ts";
 export { redactFields } from "./base/redaction/fields.ts";
 export { createRedactor } from "./base/redaction/redactor.ts";
+export { systemFolder } from "./base/system-folder.ts";
 export { decodeText } from "./base/text/decode.ts";
 export { suggest } from "./base/text/nearest.ts";
 export { oneLine, plainText } from "./base/text/safe.ts";

@@ -1,4 +1,4 @@
-import { renameSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, renameSync, symlinkSync } from "node:fs";
 import { locate } from "@agentpack/store-fs";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { openPack, tempRepo } from "#kit";
@@ -78,4 +78,15 @@ test("on macOS an edit to a tracked file in an ignored folder counts, however th
   await pack.checkpoint({ summary: "First" });
   repo.write({ [decomposed]: "2\n" });
   expect((await pack.diff()).files).toMatchObject([{ path: decomposed }]);
+});
+
+test("a project's own git is not started, though the working folder is searched first, as on Windows", async () => {
+  const repo = tempRepo({ git: `#!/bin/sh\n: > started\n` });
+  chmodSync(repo.path("git"), 0o755);
+  const before = process.cwd();
+  onTestFinished(() => void [process.chdir(before), vi.unstubAllEnvs()]);
+  process.chdir(repo.root);
+  vi.stubEnv("PATH", `.:${process.env.PATH}`);
+  const { git } = await (await openPack(repo)).status();
+  expect([git.available, existsSync(repo.path("started"))]).toEqual([true, false]);
 });

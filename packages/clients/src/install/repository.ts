@@ -1,12 +1,16 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { AgentpackError, type Place } from "@agentpack/core";
+import { AgentpackError, type Place, systemFolder } from "@agentpack/core";
 
 function git(cwd: string, args: string[]): string {
   // In a git hook these name the repository and index of the command that is running.
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG_)/.test(name)));
-  const result = spawnSync("git", ["-c", "core.fsmonitor=", ...args], { cwd, env, encoding: "utf8" });
+  const result = spawnSync("git", ["-C", cwd, "-c", "core.fsmonitor=", ...args], {
+    cwd: systemFolder(process.env),
+    env,
+    encoding: "utf8",
+  });
   if (result.status === 0) return result.stdout;
   const message = `git failed in ${cwd}: ${result.error?.message ?? result.stderr.trim()}`;
   throw new AgentpackError("git-failed", message, "Make sure that `git status` works there, then try again.");

@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { dirname } from "node:path";
+import { systemFolder } from "@agentpack/core";
 
 // A hook's GIT_DIR or GIT_INDEX_FILE would point git at something else. Only where git and its settings live is kept.
 const KEPT = /^GIT_(?:CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM|COUNT|KEY_\d+|VALUE_\d+)|EXEC_PATH|ATTR_NOSYSTEM)$/i;
@@ -41,6 +42,7 @@ export function runGit(root: string, args: string[], { env, input, timeoutMs }: 
   return new Promise<GitResult>((resolve) => {
     const inGroup = timeoutMs !== undefined && process.platform !== "win32";
     const child = spawn("git", ["-C", root, ...NO_SIDE_EFFECTS, ...args], {
+      cwd: systemFolder(process.env),
       env: Object.assign(environment(root), env),
       stdio: [input === undefined ? "ignore" : "pipe", "pipe", "pipe"],
       windowsHide: true,

@@ -1,5 +1,6 @@
 import { spawn, spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
+import { systemFolder } from "@agentpack/core";
 
 interface Process {
   pid: number;
@@ -43,7 +44,8 @@ function processTable(): Process[] {
  */
 export function signalCommand(pid: number, signal: NodeJS.Signals, groupHasIt: boolean): void {
   if (process.platform === "win32") {
-    if (!groupHasIt) spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
+    if (!groupHasIt)
+      spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { cwd: systemFolder(process.env), windowsHide: true });
     return;
   }
   const table = processTable();

@@ -102,7 +102,10 @@ export function familyOf({ fs, childProcess }: System, root: number, mark: strin
     watch() {},
     async end() {
       if (signal([root], 0) === 0) return;
-      childProcess.spawnSync("taskkill", ["/pid", String(root), "/t", "/f"], { windowsHide: true });
+      childProcess.spawnSync("taskkill", ["/pid", String(root), "/t", "/f"], {
+        cwd: process.env.SystemRoot,
+        windowsHide: true,
+      });
     },
   };
 }

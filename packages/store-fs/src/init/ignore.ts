@@ -1,7 +1,7 @@
 import { fsyncSync, ftruncateSync, mkdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { decodeText } from "@agentpack/core";
+import { decodeText, systemFolder } from "@agentpack/core";
 import { encodeText, encodingOf } from "@agentpack/core/internal";
 import { undoable } from "../commit/undo.ts";
 import { explained, unlessMissing } from "../disk/errors.ts";
@@ -39,8 +39,8 @@ export function addIgnoreEntry(file: string): void {
 export async function userIgnoreFile(root: string): Promise<string> {
   const { spawnSync } = await import("node:child_process");
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG_)/.test(name)));
-  const args = ["config", "--path", "--null", "--get", "core.excludesFile"];
-  const { status, stdout } = spawnSync("git", args, { cwd: root, env, encoding: "utf8" });
+  const args = ["-C", root, "config", "--path", "--null", "--get", "core.excludesFile"];
+  const { status, stdout } = spawnSync("git", args, { cwd: systemFolder(process.env), env, encoding: "utf8" });
   const configured = status === 0 && stdout.split("\0")[0];
   if (configured) return resolve(root, configured);
   return join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git", "ignore");
