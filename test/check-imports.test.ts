@@ -5,7 +5,7 @@ import { folder, tempDir } from "#kit";
 test.each([
   ["core", 'import "node:fs";', "core is pure"],
   ["core", "export const home = process.env.HOME;", "uses process"],
-  ["git", 'import "@agentpack/store-fs";', "points up or sideways"],
+  ["store-fs", 'import "@agentpack/git";', "points up or sideways"],
   ["mcp", 'await import("agentpack-cli");', "points up or sideways"],
   ["git", 'import "@agentpack/core/src/error.ts";', "goes round the public entry"],
   ["git", 'import "../../core/src/error.ts";', "leaves its package"],

@@ -33,7 +33,7 @@ test("the audit and the report tell what was used, cited and has gone stale", as
   repo.ok("context", "cite", briefing.id, ids.decision);
   repo.ok("context", "consume", briefing.id, ids.deadEnd);
 
-  repo.write({ "pay.ts": "other\n" });
+  repo.write({ "pay.ts": "other\n", "log.ts": "quiet\n" });
   repo.remove("queue.ts");
   await pack.recordSource({ path: "log.ts", summary: "Logs nothing" });
   await pack.recordDecision({ text: "Give up at once", supersedes: ids.decision });

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { chmodSync, existsSync, lstatSync, readFileSync } from "node:fs";
-import { delimiter } from "node:path";
+import { basename, delimiter } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { cleanEnv, folder, tempDir, tempRepo } from "#kit";
 
@@ -96,7 +96,7 @@ reftableTest("a reftable repository gives git's answer, or the files alone witho
 reftableTest("in a reftable repository, a commit stays out of scope when another branch holds it too", () => {
   const main = madeWithReftable();
   main.ok("init", "--gitignore", "local");
-  for (const [at, repo] of [main, main.worktree("side")].entries()) {
+  for (const [at, repo] of [main, main.worktree(`${basename(main.root)}-side`)].entries()) {
     repo.ok("task", "start", `Job ${at}`, "--write-scope", "lib", "--next", "Go on");
     repo.write({ [`out${at}.txt`]: "1\n" });
     repo.commit();

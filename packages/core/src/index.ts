@@ -35,6 +35,7 @@ export type { Place } from "./model/ports/place.ts";
 export type * from "./model/ports/restorer.ts";
 export type * from "./model/ports/storage.ts";
 export type * from "./model/ports/store.ts";
+export type * from "./model/ports/sync.ts";
 export type * from "./model/ports/transfer.ts";
 export type * from "./model/ports/workspace.ts";
 export { type FollowedChat, type FollowOptions, followChat } from "./pack/agent/follow.ts";

@@ -1,7 +1,6 @@
 // What Agentpack's own packages share. It may change in any release, so they pin core's version.
 
 export { describeFileIssue } from "./base/input/file-issue.ts";
-export type { EnvFile } from "./base/redaction/environment.ts";
 export { envFileKind, isSecretFile } from "./base/redaction/files.ts";
 export { type Encoding, encodeText, encodingOf, exactText } from "./base/text/decode.ts";
 export { parseJson } from "./base/text/json.ts";
@@ -13,12 +12,7 @@ export { checksum } from "./ledger/stamp.ts";
 export { respelled } from "./model/config-read.ts";
 export { EDIT_OUTSIDE } from "./model/happenings.ts";
 export { MAX_BUNDLE_BYTES } from "./model/inputs/bundles.ts";
-export { TASK_STATUSES } from "./model/passport.ts";
 export { PLAN_FILE } from "./model/plan.ts";
-export type * from "./model/ports/restorer.ts";
-export type * from "./model/ports/storage.ts";
-export type * from "./model/ports/sync.ts";
-export type * from "./model/ports/transfer.ts";
 export { keyedWrites, takesKey } from "./pack/keyed-writes.ts";
 export { getSettings, setSetting, settingKeys } from "./pack/methods/settings.ts";
 export { type Trust, trustOf } from "./resume/trust.ts";

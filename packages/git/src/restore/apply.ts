@@ -1,5 +1,5 @@
+import type { RestorePlan, Safety } from "@agentpack/core";
 import { AgentpackError, type Place, type Progress } from "@agentpack/core";
-import type { RestorePlan, Safety } from "@agentpack/core/internal";
 import { errno, writeFailure } from "../errno.ts";
 import { pace } from "../files/pace.ts";
 import { foldersAbove, type RawPath, toRaw, toText } from "../files/raw-path.ts";

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
+import type { UnfinishedRestore } from "@agentpack/core";
 import { AgentpackError, type Place } from "@agentpack/core";
-import type { UnfinishedRestore } from "@agentpack/core/internal";
 import { flushFolders } from "../objects/flush.ts";
 import { attempt } from "./attempt.ts";
 import { removeTemporary } from "./disk.ts";

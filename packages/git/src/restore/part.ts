@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
-import type { Place } from "@agentpack/core";
-import type { Restorer } from "@agentpack/core/internal";
+import type { Place, Restorer } from "@agentpack/core";
 import { markerFile } from "./places.ts";
 
 export function restorer(place: Place): Restorer {

@@ -1,5 +1,4 @@
-import type { Place } from "@agentpack/core";
-import type { RestoreOptions, RestorePlan } from "@agentpack/core/internal";
+import type { Place, RestoreOptions, RestorePlan } from "@agentpack/core";
 import { byPath, type RawPath, toRaw, toText } from "../files/raw-path.ts";
 import type { Difference } from "../objects/compare.ts";
 import { hasObject } from "../objects/loose.ts";

@@ -1,8 +1,9 @@
 import { type Dirent, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { parseEnv } from "node:util";
+import type { EnvFile } from "@agentpack/core";
 import { decodeText, type Place } from "@agentpack/core";
-import { type EnvFile, envFileKind } from "@agentpack/core/internal";
+import { envFileKind } from "@agentpack/core/internal";
 import { openMemo } from "../scan/memo.ts";
 
 /** Every write looks, so the search below the top ends after this many names. Shallow folders come first. */

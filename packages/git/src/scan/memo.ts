@@ -1,7 +1,7 @@
-import { hash } from "node:crypto";
 import { closeSync, constants, existsSync, mkdirSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Place } from "@agentpack/core";
+import { checksum } from "@agentpack/core/internal";
 
 /** Answers that took work. A key names all the content that its answer depends on, so none can go out of date. */
 export interface Memo<Value> {
@@ -18,7 +18,7 @@ const APPEND = constants.O_WRONLY | constants.O_CREAT | constants.O_APPEND | con
 
 /** A worktree's own file of this kind in `cache/`. */
 export const cacheFile = (place: Place, kind: string): string =>
-  join(place.packDir, "cache", `${kind}-${hash("sha1", place.worktree).slice(0, 12)}`);
+  join(place.packDir, "cache", `${kind}-${checksum(place.worktree).slice(0, 12)}`);
 
 function linesOf(file: string): string[] {
   try {
@@ -31,7 +31,8 @@ function linesOf(file: string): string[] {
 /** Each line is a checksum and a list of entries. It stands alone, so writers need no lock and a torn one is skipped. */
 export function openMemo<Value>(place: Place, kind: string): Memo<Value> {
   const file = cacheFile(place, kind);
-  const sumOf = (json: string) => hash("sha1", `${kind} ${VERSION} ${json}`);
+  // Loaded late: most hooks find no memo of env files, and hash nothing else.
+  const sumOf = (json: string) => process.getBuiltinModule("node:crypto").hash("sha1", `${kind} ${VERSION} ${json}`);
   const lines = linesOf(file);
   const saved = new Map<string, Value>(
     lines.flatMap((line) => (line.startsWith(sumOf(line.slice(SUM))) ? JSON.parse(line.slice(SUM)) : [])),

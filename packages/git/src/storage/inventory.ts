@@ -1,7 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import type { Place, Progress } from "@agentpack/core";
-import type { Inventory, SnapshotWeight, Sweep } from "@agentpack/core/internal";
+import type { Inventory, Place, Progress, SnapshotWeight, Sweep } from "@agentpack/core";
 import { writeFailure } from "../errno.ts";
 import { pace } from "../files/pace.ts";
 import { isObjectId } from "../objects/id.ts";

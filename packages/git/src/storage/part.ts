@@ -1,5 +1,5 @@
+import type { SnapshotStorage } from "@agentpack/core";
 import { AgentpackError, type Place } from "@agentpack/core";
-import type { SnapshotStorage } from "@agentpack/core/internal";
 
 function unreadable(error: unknown): never {
   if (error instanceof AgentpackError) throw error;

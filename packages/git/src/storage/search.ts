@@ -1,6 +1,5 @@
 import { statSync } from "node:fs";
-import type { Place } from "@agentpack/core";
-import type { SnapshotMatches, SnapshotSearch } from "@agentpack/core/internal";
+import type { Place, SnapshotMatches, SnapshotSearch } from "@agentpack/core";
 import { pace } from "../files/pace.ts";
 import { toText } from "../files/raw-path.ts";
 import type { ObjectType } from "../objects/id.ts";

@@ -1,7 +1,6 @@
 import { lstatSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Place } from "@agentpack/core";
-import type { RecordBytes, StoreBytes } from "@agentpack/core/internal";
+import type { Place, RecordBytes, StoreBytes } from "@agentpack/core";
 import { pace } from "../files/pace.ts";
 import { scratchName } from "../objects/scratch.ts";
 import { shadowDir } from "../objects/shadow.ts";

@@ -1,7 +1,6 @@
 import { rmSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { Place } from "@agentpack/core";
-import type { Sync } from "@agentpack/core/internal";
+import type { Place, Sync } from "@agentpack/core";
 import { toText } from "../files/raw-path.ts";
 import { git, records, runGit } from "../repository/native.ts";
 import { accessEnvironment } from "./address.ts";

@@ -1,5 +1,5 @@
+import type { Unpushed } from "@agentpack/core";
 import { AgentpackError, type Place } from "@agentpack/core";
-import type { Unpushed } from "@agentpack/core/internal";
 import { toText } from "../files/raw-path.ts";
 import { holds } from "../repository/branch-fate.ts";
 import { git, records, runGit } from "../repository/native.ts";

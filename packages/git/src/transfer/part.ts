@@ -1,5 +1,4 @@
-import type { Place } from "@agentpack/core";
-import type { Remotes, Sync, Transfer } from "@agentpack/core/internal";
+import type { Place, Remotes, Sync, Transfer } from "@agentpack/core";
 
 export function transfer(place: Place): Transfer {
   const leased = async <T>(work: () => Promise<T>) => (await import("../storage/lease.ts")).withLease(place, work);

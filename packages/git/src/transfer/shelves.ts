@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Shelf, Shelves, Sync } from "@agentpack/core";
 import { AgentpackError, type Place } from "@agentpack/core";
-import { checksum, MAX_BUNDLE_BYTES, type Shelf, type Shelves, type Sync } from "@agentpack/core/internal";
+import { checksum, MAX_BUNDLE_BYTES } from "@agentpack/core/internal";
 import { packLock, privateFolder } from "@agentpack/store-fs";
 import { git, records } from "../repository/native.ts";
 import { addressOf } from "./address.ts";

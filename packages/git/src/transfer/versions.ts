@@ -1,6 +1,6 @@
 import { readlinkSync } from "node:fs";
+import type { FileVersions } from "@agentpack/core";
 import { AgentpackError, oneLine, type Place } from "@agentpack/core";
-import type { FileVersions } from "@agentpack/core/internal";
 import { errno } from "../errno.ts";
 import { chunksOf, openRegular } from "../files/chunks.ts";
 import { onDisk, toRaw } from "../files/raw-path.ts";

@@ -1,12 +1,13 @@
 import type { Pack } from "@agentpack/core";
-import { TASK_STATUSES } from "@agentpack/core/internal";
+import { passportSchema } from "@agentpack/core";
 import type { Packs } from "./packs.ts";
 import type { ChatsView } from "./types.ts";
 
 /** The titles of these tasks, also of those that have left the lists. */
 export async function titlesOf(pack: Pack, named: { task: string | null }[]): Promise<Record<string, string>> {
   const ids = new Set(named.flatMap(({ task }) => task ?? []));
-  const { tasks } = ids.size > 0 ? await pack.listTasks({ status: [...TASK_STATUSES] }) : { tasks: [] };
+  const { tasks } =
+    ids.size > 0 ? await pack.listTasks({ status: [...passportSchema.entries.status.options] }) : { tasks: [] };
   return Object.fromEntries(tasks.flatMap(({ id, title }) => (ids.has(id) ? [[id, title]] : [])));
 }
 
