@@ -22,7 +22,7 @@ export const toolCall = (id: unknown, name: unknown, input: unknown): ToolCall =
 
 const SOURCES = ["startup", "resume", "clear", "compact", "fork"] as const;
 
-export const started = (source: unknown): Happening => ({
+export const started = (source: unknown): Extract<Happening, { type: "start" }> => ({
   type: "start",
   source: SOURCES.find((known) => known === source) ?? "startup",
 });
