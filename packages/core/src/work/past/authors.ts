@@ -56,7 +56,9 @@ export async function editsOf(
   probes.sort((a, b) => bare(b.text).length - bare(a.text).length);
   const here = new Set(lines.map(({ hash }) => hash));
   const others = new Set<string>();
-  for (const { path, hash } of probes.slice(0, PROBES).flatMap((line) => find(`+${line.hash}`))) {
+  // The index is full of plus signs, so a search that begins with one takes twice as long.
+  const writersOf = (line: Line) => find(line.hash).filter(({ hash }) => hash.includes(`+${line.hash}`));
+  for (const { path, hash } of probes.slice(0, PROBES).flatMap(writersOf)) {
     const written = storedMarks(hash).filter((mark) => mark[0] === "+");
     const standing = written.filter((mark) => here.has(mark.slice(1))).length;
     // One line in common makes no rename, unless it is all that there is.

@@ -52,8 +52,10 @@ function scan(rows: string, chat: string, terms: string[], found: Row[]): void {
       const starts = rows[hit - 1] === " ";
       const whole = starts && rows[hit + term.length] === " ";
       if (!whole && (term.length < MIN_PARTIAL + (starts ? 0 : 1) || /^(?:\d+|%.{4})$/.test(term))) continue;
-      const [tab, end, bar] = [rows.indexOf("\t", hit), rows.indexOf("\n", hit), rows.indexOf("|", hit)];
-      if (tab < 0 || tab > end) continue;
+      const end = rows.indexOf("\n", hit);
+      const tab = rows.lastIndexOf("\t", end);
+      if (hit > tab) continue;
+      const bar = rows.indexOf("|", hit);
       let row = byEnd.get(end);
       if (!row) {
         row = { chat, id: rows.slice(tab + 1, end), length: end - rows.lastIndexOf("\n", hit), weights: [] };
@@ -61,6 +63,8 @@ function scan(rows: string, chat: string, terms: string[], found: Row[]): void {
         found.push(row);
       }
       row.weights[at] = Math.max(row.weights[at] ?? 0, (whole ? 1 : 0.5) * (bar >= 0 && bar < end ? 2 : 1));
+      // Nothing later in the row can count for more.
+      if (whole) hit = tab - term.length;
     }
   }
 }
