@@ -40,7 +40,7 @@ test("someone who has only the hooks sees each chat, its turns and diffs, and th
   codex("Stop", { last_assistant_message: "It charges anyway." });
   await shows(chat("second"), "It charges anyway.");
   const told = region("What the next agent is told");
-  await shows(told, "It charges anyway.");
+  await shows(told, /This is background[\s\S]*It charges anyway/);
   const ageless = (text) => text.replace(/just now|\w+ (?:second|minute)s? ago/g, "");
   expect(ageless(await told.locator("pre").textContent())).toBe(ageless(chatIn(repo, "third").starts()));
 

@@ -91,7 +91,7 @@ test("an exported file needs no server or network, names no folder, and fits a p
     await shows(page.getByLabel("Search results"), "which a retry keeps");
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(360);
     backgrounds.push(await page.evaluate(() => getComputedStyle(document.body).backgroundColor));
-    expect([requests.length, problems]).toEqual([1, []]);
+    expect([requests.filter((request) => request !== page.url()), problems]).toEqual([[], []]);
   }
   expect(backgrounds).toEqual(["rgb(246, 247, 249)", "rgb(14, 16, 21)"]);
 });
