@@ -7,7 +7,6 @@ import type { Scan } from "../../model/ports/workspace.ts";
 import { isWithin } from "../../model/scope.ts";
 import { smallFile } from "../chats/lines.ts";
 import { checksIn, type Span, type TurnCheck } from "../chats/turns.ts";
-import { evidenceIn } from "../evidence/records.ts";
 import { type Edit, isElsewhere } from "./edits.ts";
 
 /** A run of tests. `confirmed`: the lines were in place as it ran. Otherwise it is only known to have come after them. */
@@ -54,7 +53,7 @@ function untouched(hunks: string): Holds | null {
 async function latestRuns(ctx: Context, ledgers: LedgerId[], names: string[]): Promise<[Run, LedgerId][]> {
   const runs: [Run, LedgerId][] = [];
   for (const ledger of ledgers)
-    for (const run of evidenceIn((await readOutline(ctx, ledger)).events)) {
+    for (const run of (await readOutline(ctx, ledger)).events.filter((event) => isEvent(event, "evidence"))) {
       const bound = run.family === "test" && run.fingerprint && !run.changedDuring && run.outcome !== "unknown";
       const reaches = (name: string) => isWithin(name, run.dir ?? ".") && !run.addedDuring?.includes(name);
       if (bound && names.some(reaches)) runs.push([run, ledger]);
