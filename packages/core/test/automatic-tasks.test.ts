@@ -54,6 +54,17 @@ test("a new chat joins by going on, by asking for the resume, or by editing what
   expect(titles(await tasks())).toEqual(["Charge once", "Restyle the cart"]);
 });
 
+test("a new chat that edits a file whose earlier work is committed gets a task of its own", async () => {
+  const { repo, chat, begun, tasks } = await project();
+  await (await begun("one", "Charge once")).stop();
+  repo.commit();
+  const next = chat("two");
+  await next.start();
+  await next.ask("Log each payment");
+  await next.edit("src/pay.js", "logged\n");
+  expect(titles(await tasks())).toEqual(["Charge once", "Log each payment"]);
+});
+
 test("`task start` takes over its chat's task with the failing test, and is not refused for another's", async () => {
   const { pack, begun, tasks } = await project();
   const one = await begun("one", "Charge once, and leave refunds alone");

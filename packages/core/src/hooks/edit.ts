@@ -36,7 +36,7 @@ async function saveEdit({ ctx, ledger }: Chat, paths: string[]): Promise<{ paren
 async function findTask(chat: Chat, paths: string[]): Promise<void> {
   const { beginAutomatic, taskThatLeft } = await import("../work/lifecycle/automatic.ts");
   const { ctx, others, summary, memory } = chat;
-  const left = await taskThatLeft(ctx, others, paths);
+  const left = await taskThatLeft(ctx, others, memory.seen, paths);
   await chat.join(left ?? (await loadTask(ctx, await beginAutomatic(ctx, summary, memory.seen, paths))), true);
 }
 

@@ -9,20 +9,37 @@ import { taskId } from "../../model/task-id.ts";
 import { chatsAtWork } from "../chats/activity.ts";
 import type { ChatMemory } from "../chats/ledger/memory.ts";
 import type { ChatSummary } from "../chats/ledger/summary.ts";
+import { automaticOptions } from "../checkpoints/capture.ts";
 import { recordCheckpoint } from "../checkpoints/take.ts";
 import { evidenceIn } from "../evidence/records.ts";
+import { pathsOf } from "../tasks/changes.ts";
 import { automaticTasks } from "../tasks/choose.ts";
 import { addAll } from "../tasks/steps.ts";
 import { carry } from "./before.ts";
 import { uncommittedOf } from "./finished.ts";
 
+/** Those of the paths that were uncommitted when the chat last saw them. Its own edit has made them all so since. */
+async function uncommittedBefore(ctx: Context, seen: ChatMemory["seen"], paths: string[]): Promise<string[]> {
+  if (!seen?.snapshot || !seen.head) return paths;
+  const options = { ...(await automaticOptions(ctx)), only: (path: string) => paths.includes(path) };
+  const differing = await ctx.workspace.snapshots.diffFromCommit?.(seen.head, seen.snapshot, options).catch(() => {});
+  return differing ? pathsOf(differing) : paths;
+}
+
 /** The automatic task that left one of these files uncommitted, unless a chat of it is at work. */
-export async function taskThatLeft(ctx: Context, others: ChatSummary[], paths: string[]): Promise<Task | null> {
+export async function taskThatLeft(
+  ctx: Context,
+  others: ChatSummary[],
+  seen: ChatMemory["seen"],
+  paths: string[],
+): Promise<Task | null> {
   for await (const task of automaticTasks(ctx, others)) {
     if (!paths.some((path) => task.files?.[path])) continue;
     const left = uncommittedOf(task, await ctx.workspace.repository.state());
     const chats = others.filter(({ on }) => on.includes(task.passport.id));
-    if (paths.some((path) => left.includes(path)) && (await chatsAtWork(ctx, chats)).length === 0) return task;
+    const shared = paths.filter((path) => left.includes(path));
+    if (shared.length === 0 || (await chatsAtWork(ctx, chats)).length > 0) continue;
+    if ((await uncommittedBefore(ctx, seen, shared)).length > 0) return task;
   }
   return null;
 }
