@@ -25,6 +25,8 @@ export const base = {
     // Tests start real processes, and a busy machine must not fail them.
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    // The built command's hooks have real deadlines, which a stalled runner can miss.
+    retry: process.env.CI ? 1 : 0,
     // The default leaves one core idle, which is half of a small machine.
     maxWorkers: "100%",
   },

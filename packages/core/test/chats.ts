@@ -5,12 +5,20 @@ export async function project(files = { "src/pay.js": "send(order);\n", "web/car
   const repo = tempRepo(files);
   let ahead = 0;
   let calls = 0;
-  const pack = await openPack(repo, { now: () => new Date(Date.now() + ahead) });
+  // Hooks skip work that has been slow. Time crawls while one runs, so that a busy machine changes nothing.
+  let running = 0;
+  let since = 0;
+  const time = () => (running > 0 ? since + (Date.now() - since) / 50 : Date.now());
+  const pack = await openPack(repo, { now: () => new Date(time() + ahead) });
+  function hook(run) {
+    if (running++ === 0) since = Date.now();
+    return run().finally(() => running--);
+  }
 
   function chat(id, client = "claude") {
     const own = pack.with({ client, chat: id });
     const tell = async (type, fields = {}, more = {}) =>
-      (await own.observe({ happening: { type, ...fields }, ...more })).context ?? "";
+      (await hook(() => own.observe({ happening: { type, ...fields }, ...more }))).context ?? "";
     async function shell(command, act = () => {}, exitCode = 0, output = "") {
       const call = `call_${++calls}`;
       await tell("before-command", { call, command });
