@@ -65,6 +65,14 @@ test("a new chat that edits a file whose earlier work is committed gets a task o
   expect(titles(await tasks())).toEqual(["Charge once", "Log each payment"]);
 });
 
+test("a chat whose start no hook saw has a baseline for its diff", async () => {
+  const { chat } = await project();
+  const one = chat("one");
+  await one.ask("Charge once");
+  await one.edit("src/pay.js", "once\n");
+  expect((await one.pack.diff()).files).toMatchObject([{ path: "src/pay.js", change: "changed" }]);
+});
+
 test("`task start` takes over its chat's task with the failing test, and is not refused for another's", async () => {
   const { pack, begun, tasks } = await project();
   const one = await begun("one", "Charge once, and leave refunds alone");

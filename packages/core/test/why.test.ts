@@ -39,7 +39,7 @@ test("a line is told from its twin, and one that a person wrote is given to no t
 test("with no snapshot to compare with, a file that is written whole keeps its older lines", async () => {
   const { repo, pack, chat } = await project({ "src/pay.js": BASE });
   const unseen = chat("no start");
-  await unseen.ask("Log each payment");
+  await unseen.tell("request", { text: "Log each payment" }, { timeLimitMs: 0 });
   await unseen.edit("src/pay.js", `${BASE}logEveryPayment();\n`);
   repo.git("add", "-A");
   repo.git("commit", "--amend", "-m", "All at once");

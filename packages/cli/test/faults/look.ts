@@ -41,9 +41,11 @@ export async function look(root: string) {
     warnings,
     events,
     damaged: pages.flatMap((page) => page.damaged),
-    /** Free of ids and times, so that two runs compare. A safety checkpoint rightly outlasts a failure. */
+    /** Free of ids and times, so that two runs compare. A safety checkpoint outlasts a failure; no command waits on an automatic one. */
     state: {
-      events: events.flatMap(({ type, kind, changed = [] }) => (kind === "safety" ? [] : `${type} ${changed}`)).sort(),
+      events: events
+        .flatMap(({ type, kind, changed = [] }) => (["safety", "auto"].includes(kind) ? [] : `${type} ${changed}`))
+        .sort(),
       tasks: tasks.map(({ id, title, status }) => `${title}: ${status}${id === current ? ", current" : ""}`).sort(),
       files: userFiles(root),
     },

@@ -17,8 +17,8 @@ export async function onRequest(chat: Chat, request: HappeningOf<"request">): Pr
   const goesOn = asksToGoOn(request.text) && (onlyGoesOn(request.text) ? "only" : "partly");
   const needsGreeting = first && (goesOn || !memory.greeting);
   const context = needsGreeting ? await (await import("./start.ts")).atFirstPrompt(chat, goesOn) : "";
-  // What the user has changed since the last turn must not pass for the work of this one.
-  if (hash && memory.seen && !memory.turnAt) await (await import("./tree.ts")).lookBeforeTurn(chat);
+  // What the user has changed before a turn must not pass for its work, also where no hook saw the chat start.
+  if (hash && !memory.turnAt) await (await import("./tree.ts")).lookBeforeTurn(chat);
   await chat.update((writer) => {
     if (hash && hash === writer.memory.asked) return;
     addFromHook(writer, drafts);
