@@ -57,7 +57,7 @@ test.concurrent.for(signals.flatMap((signal) => ["process", "group"].map((target
 test("output passes whole to a reader that starts late, without piling up in memory", async () => {
   const child = node.start(folder(tempDir()), attached("head -c 400000000 /dev/zero"));
   let bytes = 0;
-  setTimeout(() => child.stdout.on("data", (chunk) => (bytes += chunk.length)), 1000);
+  void setTimeout(1000).then(() => child.stdout.on("data", (chunk) => (bytes += chunk.length)));
   const [result] = await Promise.all([resultOf(child), once(child, "close")]);
   expect([bytes, result.bytes]).toEqual([4e8, 4e8]);
   expect(result.peakKiB).toBeLessThan(250_000);
