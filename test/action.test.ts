@@ -12,7 +12,7 @@ const source = readFileSync(join(ROOT, "action.yml"), "utf8");
 const { steps } = load(source).runs;
 
 test.skipIf(!process.env.CI && spawnSync("actionlint", ["-version"]).error)("actionlint accepts the Action", () => {
-  const [, shown] = /```yaml\n(.*?)```/s.exec(readFileSync(join(ROOT, "docs/topics/pull-requests.md"), "utf8"));
+  const [, shown] = /```yaml\n(.*?)```/s.exec(readFileSync(join(ROOT, "docs/guides/review-and-ci.md"), "utf8"));
   const inputs = { run: { type: "string" }, remote: { type: "string" } };
   const repo = tempRepo({
     "action.yml": source,

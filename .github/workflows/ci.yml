@@ -30,7 +30,7 @@ jobs:
         env:
           CHROMIUM: /usr/bin/google-chrome
 
-  # These have never been run, so they block nothing. See docs/topics/platforms.md.
+  # These have never been run, so they block nothing. See docs/reference/platforms.md.
   other-systems:
     runs-on: ${{ matrix.os }}
     continue-on-error: true

@@ -12,7 +12,7 @@ import { BIN, cleanEnv, folder, tempDir } from "#kit";
 import { machines } from "./bundle-kit.ts";
 import { filesOf, shelvesOf, takeOnlyBranches } from "./sync-kit.ts";
 
-const PAGE = readFileSync(new URL("../../../docs/topics/sync.md", import.meta.url), "utf8");
+const PAGE = readFileSync(new URL("../../../docs/guides/change-machines.md", import.meta.url), "utf8");
 const SSHD = spawnSync("sh", ["-c", "command -v sshd"], { encoding: "utf8" }).stdout?.trim();
 
 async function listening(server) {
