@@ -53,18 +53,20 @@ export async function commandsReport(): Promise<string> {
   ].join("\n");
 }
 
+/** A table for each heading of the help page. Flags are only named, since a command's own help explains them. */
 export async function commandReference(): Promise<string> {
-  const rows = (await commands()).map(({ synopsis, description, args = {}, flags = {} }) => [
-    code(synopsis),
-    prose(description),
-    [
-      ...Object.entries(args).flatMap(([key, { values }]) => (values ? `${key}: ${values.map(code).join(", ")}` : [])),
-      ...Object.entries(flags).map(
-        ([key, flag]) => `${code(flagForm(key, flag))} ${prose(flag.description)}${flag.required ? " (required)" : ""}`,
-      ),
-    ].join("<br>"),
-  ]);
-  return table(["Command", "Does", "Takes"], rows);
+  const all = await commands();
+  const sections = Object.entries(agentpack.sections ?? {}).map(([heading, members]) => {
+    const rows = all
+      .filter(({ synopsis }) => synopsis.replace(/ .*/, "") in members)
+      .map(({ synopsis, description, flags = {} }) => [
+        code(synopsis),
+        prose(description),
+        Object.keys(flags).map(flagName).map(code).join(" "),
+      ]);
+    return `### ${heading}\n\n${table(["Command", "What it does", "Flags"], rows)}`;
+  });
+  return sections.join("\n\n");
 }
 
 export const globalReference = (): string =>

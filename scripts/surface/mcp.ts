@@ -48,7 +48,7 @@ export function toolReference(): string {
         fields({ properties: own.action ? { action: own.action } : own, required }),
       ];
     });
-  return table(["Tool", "Does", "Input"], rows);
+  return table(["Tool", "What it does", "Input"], rows);
 }
 
 export const actionReference = (): string =>
