@@ -1,9 +1,10 @@
 // What Agentpack's own packages share. It may change in any release, so they pin core's version.
 
+export { attempt, errno } from "./base/error.ts";
 export { describeFileIssue } from "./base/input/file-issue.ts";
 export { envFileKind, isSecretFile } from "./base/redaction/files.ts";
 export { type Encoding, encodeText, encodingOf, exactText } from "./base/text/decode.ts";
-export { parseJson } from "./base/text/json.ts";
+export { isObject, parseJson, tryJson } from "./base/text/json.ts";
 export { listSome } from "./base/text/list.ts";
 export { nearest } from "./base/text/nearest.ts";
 export { within } from "./base/within.ts";

@@ -1,6 +1,5 @@
 import { AgentpackError } from "@agentpack/core";
-
-export const errno = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
+import { errno } from "@agentpack/core/internal";
 
 export const isMissing = (error: unknown): boolean => errno(error) === "ENOENT" || errno(error) === "ENOTDIR";
 

@@ -1,4 +1,5 @@
 import { AgentpackError, type Caller, oneLine, type Role } from "@agentpack/core";
+import { tryJson } from "@agentpack/core/internal";
 import * as v from "valibot";
 import { type Shape, shapeOf } from "./listing.ts";
 import type { Arguments, Operation, Tool } from "./tool.ts";
@@ -8,16 +9,8 @@ const CLIENT_FIELDS = ["wait_for_previous"];
 /** Lists whose items are names, so that a comma parts them. In a sentence, it does not. */
 const NAME_LISTS = ["files", "evidence", "writeScope", "tags", "status", "types"];
 
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 function listFrom(name: string, text: string): unknown[] {
-  const json = parsed(text);
+  const json = tryJson(text);
   if (Array.isArray(json)) return json;
   // The comma of `*.{ts,tsx}` belongs to the glob.
   if (!NAME_LISTS.includes(name) || text.includes("{")) return [text];
@@ -32,7 +25,7 @@ function coerce(name: string, value: unknown, { type }: Shape): unknown {
   }
   if (type === "array") return listFrom(name, value);
   if (type === "string") return value;
-  const json = parsed(value.toLowerCase());
+  const json = tryJson(value.toLowerCase());
   return typeof json === (type === "integer" ? "number" : type) ? json : value;
 }
 

@@ -1,7 +1,6 @@
 import { rmSync } from "node:fs";
 import { AgentpackError, type ChatStore } from "@agentpack/core";
-import { CHAT_INDEX } from "@agentpack/core/internal";
-import { attempt } from "./disk/errors.ts";
+import { attempt, CHAT_INDEX } from "@agentpack/core/internal";
 import { foldersIn } from "./disk/pack-files.ts";
 import { LEDGER } from "./layout.ts";
 import { notAmong, readLedger } from "./ledger/read.ts";

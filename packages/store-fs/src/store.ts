@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Change, LedgerEvent, Place, Store, WorktreeEntry } from "@agentpack/core";
-import { respelled } from "@agentpack/core/internal";
+import { attempt, respelled } from "@agentpack/core/internal";
 import { fsChats } from "./chats.ts";
 import { readJournal } from "./commit/journal.ts";
 import { pendingEvents, pendingFile, pendingPointers, pendingTasks } from "./commit/overlay.ts";
 import { rescueSpools, transact } from "./commit/transact.ts";
-import { attempt, explained } from "./disk/errors.ts";
+import { explained } from "./disk/errors.ts";
 import { makeFolders } from "./disk/files.ts";
 import { currentTask, foldersIn, readText } from "./disk/pack-files.ts";
 import { taskRevisions } from "./disk/revisions.ts";

@@ -1,4 +1,5 @@
 import { AgentpackError, type Finding, oneLine, type Place } from "@agentpack/core";
+import { isObject } from "@agentpack/core/internal";
 import { appendJson, jsonSource, removeJson, setJson } from "@agentpack/core/internal/json-edit";
 import type { AgentClient } from "../names.ts";
 import type { Switch } from "./layout.ts";
@@ -7,7 +8,6 @@ import { shownWords } from "./mask.ts";
 import { type Parked, readParked } from "./saved.ts";
 import {
   entriesOf,
-  isTable,
   isToml,
   parseSettings,
   readSettings,
@@ -44,7 +44,7 @@ export interface ServerPlan {
 /** A value with another at `path`, in a form that compares by content. An empty table counts as none. */
 function canonical(value: unknown, path: string[] | null = null, replacement?: unknown): string | undefined {
   if (path?.length === 0) return canonical(replacement);
-  if (!path && (!isTable(value) || value instanceof Date)) return JSON.stringify(value);
+  if (!path && (!isObject(value) || value instanceof Date)) return JSON.stringify(value);
   const keys = new Set([...entriesOf(value).map(([key]) => key), ...(path?.slice(0, 1) ?? [])]);
   const members = [...keys].sort().flatMap((key) => {
     const member = canonical(valueAt(value, [key]), key === path?.[0] ? path.slice(1) : null, replacement);

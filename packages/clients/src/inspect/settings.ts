@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { AgentpackError, decodeText } from "@agentpack/core";
-import { encodeText, encodingOf, exactText, parseJson } from "@agentpack/core/internal";
+import { encodeText, encodingOf, exactText, isObject, parseJson } from "@agentpack/core/internal";
 import { parse as parseToml, TomlError } from "smol-toml";
 
 export type Table = Record<string, unknown>;
@@ -15,15 +15,12 @@ export interface Settings {
   encode(text: string): Uint8Array;
 }
 
-export const isTable = (value: unknown): value is Table =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
 export const isToml = (file: string): boolean => file.endsWith(".toml");
 
 export const valueAt = (value: unknown, path: string[]): unknown =>
-  path.reduce((at, key) => (isTable(at) && Object.hasOwn(at, key) ? at[key] : undefined), value);
+  path.reduce((at, key) => (isObject(at) && Object.hasOwn(at, key) ? at[key] : undefined), value);
 
-export const entriesOf = (value: unknown): [string, unknown][] => (isTable(value) ? Object.entries(value) : []);
+export const entriesOf = (value: unknown): [string, unknown][] => (isObject(value) ? Object.entries(value) : []);
 
 export const stringsOf = (value: unknown): string[] => [value].flat().filter((item) => typeof item === "string");
 
@@ -46,7 +43,7 @@ export async function parseSettings(file: string, text: string): Promise<Table> 
   if (body.trim() === "") return {};
   try {
     const value = isToml(file) ? parseToml(body) : await parseJson(body, file);
-    if (isTable(value)) return value;
+    if (isObject(value)) return value;
   } catch (error) {
     // The parser's own message quotes the line, which may hold a secret.
     throw error instanceof TomlError ? unreadable(`${file}, line ${error.line}: not valid TOML.`) : error;

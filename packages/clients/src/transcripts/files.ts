@@ -1,14 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-
-/** Clients clear out old transcripts at any time, and a folder that cannot be read holds none for us. */
-function attempt<T>(action: () => T): T | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
-}
+import { attempt } from "@agentpack/core/internal";
 
 /** The files that `fit` in a folder, and up to `depth` folders below it. */
 export function transcriptsIn(folder: string, depth: number, fit = /\.jsonl$/): { file: string; written: number }[] {

@@ -67,3 +67,15 @@ export interface Finding {
   message: string;
   hint: string;
 }
+
+/** What `step` gives, or null if it throws. For steps whose failure changes nothing that matters. */
+export function attempt<T>(step: () => T): T | null {
+  try {
+    return step();
+  } catch {
+    return null;
+  }
+}
+
+/** The code of a failed call to the system, such as `ENOENT`. */
+export const errno = (error: unknown): string | undefined => (error as { code?: string } | null | undefined)?.code;

@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { AgentpackError, type Finding } from "../base/error.ts";
 import { describeFileIssue } from "../base/input/file-issue.ts";
+import { isObject, same } from "../base/text/json.ts";
 import { oneLine } from "../base/text/safe.ts";
 import { type Config, configSchema } from "./config.ts";
 import { type Key, keyNamed, meantBy } from "./config-keys.ts";
@@ -16,19 +17,17 @@ interface Entry {
 /** The store's own, and one that the older layout has. */
 const NOT_SETTINGS = ["$schema", "packFormat", "schemaVersion", "includeGitDiff"];
 
-const isGroup = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
-
 export const entriesIn = (group: unknown, above: string[] = []): Entry[] =>
-  Object.entries(isGroup(group) ? group : {}).flatMap(([name, value]) => {
+  Object.entries(isObject(group) ? group : {}).flatMap(([name, value]) => {
     const at = [...above, name];
     const key = keyNamed(at.join("."));
-    return key && ["object", "record"].includes(key.kind) && isGroup(value) ? entriesIn(value, at) : { at, value, key };
+    return key && ["object", "record"].includes(key.kind) && isObject(value)
+      ? entriesIn(value, at)
+      : { at, value, key };
   });
 
 function withValue(group: unknown, [name, ...rest]: string[], value: unknown): unknown {
-  const members = isGroup(group) ? group : {};
+  const members = isObject(group) ? group : {};
   return name === undefined ? value : { ...members, [name]: withValue(members[name], rest, value) };
 }
 

@@ -1,16 +1,11 @@
 import { FAMILIES } from "@agentpack/checks";
 import * as v from "valibot";
+import { attempt } from "../base/error.ts";
 import { budget, count } from "../base/input/fields.ts";
 
 const list = v.optional(v.array(v.string()), () => []);
 
-function compiles(pattern: string): boolean {
-  try {
-    return Boolean(new RegExp(pattern));
-  } catch {
-    return false;
-  }
-}
+const compiles = (pattern: string): boolean => attempt(() => new RegExp(pattern)) !== null;
 
 /** People write `Block` for `block`. */
 const word = <const Options extends readonly string[]>(options: Options) =>

@@ -1,3 +1,4 @@
+import { isObject } from "../base/text/json.ts";
 import { type Input, inputs } from "../model/inputs/all.ts";
 import type { Pack } from "./pack.ts";
 
@@ -8,7 +9,7 @@ export const takesKey = (name: Name): boolean => "key" in inputs[name].entries;
 
 // A model gives the same arguments in any order.
 function sortFields(_: string, value: unknown): unknown {
-  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+  if (!isObject(value)) return value;
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 

@@ -1,4 +1,4 @@
-import { errno } from "../errno.ts";
+import { errno } from "@agentpack/core/internal";
 
 const BUSY = ["EPERM", "EACCES", "EBUSY"];
 

@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { Place } from "@agentpack/core";
+import { attempt } from "@agentpack/core/internal";
 
 // Installed packages are too many to scan. Each package manager keeps a short record of what it has put there.
 
@@ -23,17 +24,9 @@ const LOCKS = [
   "composer.lock",
 ];
 
-function orNone<Value>(read: () => Value[]): Value[] {
-  try {
-    return read();
-  } catch {
-    return [];
-  }
-}
-
 const contentOf = (file: string): string[] =>
-  orNone(() => [hash("sha1", readFileSync(file, "latin1").replaceAll("\r\n", "\n"))]);
-const namesIn = (folder: string): string[] => orNone(() => readdirSync(folder).sort());
+  attempt(() => [hash("sha1", readFileSync(file, "latin1").replaceAll("\r\n", "\n"))]) ?? [];
+const namesIn = (folder: string): string[] => attempt(() => readdirSync(folder).sort()) ?? [];
 
 function distributionsIn(environment: string): string[] {
   const sites = namesIn(join(environment, "lib")).map((python) => join("lib", python, "site-packages"));

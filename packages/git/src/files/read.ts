@@ -1,6 +1,7 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { AgentpackError, type Place } from "@agentpack/core";
-import { errno, isMissing } from "../errno.ts";
+import { errno } from "@agentpack/core/internal";
+import { isMissing } from "../errno.ts";
 import { bytesLeftOut } from "../repository/sparse.ts";
 import { chunksOf, openRegular } from "./chunks.ts";
 import { pace } from "./pace.ts";

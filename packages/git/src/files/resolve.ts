@@ -1,6 +1,7 @@
 import { readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { AgentpackError, type Place } from "@agentpack/core";
+import { attempt } from "@agentpack/core/internal";
 
 const MAX_LINKS = 40;
 const RESERVED = /^\.agentpack(?:-spool)?(?:\/|$)|(?:^|\/)\.git(?:\/|$)/i;
@@ -44,11 +45,7 @@ function outside(place: Place, typed: string, why = "lies outside the worktree")
 /** The usual case: the path exists, and is spelled as the system spells it. Then there is nothing to work out. */
 function plainLocation(place: Place, path: string): string | null {
   const absolute = place.root + sep + (path.endsWith("/") ? path.slice(0, -1) : path);
-  try {
-    return realpathSync.native(absolute) === absolute ? absolute : null;
-  } catch {
-    return null;
-  }
+  return attempt(() => realpathSync.native(absolute)) === absolute ? absolute : null;
 }
 
 /** The real location of a worktree path. Throws `outside-worktree` unless it is among the project's files. */

@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { open } from "node:fs/promises";
-import { errno } from "../errno.ts";
+import { errno } from "@agentpack/core/internal";
 import { inParallel } from "./parallel.ts";
 
 // Flushing the whole file system also waits for other programs' data, so it pays only for many files.

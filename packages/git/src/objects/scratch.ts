@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { lstatSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { attempt } from "@agentpack/core/internal";
 
 const PREFIX = "tmp_agentpack_";
 // Age decides, not the process id: the writer may live in another container.
@@ -13,10 +14,9 @@ export function sweepScratch(dir: string): void {
   for (const name of readdirSync(dir)) {
     if (!name.startsWith(PREFIX)) continue;
     const path = join(dir, name);
-    try {
-      if (Date.now() - lstatSync(path).mtimeMs > ABANDONED_MS) rmSync(path, { recursive: true, force: true });
-    } catch {
-      // Its writer finished, or another sweep came first.
-    }
+    // Its writer may have finished, or another sweep may have come first.
+    attempt(
+      () => Date.now() - lstatSync(path).mtimeMs > ABANDONED_MS && rmSync(path, { recursive: true, force: true }),
+    );
   }
 }

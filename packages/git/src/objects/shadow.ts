@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Place } from "@agentpack/core";
+import { attempt } from "@agentpack/core/internal";
 import { whileBusy } from "../files/busy.ts";
 import { flushFiles, flushFolders } from "./flush.ts";
 import { scratchName } from "./scratch.ts";
@@ -42,11 +43,7 @@ export async function ensureShadow(place: Place): Promise<void> {
 }
 
 export function hasSnapshotRef(place: Place, id: string): boolean {
-  try {
-    return readFileSync(join(shadowDir(place), refFile(id)), "utf8") === `${id}\n`;
-  } catch {
-    return false;
-  }
+  return attempt(() => readFileSync(join(shadowDir(place), refFile(id)), "utf8")) === `${id}\n`;
 }
 
 /** The last step of a snapshot: all that the ref reaches must be on the disk already. */

@@ -1,7 +1,8 @@
 import { existsSync, lstatSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { GitHead, Place } from "@agentpack/core";
-import { errno, isMissing } from "../errno.ts";
+import { errno } from "@agentpack/core/internal";
+import { isMissing } from "../errno.ts";
 import { toText } from "../files/raw-path.ts";
 
 type GitFolders = NonNullable<Place["git"]>;

@@ -1,6 +1,7 @@
 import { existsSync, lstatSync } from "node:fs";
 import { join } from "node:path";
 import type { Place, SkippedFile } from "@agentpack/core";
+import { attempt } from "@agentpack/core/internal";
 import { foldersAbove, onDisk, type RawPath, toRaw } from "../files/raw-path.ts";
 import { git } from "./native.ts";
 
@@ -13,11 +14,7 @@ async function leftOut({ root, git: folders }: Place): Promise<Map<RawPath, stri
 }
 
 function isAbsent(root: string, path: RawPath): boolean {
-  try {
-    return !lstatSync(onDisk(root, path), { throwIfNoEntry: false });
-  } catch {
-    return false;
-  }
+  return attempt(() => !lstatSync(onDisk(root, path), { throwIfNoEntry: false })) ?? false;
 }
 
 /** The topmost files and folders that are absent because the checkout is sparse. */

@@ -1,7 +1,7 @@
 import { mkdirSync, rmdirSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { type AddedWorktree, AgentpackError, type Place } from "@agentpack/core";
-import { errno } from "../errno.ts";
+import { attempt, errno } from "@agentpack/core/internal";
 import { toText } from "../files/raw-path.ts";
 import { scan } from "../scan/scan.ts";
 import { gitFoldersAt } from "./head.ts";
@@ -58,11 +58,8 @@ async function checkOut(place: Place, path: string, branch: string, head: string
   const folders = added.ok ? gitFoldersAt(path) : null;
   if (!folders) {
     await dropBranch();
-    try {
-      rmdirSync(path);
-    } catch {
-      // Git removes the folder itself once it has begun to fill it.
-    }
+    // Git removes the folder itself once it has begun to fill it.
+    attempt(() => rmdirSync(path));
     throw failure(added.problem);
   }
   const name = basename(folders.dir);

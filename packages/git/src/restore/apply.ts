@@ -1,13 +1,13 @@
 import type { RestorePlan, Safety } from "@agentpack/core";
 import { AgentpackError, type Place, type Progress } from "@agentpack/core";
-import { errno, writeFailure } from "../errno.ts";
+import { attempt, errno } from "@agentpack/core/internal";
+import { writeFailure } from "../errno.ts";
 import { pace } from "../files/pace.ts";
 import { foldersAbove, type RawPath, toRaw, toText } from "../files/raw-path.ts";
 import { within } from "../files/resolve.ts";
 import type { Difference } from "../objects/compare.ts";
 import { inParallel } from "../objects/parallel.ts";
 import { type ObjectReader, objectReader } from "../snapshots/isomorphic.ts";
-import { attempt } from "./attempt.ts";
 import { flushAbove, isDirect, putFile, removeEmpty, removeFile, statOf } from "./disk.ts";
 import { type Journal, writeJournal } from "./journal.ts";
 import { readMarker, writeMarker } from "./marker.ts";

@@ -18,14 +18,13 @@ import {
   writeFileSync,
 } from "node:fs";
 import { promisify } from "node:util";
-import { isSecretFile } from "@agentpack/core/internal";
-import { errno, isMissing } from "../errno.ts";
+import { attempt, errno, isSecretFile } from "@agentpack/core/internal";
+import { isMissing } from "../errno.ts";
 import { whileBusy } from "../files/busy.ts";
 import { chunksOf, openRegular } from "../files/chunks.ts";
 import { foldersAbove, onDisk, type RawPath } from "../files/raw-path.ts";
 import { objectHash, objectId } from "../objects/id.ts";
 import { EXECUTABLE, type Leaf, LINK } from "../objects/tree.ts";
-import { attempt } from "./attempt.ts";
 
 const TEMPORARY = /^\.agentpack-restore-[0-9a-f]{16}$/;
 const CHANGED = "it changed while the restore ran";
@@ -154,8 +153,8 @@ export function removeTemporary(root: string, paths: RawPath[]): void {
 export async function flushAbove(root: string, paths: RawPath[]): Promise<void> {
   if (process.platform === "win32") return;
   for (const folder of new Set(["", ...paths.flatMap(foldersAbove)])) {
-    const fd = attempt(() => (isDirect(root, `${folder}/`) ? openSync(onDisk(root, folder), "r") : undefined));
-    if (fd === undefined) continue;
+    const fd = attempt(() => (isDirect(root, `${folder}/`) ? openSync(onDisk(root, folder), "r") : null));
+    if (fd === null) continue;
     try {
       await flush(fd);
     } catch (error) {

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from "node:fs";
 import type { Place } from "@agentpack/core";
+import { attempt } from "@agentpack/core/internal";
 import { foldersAbove, onDisk, type RawPath, toRaw, toText } from "../files/raw-path.ts";
 import { within } from "../files/resolve.ts";
-import { attempt } from "./attempt.ts";
 import { statOf } from "./disk.ts";
 
 /** A name as the most forgiving file system reads it: any case, no invisible marks, no stream, no closing dot or space. */

@@ -1,11 +1,11 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { AgentpackError, type Place } from "@agentpack/core";
+import { attempt } from "@agentpack/core/internal";
 import { whileBusy } from "../files/busy.ts";
 import type { RawPath } from "../files/raw-path.ts";
 import { flushFiles, flushFolders } from "../objects/flush.ts";
 import { scratchName, sweepScratch } from "../objects/scratch.ts";
-import { attempt } from "./attempt.ts";
 import { restoresDir } from "./places.ts";
 
 /** What one restore set out to do, and what a snapshot does not hold about the files that it found. */

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
 import type { UnfinishedRestore } from "@agentpack/core";
 import { AgentpackError, type Place } from "@agentpack/core";
+import { attempt } from "@agentpack/core/internal";
 import { flushFolders } from "../objects/flush.ts";
-import { attempt } from "./attempt.ts";
 import { removeTemporary } from "./disk.ts";
 import { readJournal, writeDurably } from "./journal.ts";
 import { markerFile, restoreLock, restoresDir } from "./places.ts";

@@ -3,7 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { parseEnv } from "node:util";
 import type { EnvFile } from "@agentpack/core";
 import { decodeText, type Place } from "@agentpack/core";
-import { envFileKind } from "@agentpack/core/internal";
+import { attempt, envFileKind } from "@agentpack/core/internal";
 import { openMemo } from "../scan/memo.ts";
 
 /** Every write looks, so the search below the top ends after this many names. Shallow folders come first. */
@@ -14,11 +14,7 @@ const PASSED_OVER =
   /^(?:node_modules|vendor|venv|dist|build|target|coverage|__pycache__|\.(?!devcontainer$|docker$|envs?$).*)$/;
 
 export function entriesIn(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
+  return attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
 }
 
 /** A link is followed, as a program would. A pipe, as some vaults put there, is not opened. */

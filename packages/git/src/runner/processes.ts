@@ -1,6 +1,7 @@
 import { spawn, spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { systemFolder } from "@agentpack/core";
+import { attempt } from "@agentpack/core/internal";
 
 interface Process {
   pid: number;
@@ -30,14 +31,6 @@ function fromPs(): Process[] {
   }));
 }
 
-function processTable(): Process[] {
-  try {
-    return process.platform === "linux" ? fromProc() : fromPs();
-  } catch {
-    return [];
-  }
-}
-
 /**
  * Signals a command as a terminal would: it, and those of its descendants that stayed in its process group or in ours.
  * With `groupHasIt`, our own group got the signal already and is left out.
@@ -48,7 +41,7 @@ export function signalCommand(pid: number, signal: NodeJS.Signals, groupHasIt: b
       spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { cwd: systemFolder(process.env), windowsHide: true });
     return;
   }
-  const table = processTable();
+  const table = attempt(process.platform === "linux" ? fromProc : fromPs) ?? [];
   const groupOf = (id: number) => table.find((entry) => entry.pid === id)?.group;
   const [ours, its] = [groupOf(process.pid), groupOf(pid)];
   const family = new Set([pid]);
@@ -56,11 +49,8 @@ export function signalCommand(pid: number, signal: NodeJS.Signals, groupHasIt: b
   for (const member of family) {
     const group = groupOf(member);
     if (group === ours ? groupHasIt : group !== its) continue;
-    try {
-      process.kill(member, signal);
-    } catch {
-      // It has ended, or is not ours to signal.
-    }
+    // It may have ended, or not be ours to signal.
+    attempt(() => process.kill(member, signal));
   }
 }
 

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { AgentpackError, type Place, type SkippedFile } from "@agentpack/core";
-import { errno, isMissing } from "../errno.ts";
+import { errno } from "@agentpack/core/internal";
+import { isMissing } from "../errno.ts";
 import { pace } from "../files/pace.ts";
 import { onDisk, type RawPath, toRaw, toText } from "../files/raw-path.ts";
 import { within } from "../files/resolve.ts";

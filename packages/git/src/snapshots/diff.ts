@@ -1,5 +1,6 @@
 import { AgentpackError, type DiffOptions, type FileDiff, type Place } from "@agentpack/core";
-import { errno, isMissing } from "../errno.ts";
+import { errno } from "@agentpack/core/internal";
+import { isMissing } from "../errno.ts";
 import { byPath, foldersAbove, type RawPath, toText } from "../files/raw-path.ts";
 import { kindOf, treeComparer } from "../objects/compare.ts";
 import { buildTrees, type Leaf } from "../objects/tree.ts";

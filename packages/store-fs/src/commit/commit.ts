@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, statSync, unlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { AgentpackError, type Change, eventProblem, type LedgerEvent, type LedgerId } from "@agentpack/core";
-import { attempt } from "../disk/errors.ts";
+import { attempt } from "@agentpack/core/internal";
 import { renameOver, syncFolder } from "../disk/files.ts";
 import { replaceFile, stage } from "../disk/temp.ts";
 import { JOURNAL, ledgerFile, packPath } from "../layout.ts";

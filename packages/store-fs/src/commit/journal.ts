@@ -1,8 +1,9 @@
 import { existsSync, readFileSync, unlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { AgentpackError, eventProblem, type LedgerEvent } from "@agentpack/core";
+import { attempt } from "@agentpack/core/internal";
 import * as v from "valibot";
-import { attempt, unlessMissing } from "../disk/errors.ts";
+import { unlessMissing } from "../disk/errors.ts";
 import { makeFolders, syncFolder } from "../disk/files.ts";
 import { replaceFile } from "../disk/temp.ts";
 import { checkTaskId, JOURNAL, ledgerFile, packPath, pointerFile, writablePath } from "../layout.ts";

@@ -1,5 +1,5 @@
 import { rmdirSync } from "node:fs";
-import { attempt } from "../disk/errors.ts";
+import { attempt } from "@agentpack/core/internal";
 import { makeFolders } from "../disk/files.ts";
 
 /** The steps that take back a write, in the order in which their causes happened. */

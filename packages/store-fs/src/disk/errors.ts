@@ -1,6 +1,5 @@
 import { AgentpackError } from "@agentpack/core";
-
-export const errno = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | null)?.code;
+import { errno } from "@agentpack/core/internal";
 
 /** The result of `look`, or null if the path that it looks at does not exist. */
 export function unlessMissing<T>(look: () => T): T | null {
@@ -9,15 +8,6 @@ export function unlessMissing<T>(look: () => T): T | null {
   } catch (error) {
     if (errno(error) === "ENOENT" || errno(error) === "ENOTDIR") return null;
     throw error;
-  }
-}
-
-/** For steps whose failure changes nothing that matters, such as tidying up. */
-export function attempt<T>(step: () => T): T | null {
-  try {
-    return step();
-  } catch {
-    return null;
   }
 }
 

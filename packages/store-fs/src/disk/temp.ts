@@ -1,8 +1,8 @@
 import { fsyncSync, lstatSync, readdirSync, rmSync, unlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { attempt, errno } from "@agentpack/core/internal";
 import { packPath, TEMP } from "../layout.ts";
 import { isGone, ownerOf, uniqueName } from "../lock/owner.ts";
-import { attempt, errno } from "./errors.ts";
 import { makeFolders, renameOver, syncFolder, withFile, writeAll } from "./files.ts";
 
 const ABANDONED_MS = 3_600_000;

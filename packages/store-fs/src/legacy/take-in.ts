@@ -1,7 +1,8 @@
 import { accessSync, constants, existsSync, fsyncSync, readFileSync, statSync, unlinkSync } from "node:fs";
 import { dirname } from "node:path";
 import { AgentpackError, decodeText, type LedgerId, type Place, type Store } from "@agentpack/core";
-import { attempt, explained } from "../disk/errors.ts";
+import { attempt } from "@agentpack/core/internal";
+import { explained } from "../disk/errors.ts";
 import { makeFolders, renameOver, syncFolder, withFile, writeAll } from "../disk/files.ts";
 import { inTemp } from "../disk/temp.ts";
 import { isOlderLayout, OLDER, PACK_FORMAT } from "../format.ts";

@@ -1,8 +1,7 @@
 import { readdirSync, readFileSync, rmdirSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import { AgentpackError, type ChatStore, decodeText } from "@agentpack/core";
-import { CHAT_INDEX, chatsInTrails } from "@agentpack/core/internal";
-import { attempt } from "../disk/errors.ts";
+import { attempt, CHAT_INDEX, chatsInTrails } from "@agentpack/core/internal";
 
 /** Turns the trails that a pack kept in `chats/` into chats, and removes each file once all of it has been taken in. */
 export async function takeInTrails(folder: string, chats: ChatStore): Promise<void> {

@@ -1,7 +1,8 @@
 import { existsSync, rmdirSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import { AgentpackError } from "@agentpack/core";
-import { attempt, explained } from "../disk/errors.ts";
+import { attempt } from "@agentpack/core/internal";
+import { explained } from "../disk/errors.ts";
 import { LOCK, packPath } from "../layout.ts";
 import { evict, HEARTBEAT_MS, holderOf, liveTokens, newToken } from "./holder.ts";
 import { joinQueue, type Turn } from "./queue.ts";

@@ -1,7 +1,8 @@
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { AgentpackError } from "@agentpack/core";
-import { attempt, explained } from "../disk/errors.ts";
+import { attempt } from "@agentpack/core/internal";
+import { explained } from "../disk/errors.ts";
 import { FOLDER_MODE, withFile } from "../disk/files.ts";
 import { packPath } from "../layout.ts";
 import { evict, holderOf, labelOf, liveTokens, newToken } from "./holder.ts";

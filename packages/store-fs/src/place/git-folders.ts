@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { decodeText, type Place } from "@agentpack/core";
-import { attempt } from "../disk/errors.ts";
+import { attempt } from "@agentpack/core/internal";
 import { PACK } from "../layout.ts";
 
 export type GitFolders = NonNullable<Place["git"]>;

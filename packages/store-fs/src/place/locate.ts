@@ -2,7 +2,8 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { AgentpackError, type Place } from "@agentpack/core";
-import { attempt, explained, unlessMissing } from "../disk/errors.ts";
+import { attempt } from "@agentpack/core/internal";
+import { explained, unlessMissing } from "../disk/errors.ts";
 import { PACK, SPOOL } from "../layout.ts";
 import { type GitFolders, gitFoldersOf, isBare, isGitFolder, linkedRoot, real, sharedPack } from "./git-folders.ts";
 

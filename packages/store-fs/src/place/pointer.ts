@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Change, Place } from "@agentpack/core";
+import { attempt } from "@agentpack/core/internal";
 import { pendingPointers } from "../commit/overlay.ts";
-import { attempt } from "../disk/errors.ts";
 import { currentTask } from "../disk/pack-files.ts";
 import { packPath, pointerFile } from "../layout.ts";
 

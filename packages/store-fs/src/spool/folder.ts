@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { Place } from "@agentpack/core";
-import { attempt } from "../disk/errors.ts";
+import { attempt } from "@agentpack/core/internal";
 import { makeFolders } from "../disk/files.ts";
 import { replaceFile } from "../disk/temp.ts";
 import { isName, PACK, packPath, SPOOL } from "../layout.ts";

@@ -1,8 +1,8 @@
 import { existsSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
+import { attempt } from "@agentpack/core/internal";
 import { commitChange } from "../commit/commit.ts";
 import { recover } from "../commit/journal.ts";
-import { attempt } from "../disk/errors.ts";
 import { ledgerFile, packPath } from "../layout.ts";
 import { findInLedger } from "../ledger/find.ts";
 import { isRetry } from "./entry.ts";

@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { StoredText } from "@agentpack/core";
-import { attempt, unlessMissing } from "../disk/errors.ts";
+import { attempt } from "@agentpack/core/internal";
+import { unlessMissing } from "../disk/errors.ts";
 import { LEDGER, PACK, packPath, SPOOL } from "../layout.ts";
 import type { Spool } from "../spool/folder.ts";
 

@@ -1,5 +1,5 @@
 import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-browser.js";
-import { AgentpackError } from "../error.ts";
+import { AgentpackError, attempt } from "../error.ts";
 
 // The WHATWG standard's decoder: a BOM names the encoding, and text without one is UTF-8. Nothing is guessed.
 
@@ -9,11 +9,7 @@ export const encodingOf = (bytes: Uint8Array): Encoding => getBOMEncoding(bytes)
 
 /** The text with its BOM, so that `encodeText` gives the same bytes back. Null if any byte is invalid. */
 export function exactText(bytes: Uint8Array): string | null {
-  try {
-    return new TextDecoder(encodingOf(bytes), { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch {
-    return null;
-  }
+  return attempt(() => new TextDecoder(encodingOf(bytes), { fatal: true, ignoreBOM: true }).decode(bytes));
 }
 
 /** Bytes as text: UTF-8, or UTF-16 after a BOM. Invalid bytes become U+FFFD, or an error if the file's `name` is given. */

@@ -5,6 +5,20 @@ const tolerant = () => import("jsonc-parser");
 
 const lineAt = (text: string, offset: number): number => text.slice(0, offset).split(/\r\n?|\n/).length;
 
+/** The value of strict JSON. Undefined for any other text. */
+export function tryJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+export const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+
 /** Parses JSON as people edit it, with comments or trailing commas. The error names the file, line and field. */
 export async function parseJson(text: string, file: string): Promise<unknown> {
   try {

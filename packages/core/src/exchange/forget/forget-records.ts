@@ -1,4 +1,5 @@
 import { AgentpackError } from "../../base/error.ts";
+import { tryJson } from "../../base/text/json.ts";
 import type { Context } from "../../ledger/context.ts";
 import { readHistory } from "../../ledger/history.ts";
 import type { Found } from "../../ledger/lookup.ts";
@@ -8,7 +9,6 @@ import type { LedgerEvent } from "../../model/events/all.ts";
 import type { StoredText } from "../../model/ports/store.ts";
 import { checkpointsIn, isNamed } from "../../work/checkpoints/records.ts";
 import { FORGETTABLE, FORGOTTEN, forgottenIn, withoutWords, wordsOf } from "../../work/records/forgotten.ts";
-import { parsed } from "../secrets/json.ts";
 
 /** Shorter words turn up by chance. */
 const TELLING = 12;
@@ -72,7 +72,7 @@ function eraser(events: LedgerEvent[]): (file: StoredText) => string | null {
 
   function eraseLines({ text, eventAt }: StoredText): string {
     const lines = text.split("\n").map((line, at) => {
-      const event = ids.has(eventAt?.(at + 1) ?? "") && parsed(line.trim());
+      const event = ids.has(eventAt?.(at + 1) ?? "") && tryJson(line.trim());
       return event ? JSON.stringify(withoutWords(event as LedgerEvent)) : line;
     });
     return lines.join("\n");
@@ -80,7 +80,7 @@ function eraser(events: LedgerEvent[]): (file: StoredText) => string | null {
 
   function eraseValues(text: string): string {
     let found = false;
-    if (typeof parsed(text) !== "object") return text;
+    if (typeof tryJson(text) !== "object") return text;
     const value: unknown = JSON.parse(text, (field, inner) => {
       if (!COPIED.test(field) || !words.includes(inner)) return inner;
       found = true;

@@ -1,6 +1,6 @@
 import * as v from "valibot";
+import { same } from "../../base/text/json.ts";
 import { type Draft, known } from "../../model/events/all.ts";
-import { same } from "../../model/folds/difference.ts";
 import type { Projection } from "../view.ts";
 
 const stateSchema = v.object({

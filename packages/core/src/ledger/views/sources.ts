@@ -1,7 +1,7 @@
 import * as v from "valibot";
+import { same } from "../../base/text/json.ts";
 import { type Draft, type EventOf, known } from "../../model/events/all.ts";
 import { type sourceEvents, sourceFields } from "../../model/events/sources.ts";
-import { same } from "../../model/folds/difference.ts";
 import type { Projection } from "../view.ts";
 
 type Fields = Omit<v.InferOutput<typeof sourceEvents.source>, "task">;

@@ -1,5 +1,6 @@
+import { same } from "../../base/text/json.ts";
 import type { Draft } from "../../model/events/all.ts";
-import { difference, same } from "../../model/folds/difference.ts";
+import { difference } from "../../model/folds/difference.ts";
 import { applyToTask, emptyTask, type Task } from "../../model/folds/task.ts";
 import { type Passport, passportSchema, ROLES } from "../../model/passport.ts";
 import type { Context } from "../context.ts";

@@ -1,3 +1,4 @@
+import { same } from "../../base/text/json.ts";
 import type { Payload } from "../events/all.ts";
 import type { Passport } from "../passport.ts";
 
@@ -6,8 +7,6 @@ export type Brief = Pick<
   Passport,
   "title" | "objective" | "risk" | "constraints" | "writeScope" | "nextActions" | "tags"
 >;
-
-export const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 
 /** Only what differs, so that changes made in two copies of a task both survive a merge. Null if nothing does. */
 export function difference(before: Brief, after: Brief): Payload<"task-changed"> | null {

@@ -1,3 +1,4 @@
+import { tryJson } from "../../base/text/json.ts";
 import type { HappeningOf } from "../../model/happenings.ts";
 
 /** A call of one of the program's tools, as the model made it. */
@@ -53,11 +54,7 @@ export function usualUse({ name, input }: ToolCall): ToolUse {
 /** The fields of an object, or of one that is given as JSON. */
 export function fieldsOf(value: unknown): Record<string, unknown> {
   if (typeof value !== "string") return typeof value === "object" && value ? (value as Record<string, unknown>) : {};
-  try {
-    return value.startsWith("{") ? JSON.parse(value) : {};
-  } catch {
-    return {};
-  }
+  return (value.startsWith("{") && (tryJson(value) as Record<string, unknown>)) || {};
 }
 
 export function textOf(output: unknown): string {

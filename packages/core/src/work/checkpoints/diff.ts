@@ -1,7 +1,7 @@
 import { AgentpackError } from "../../base/error.ts";
+import { same } from "../../base/text/json.ts";
 import type { Context } from "../../ledger/context.ts";
 import { loadView } from "../../ledger/view.ts";
-import { same } from "../../model/folds/difference.ts";
 import type { Input } from "../../model/inputs/all.ts";
 import type { FileDiff } from "../../model/ports/workspace.ts";
 import { withSafePatch } from "../sources/patch.ts";

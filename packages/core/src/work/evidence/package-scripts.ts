@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { attempt } from "../../base/error.ts";
 import type { Context } from "../../ledger/context.ts";
 import { readText } from "./read-text.ts";
 
@@ -14,9 +15,5 @@ export interface PackageScripts {
 export async function packageScripts(ctx: Context, dir: string): Promise<PackageScripts | null> {
   const text = await readText(ctx, dir === "." ? "package.json" : `${dir}/package.json`);
   if (text === null) return dir === "." ? null : packageScripts(ctx, dir.replace(/\/?[^/]*$/, "") || ".");
-  try {
-    return { dir, scripts: v.parse(manifest, JSON.parse(text)).scripts };
-  } catch {
-    return null;
-  }
+  return attempt(() => ({ dir, scripts: v.parse(manifest, JSON.parse(text)).scripts }));
 }

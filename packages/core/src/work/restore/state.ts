@@ -1,13 +1,13 @@
 import * as v from "valibot";
 import { AgentpackError } from "../../base/error.ts";
-import { parseJson } from "../../base/text/json.ts";
+import { parseJson, same } from "../../base/text/json.ts";
 import type { Context } from "../../ledger/context.ts";
 import { loadView } from "../../ledger/view.ts";
 import { stateChanges, stateProjection } from "../../ledger/views/repository.ts";
 import { taskProjection } from "../../ledger/views/task.ts";
 import { type Writer, write } from "../../ledger/write.ts";
 import type { Draft } from "../../model/events/all.ts";
-import { difference, same } from "../../model/folds/difference.ts";
+import { difference } from "../../model/folds/difference.ts";
 import { RISKS } from "../../model/passport.ts";
 import { captureState } from "../checkpoints/capture.ts";
 import { type Checkpoint, checkpointFolder, type TaskState } from "../checkpoints/records.ts";

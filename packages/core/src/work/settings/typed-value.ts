@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { AgentpackError } from "../../base/error.ts";
 import { explainIssue } from "../../base/input/parse.ts";
+import { tryJson } from "../../base/text/json.ts";
 import { suggest } from "../../base/text/nearest.ts";
 import { oneLine } from "../../base/text/safe.ts";
 import { type Key, keysUnder } from "../../model/config-keys.ts";
@@ -8,16 +9,8 @@ import { type Key, keysUnder } from "../../model/config-keys.ts";
 const wrong = (key: Key, problem: string, hint: string) =>
   new AgentpackError("usage", `"${oneLine(key.name, 60)}" ${problem}.`, `${hint} Nothing was written.`);
 
-function asJson(word: string): unknown {
-  try {
-    return JSON.parse(word);
-  } catch {
-    return undefined;
-  }
-}
-
 function itemsOf(key: Key, word: string): unknown[] {
-  const json = asJson(word);
+  const json = tryJson(word);
   if (v.is(v.array(v.string()), json)) return json;
   // Brackets, quotes and commas are all part of a regular expression.
   if (key.name === "redactPatterns") return word ? [word] : [];
@@ -28,7 +21,7 @@ function itemsOf(key: Key, word: string): unknown[] {
 
 const UNITS: Record<string, number> = { b: 1, kb: 1e3, mb: 1e6, gb: 1e9, kib: 2 ** 10, mib: 2 ** 20, gib: 2 ** 30 };
 
-const numberOf = (word: string): unknown => asJson(word.replace(/[,_](?=\d{3}(?!\d))/g, "")) ?? word;
+const numberOf = (word: string): unknown => tryJson(word.replace(/[,_](?=\d{3}(?!\d))/g, "")) ?? word;
 
 function bytesOf(key: Key, text: string): unknown {
   const [, amount = "", unit = ""] = /^(.*?)\s*([a-z]*)$/s.exec(text.trim().toLowerCase()) ?? [];
@@ -48,9 +41,9 @@ function read(key: Key, words: string[]): unknown {
   const [word = ""] = words;
   if (words.length > 1) throw wrong(key, "takes one value", "Put text with spaces in quotes.");
   if (key.kind === "string") return word;
-  if (key.kind === "boolean") return asJson(word.toLowerCase()) ?? word;
+  if (key.kind === "boolean") return tryJson(word.toLowerCase()) ?? word;
   if (key.kind === "number") return numberOf(word);
-  const json = asJson(word);
+  const json = tryJson(word);
   if (typeof json === "object" && !(key.kind === "record" && Array.isArray(json))) return json;
   throw wrong(key, "must be a JSON object", `Example: '{"name": "value"}'.`);
 }

@@ -1,5 +1,5 @@
 import { AgentpackError } from "../../../base/error.ts";
-import { lineOfField } from "../../../base/text/json.ts";
+import { isObject, lineOfField } from "../../../base/text/json.ts";
 import { oneLine } from "../../../base/text/safe.ts";
 import { STEP_STATUSES } from "../../../model/events/plans.ts";
 import { ROLES } from "../../../model/passport.ts";
@@ -18,7 +18,6 @@ const OURS = ["id", "task", "createdAt", "stale", "$schema"];
 const TEXT_FIELDS = ["text", "title", "name", "step", "task", "action", "content", "summary", "description"];
 const MAIN_FIELDS = ["path", "file", "risk", "assumption", "command", ...TEXT_FIELDS];
 
-const isObject = (value: unknown): value is Fields => typeof value === "object" && !!value && !Array.isArray(value);
 const inWords = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
 const wrong = (wanted: string, value: unknown): string =>
   `must be ${wanted}, not ${oneLine(JSON.stringify(value), 60)}`;
