@@ -28,7 +28,7 @@ test('a negated pattern rejects the base name', () => {
 });
 `;
 
-export const CONDITION = "if (opts.matchBase === true || opts.basename === true) {";
+const CONDITION = "if (opts.matchBase === true || opts.basename === true) {";
 const CALL = "picomatch.matchBase(input, regex, options, posix)";
 
 /** Each edit is the text to find in the matcher, and what replaces it. */
@@ -45,3 +45,10 @@ export const FOLLOW_UP = [
   "typeof glob === 'string' && glob.includes('/')",
   "(glob?.input ?? glob ?? '').includes('/')",
 ];
+
+export const FOLLOW_UP_TEST = `
+test('a parsed pattern with a slash matches the whole path', () => {
+  const parsed = picomatch.parse('src/*.js');
+  assert.ok(matches(parsed, 'src/a.js'), 'parsed src/*.js should match src/a.js');
+});
+`;

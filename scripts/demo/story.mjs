@@ -1,75 +1,37 @@
 import assert from "node:assert/strict";
-import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
-import { CONDITION, FIX, FOLLOW_UP, MATCHER, REGRESSION_TEST, WRONG_FIX } from "./bug.mjs";
+import { FIX, FOLLOW_UP, FOLLOW_UP_TEST, MATCHER, REGRESSION_TEST, WRONG_FIX } from "./bug.mjs";
+import { CLAUDE, CODEX, openChat } from "./chat.mjs";
 
-const BUDGET = 4000;
 const TEST_FILE = "test/basename.test.js";
-const TEST = ["run", "--", "node", "--test", "--test-reporter=dot", TEST_FILE];
-const STALE_CHECK = /passed, stale: .*lib\/picomatch\.js/;
+const TEST = "node --test";
+const FIRST_REQUEST = "Fix basename: src/*.js should match src/a.js. Don't change the public API.";
+const OPEN_REQUEST = "Do the same for parsed patterns.";
 
-const OBJECTIVE = "With basename: true, src/*.js must match src/a.js";
-const CONSTRAINT = "Patterns without a slash behave as before";
-const PROMISE = "The basename option is documented only for patterns without slashes";
-const CAUSE = "test() compares only the base name, even when the pattern has a slash";
-const DEAD_END = "Fall back to the whole path when the base name does not match";
-const REASON = "Breaks negation: !*.js then accepts src/a.js";
-const DECISION = "Choose by the pattern: one with a slash is matched against the whole path";
-const NEXT = "Cover patterns that come from picomatch.parse()";
-
-/** An agent fixes the bug, starts on the next step, and loses its context before it has tested that. */
-export async function firstChat({ agentpack, lines, replace, write }) {
-  await agentpack(["init", "--gitignore", "local"]);
-  const passport = [
-    "--objective",
-    OBJECTIVE,
-    "--constraint",
-    CONSTRAINT,
-    "--write-scope",
-    "lib",
-    "--write-scope",
-    "test",
-  ];
-  await agentpack(["task", "start", "Fix basename for patterns with a slash", ...passport, "--next", "Reproduce it"]);
-
-  await agentpack(["source", "add", lines("README.md", "| `basename`", 1), "--summary", PROMISE]);
-  await agentpack(["source", "add", lines(MATCHER, CONDITION, 5), "--summary", CAUSE]);
-  const helper = lines("lib/utils.js", "exports.basename =", 10);
-  await agentpack([
-    "source",
-    "add",
-    helper,
-    "--summary",
-    "basename() returns the last segment of a path; not at fault",
-  ]);
-
-  write(TEST_FILE, REGRESSION_TEST);
-  await agentpack(TEST, { exit: 1, shows: [/src\/\*\.js should match src\/a\.js/] });
-
-  replace(MATCHER, ...WRONG_FIX);
-  await agentpack(TEST, { exit: 1, shows: [/!\*\.js should reject src\/a\.js/] });
-  await agentpack(["record", "dead-end", DEAD_END, "--reason", REASON, "--file", MATCHER]);
-  replace(MATCHER, ...WRONG_FIX.toReversed());
-
-  replace(MATCHER, ...FIX);
-  await agentpack(TEST, { shows: [/passed/] });
-  await agentpack(["record", "decision", DECISION, "--file", MATCHER]);
-  await agentpack(["checkpoint", "-m", "Fixed for string patterns", "--next", NEXT]);
-  await agentpack(["status"], { shows: [/passed, fresh/] });
-
-  replace(MATCHER, ...FOLLOW_UP);
-  await agentpack(["diff", "--patch"], { shows: [/^\+.*glob\?\.input/m] });
-  await agentpack(["status"], { shows: [STALE_CHECK] });
+/** The agent fixes the bug, starts on the next request, and is cut off before it has tested that. */
+export function claudeChat(project) {
+  const chat = openChat(project, CLAUDE);
+  chat.asks(FIRST_REQUEST);
+  chat.edits(TEST_FILE, ["", REGRESSION_TEST], "reproduce the bug");
+  chat.runs(TEST, "fails");
+  chat.edits(MATCHER, WRONG_FIX, "fall back to the whole path");
+  chat.runs(TEST, "fails");
+  chat.edits(MATCHER, WRONG_FIX.toReversed(), "undo that, since it breaks negation");
+  chat.edits(MATCHER, FIX, "choose by the pattern");
+  chat.runs(TEST, "passes");
+  chat.answers("Fixed. A pattern with a slash is now matched against the whole path.");
+  chat.asks(OPEN_REQUEST);
+  chat.edits(MATCHER, FOLLOW_UP, "look for the slash in a parsed pattern too");
+  chat.hitsLimit();
 }
 
-/** Another process knows nothing but the folder. It learns where the task stands, and what no longer holds. */
-export async function secondChat({ callTool }) {
-  const resume = await callTool("load_context", { budget: BUDGET });
-  for (const text of [OBJECTIVE, CONSTRAINT, PROMISE, DEAD_END, REASON, DECISION, NEXT]) {
-    assert.ok(resume.includes(text), `the resume should say: ${text}`);
+/** Another client knows nothing but the folder. It hears where the work stands, and what no longer holds. */
+export function codexChat(project) {
+  const chat = openChat(project, CODEX);
+  for (const fact of [FIRST_REQUEST, OPEN_REQUEST, "rate limit", `passed, stale: ${MATCHER}`, "Dead ends"]) {
+    assert.ok(chat.told.includes(fact), `the handoff should say: ${fact}`);
   }
-  assert.match(resume, STALE_CHECK, "the resume should call the passing test stale");
-  assert.match(resume, /lib\/picomatch\.js\S* \(changed, stale\)/, "the resume should call the matcher's source stale");
-  // Counted by a real tokenizer, since the estimate is part of what is being shown.
-  const tokens = countTokens(resume);
-  assert.ok(tokens <= BUDGET, `the resume has ${tokens} tokens, over its budget of ${BUDGET}`);
+  chat.asks("continue");
+  chat.edits(TEST_FILE, ["", FOLLOW_UP_TEST], "cover parsed patterns");
+  chat.runs(TEST, "passes");
+  chat.answers("Parsed patterns work too, and the tests pass.");
 }
