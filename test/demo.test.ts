@@ -1,59 +1,84 @@
 import { spawnSync } from "node:child_process";
-import { readdirSync } from "node:fs";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { cpSync, mkdirSync, readdirSync, rmSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { cleanEnv, folder, tempDir } from "#kit";
+import { blocksOf, fencesOf, PAGES, ROOT, shell } from "./manual-kit.ts";
 
-const DEMO = fileURLToPath(new URL("../scripts/demo/main.mjs", import.meta.url));
-
-function demo(...nodeFlags) {
+function demo(flags, nodeFlags = []) {
   const temp = tempDir();
   const env = cleanEnv({ TMPDIR: temp, TEMP: temp });
-  const result = spawnSync(process.execPath, [...nodeFlags, DEMO, "--no-build"], { env, encoding: "utf8" });
-  return { ...result, leftBehind: readdirSync(temp) };
+  const args = [...nodeFlags, join(ROOT, "scripts/demo/main.mjs"), "--no-build", ...flags];
+  return { ...spawnSync(process.execPath, args, { env, encoding: "utf8" }), leftBehind: readdirSync(temp) };
 }
 
-test("the demo hands a bug fix to a second process, which sees what went stale", () => {
-  const { status, stdout, stderr, leftBehind } = demo();
+/** What differs from run to run: ids of tasks, chats, records and commits, and dates and times. */
+const VARYING = [
+  /task_\d{8}_[\w-]+/g,
+  /\b[a-f\d]{8}-[a-f\d-]{27}\b/g,
+  /\b(?=[a-z]*\d)[a-z\d]{12}\b/g,
+  /(?<= at )[a-f\d]{7}\b/g,
+  /(\w{3} )?\d{4}-\d\d-\d\d|\d\d:\d\d/g,
+];
+
+/** What a page shows, where a line of `…` stands for any lines, and `…` within a line for any text. */
+function patternOf(shown) {
+  const loose = VARYING.reduce((text, varying) => text.replace(varying, "…"), shown.replace(/^…\n/gm, "⋮"));
+  const literal = loose.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  return new RegExp(`^${literal.replaceAll("⋮", "(?:.*\n)*").replaceAll("…", ".*")}$`);
+}
+
+function expectExamplesToRun(page, root) {
+  const steps = blocksOf(page, "console").flatMap((block) => [...block.matchAll(/^\$ (.*)\n((?:(?!\$ ).*\n)*)/gm)]);
+  for (const { title, body } of fencesOf(page)) if (title) folder(root).write({ [title]: body });
+  const { stdout } = shell(steps.map(([, command]) => `${command}\necho "@@exit $?"`).join("\n"), root);
+  const ends = [...stdout.matchAll(/([\s\S]*?)@@exit (\d+)\n/g)];
+  expect(ends, page).toHaveLength(steps.length);
+  for (const [at, [, command, shown]] of steps.entries()) {
+    const [, output, code] = ends[at];
+    expect.soft(code, `${page}: ${command}\n${output}`).toBe("0");
+    if (shown) expect.soft(output, `${page}: ${command}`).toMatch(patternOf(shown));
+  }
+}
+
+test("the demo prints the README's handoff, and the guides' examples run in the project that it leaves", () => {
+  const { status, stdout, stderr } = demo(["--keep"]);
   expect(status, stdout + stderr).toBe(0);
-  expect(leftBehind).toEqual([]);
+  const [, codex] = stdout.replace(/^ {4}/gm, "").split("== Codex");
+  expect(codex).toMatch(patternOf(`…\n${blocksOf("README.md", "text")[0]}…\nYou    continue\n…\n`));
 
-  const [narration, ...steps] = stdout.split(/^\$ agentpack /m);
-  expect(narration.trim()).toBe("");
-  expect(steps.map((step) => step.split(/\s/)[0]).join(" ")).toBe(
-    "init task source source source run run record run record checkpoint status diff status mcp",
-  );
-
-  const [failing, wrongFix, passing] = steps.filter((step) => step.startsWith("run "));
-  expect(failing).toContain("src/*.js should match src/a.js");
-  expect(wrongFix).toContain("!*.js should reject src/a.js");
-  expect(wrongFix).not.toContain("should match");
-  expect(passing).not.toContain("should");
-
-  const resume = steps.at(-1);
-  expect(resume).toContain("Breaks negation");
-  expect(resume).toMatch(/passed, stale: .*lib\/picomatch\.js/);
-  expect(resume).toMatch(/lib\/utils\.js:\d+-\d+ \(unchanged\)/);
-  expect(resume).toMatch(/Budget 4000, about \d+ tokens/);
+  const [, root] = /The project is in (.*)/.exec(stdout);
+  const scratch = dirname(root);
+  const saved = tempDir();
+  cpSync(scratch, saved, { recursive: true });
+  const pages = PAGES.filter((page) => /getting-started|guides|reference/.test(page) && blocksOf(page, "console")[0]);
+  expect(pages.length).toBeGreaterThan(10);
+  for (const page of pages) {
+    // Each page starts from the same files at the same path, which the installed hooks name.
+    rmSync(scratch, { recursive: true });
+    cpSync(saved, scratch, { recursive: true });
+    mkdirSync(join(scratch, "node_modules/@agentpack"), { recursive: true });
+    symlinkSync(join(ROOT, "packages/node"), join(scratch, "node_modules/@agentpack/node"));
+    expectExamplesToRun(page, root);
+  }
 });
 
-test("the demo fails, and still cleans up, when a step goes wrong", () => {
+test("the demo fails, and still cleans up, when the hooks hand nothing over", () => {
   const scripts = folder(tempDir());
-  // Another writer damages the pack just after the demo has made it.
+  // Without their launcher, the installed hooks do nothing and say nothing.
   scripts.write({
-    "damage.mjs": `import { readdirSync, writeFileSync } from "node:fs";
+    "damage.mjs": `import { readdirSync, rmSync } from "node:fs";
       import { tmpdir } from "node:os";
       import { join } from "node:path";
-      const write = process.stdout.write.bind(process.stdout);
-      process.stdout.write = (text) => {
-        if (text.includes("$ agentpack task start"))
-          writeFileSync(join(tmpdir(), readdirSync(tmpdir())[0], "picomatch/.agentpack/config.json"), "{");
-        return write(text);
+      const log = console.log;
+      console.log = (text) => {
+        const scratch = readdirSync(tmpdir()).find((name) => name.startsWith("agentpack-demo-"));
+        rmSync(join(tmpdir(), scratch, "picomatch/.agentpack/bin/agentpack"), { force: true });
+        log(text);
       };`,
   });
-  const { status, stdout, stderr, leftBehind } = demo("--import", pathToFileURL(scripts.path("damage.mjs")).href);
-  expect(status).toBe(1);
-  expect(stderr).toContain("The demo failed: agentpack task should exit with 0");
-  expect(stdout).not.toContain("$ agentpack source");
+  const { status, stderr, leftBehind } = demo([], ["--import", pathToFileURL(scripts.path("damage.mjs")).href]);
+  expect([status, stderr]).toEqual([1, expect.stringContaining("The demo failed: the handoff should say")]);
   expect(leftBehind).toEqual([]);
 });
