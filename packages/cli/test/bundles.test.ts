@@ -254,6 +254,14 @@ test("a stored bundle of format 1 opens whole", () => {
   expect(repo.json("show", check.id).output).toContain("1 passed");
 });
 
+test("the changes of a stored bundle of format 1 stay off another base", () => {
+  const repo = onFixtures();
+  repo.write({ "src/pay.js": "// something else\n" });
+  repo.commit();
+  const result = repo.json("bundle", "import", fixture("bundle-format-1.json"), "--with-changes", "--write");
+  expect(result).toMatchObject({ written: false, conflicts: [{ path: "src/key.js", reason: "other-base" }] });
+});
+
 test("a task of a pack in the older layout travels too", () => {
   const [here, there] = [onFixtures("older-tasks"), onFixtures()];
   const { taskId } = there.json("bundle", "import", exported(here), "--write");

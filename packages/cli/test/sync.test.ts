@@ -1,7 +1,8 @@
 import { spawn } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { BIN, cleanEnv } from "#kit";
+import { BIN, cleanEnv, tempDir } from "#kit";
 import { machines } from "./bundle-kit.ts";
 import { chatIn } from "./hook-kit.ts";
 import { texts } from "./project.ts";
@@ -86,6 +87,53 @@ test("two clones that work at once end with the same records, and neither's file
   third.git("switch", "-c", "unrelated");
   expect(third.json("continue").error.hint).toMatch(new RegExp(`--task ${other}.*--task ${id}`));
   expect(third.json("continue", "--task", other).work.branch).toBe("other");
+});
+
+test("a clone that only fetches is not told to wait for what it has, and hears that the task is over", () => {
+  const { clones, remote } = machines(1);
+  const [here] = clones;
+  const id = halfDone(here);
+  here.commit();
+  here.git("push", "origin", "keys");
+  here.ok("sync", "origin");
+  const there = freshClone(remote);
+  const fetched = () => there.json("sync", "--fetch-only");
+  expect(fetched().findings).toMatchObject([{ code: "work-waiting" }]);
+  there.git("switch", "--detach", "origin/keys");
+  expect(fetched()).toMatchObject({ waiting: [], findings: [] });
+
+  here.ok("task", "close");
+  here.git("push", "origin", "keys:main");
+  here.ok("sync", "origin");
+  expect(shelvesOf(remote)).toEqual([]);
+  const status = () => fetched() && there.json("task", "passport", id).passport.status;
+  expect(status()).toBe("completed");
+  here.ok("task", "reopen", id);
+  here.write({ "src/pay.js": "more\n" });
+  here.ok("sync", "origin");
+  expect(status()).toBe("parked");
+});
+
+test.skipIf(process.platform === "win32")("each client is started on the handoff, with the user's arguments", () => {
+  const [here] = machines(1).clones;
+  here.ok("task", "start", "Fix billing");
+  const starts = {
+    claude: ["claude", "-p", "--model", "m", "--"],
+    codex: ["codex", "exec", "--model", "m", "--"],
+    gemini: ["gemini", "--model", "m", "-p"],
+    opencode: ["opencode", "run", "--model", "m", "--"],
+    cursor: ["cursor-agent", "-p", "--model", "m", "--"],
+    copilot: ["copilot", "--model", "m", "-p"],
+  };
+  const bin = tempDir();
+  const standIn = `#!/bin/sh\nprintf '%s\\0' "\${0##*/}" "$@"\nexit 3\n`;
+  for (const [program] of Object.values(starts)) writeFileSync(join(bin, program), standIn, { mode: 0o755 });
+  for (const [client, words] of Object.entries(starts)) {
+    const env = { PATH: `${bin}:${process.env.PATH}` };
+    const { code, stdout } = here.cli(["continue", client, "--", "--model", "m"], { env });
+    const prompt = expect.stringMatching(/^continue\n.*# Task: Fix billing.*<\/agentpack_handoff>$/s);
+    expect([code, ...stdout.split("\0")]).toEqual([3, ...words, prompt, ""]);
+  }
 });
 
 test("a secret in an unpushed commit keeps the files here", () => {

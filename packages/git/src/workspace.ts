@@ -18,6 +18,7 @@ export function gitWorkspace(place: Place): Workspace {
       commitsSince: async (from) => (await import("./repository/commits.ts")).commitsSince(place, from),
       historySince: async (start) => (await import("./observe.ts")).historySince(place, start),
       branchFate: async (start) => (await import("./repository/branch-fate.ts")).branchFate(place, start),
+      fork: async (...request) => (place.git ? (await import("./repository/fork.ts")).forkOf(place, ...request) : null),
       pathsBeside: async (path, head) => (await import("./repository/beside.ts")).pathsBeside(place, path, head),
       livingElsewhere: async (paths) => (await import("./repository/elsewhere.ts")).livingElsewhere(place, paths),
       wasRenamed: async (...request) => (await import("./repository/elsewhere.ts")).wasRenamed(place, ...request),

@@ -5,7 +5,7 @@ export function transfer(place: Place): Transfer {
   return {
     ignored: async (paths) => (await import("./ignored.ts")).ignoredAmong(place, paths),
     versions: async (paths) => (await import("./versions.ts")).versionsOf(place, paths),
-    headTree: async () => (await import("./versions.ts")).headTree(place),
+    treeOf: async (commit) => (await import("./versions.ts")).treeOf(place, commit),
     read: async (path) => (await import("./versions.ts")).contentOf(place, path),
     async stage(files) {
       const { takePinned } = await import("../storage/pins.ts");

@@ -31,8 +31,8 @@ export const contentOf = (place: Place, path: string): Buffer =>
       : Buffer.concat([...chunksOf(open(place, path))]),
   );
 
-export const headTree = async ({ root }: Place): Promise<string | undefined> =>
-  (await git(root, ["rev-parse", "--quiet", "--verify", "HEAD^{tree}"]))?.trim();
+export const treeOf = async ({ root }: Place, commit: string): Promise<string | undefined> =>
+  (await git(root, ["rev-parse", "--quiet", "--verify", "--end-of-options", `${commit}^{tree}`]))?.trim();
 
 async function committedVersions(place: Place): Promise<Map<string, string>> {
   const listing = place.git && (await git(place.root, ["ls-tree", "-r", "-z", "HEAD"]));

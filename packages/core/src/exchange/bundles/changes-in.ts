@@ -49,7 +49,7 @@ export async function planChanges(ctx: Context, task: string, changes: Changes, 
   const plan: ChangePlan = { files: [], conflicts: [], lineages: had ?? (await readLineages(ctx, task)) };
   const { head } = await ctx.workspace.repository.head();
   const onBase =
-    head === changes.commit || (changes.tree !== undefined && changes.tree === (await transfer.headTree()));
+    head === changes.commit || (changes.tree !== undefined && changes.tree === (await transfer.treeOf("HEAD")));
 
   for (const [at, { path, base, versions }] of changes.files.entries()) {
     const { now, filtered, size } = found[at] as FileVersions;

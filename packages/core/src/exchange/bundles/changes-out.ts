@@ -64,7 +64,7 @@ export async function readChanges(ctx: Context, task: string, lineages: Lineages
     throw tooLarge(`The largest changed file is ${listSome([largest.path], 1)}: ${WAYS_OUT}.`);
   }
 
-  const changes: Changes = { commit, tree: await transfer.headTree(), files: [], blobs: {} };
+  const changes: Changes = { commit, tree: await transfer.treeOf("HEAD"), files: [], blobs: {} };
   const secrets: string[] = [];
   const strayLinks: string[] = [];
   const undone: string[] = [];

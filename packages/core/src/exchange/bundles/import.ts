@@ -12,6 +12,7 @@ import { type Evidence, evidenceIn, judgeEvidence } from "../../work/evidence/re
 import { mergeConflict } from "../../work/findings/merge.ts";
 import { checkSources, type SourceStatus } from "../../work/sources/status.ts";
 import { loadTask } from "../../work/tasks/select.ts";
+import { baseTree } from "./base-tree.ts";
 import { type Applied, applyChanges, type FileConflict, planChanges, wasCutShort } from "./changes-in.ts";
 import { planChats, writeChats } from "./chats.ts";
 import { asNewTask } from "./copy.ts";
@@ -140,8 +141,7 @@ export async function importDecoded(ctx: Context, offered: Bundle, options: Opti
 
 export async function importBundle(ctx: Context, input: Input<"importBundle">): Promise<BundleImport> {
   const file = decodeBundle(input.bytes);
-  // A file of the first release cannot tell whether another commit has the same files, so each file's base must do.
-  if (file.bundle.changes) file.bundle.changes.tree ??= await ctx.workspace.transfer?.headTree();
+  if (file.bundle.changes && input.withChanges) file.bundle.changes.tree ??= await baseTree(ctx, file.bundle);
   if (!input.asNew) return importDecoded(ctx, file.bundle, input);
   const bundle = await withoutForgotten(ctx, file.bundle);
   return importDecoded(ctx, await asNewTask(ctx, { ...file, bundle }, input.key), input);

@@ -33,6 +33,23 @@ export const objectId = (type: "blob" | "tree", bytes: Uint8Array): string =>
       .digest(),
   );
 
+interface TreeEntry {
+  mode: string;
+  name: string;
+  id: string;
+}
+
+export function* entriesOf(tree: Uint8Array): Generator<TreeEntry> {
+  const decoder = new TextDecoder();
+  for (let at = 0; at < tree.length; ) {
+    const id = tree.indexOf(0, at) + 1;
+    if (id === 0 || id + 20 > tree.length) throw damaged("one of its manifests is no git tree");
+    const [mode = "", ...name] = decoder.decode(tree.subarray(at, id - 1)).split(" ");
+    yield { mode, name: name.join(" "), id: bytesToHex(tree.subarray(id, id + 20)) };
+    at = id + 20;
+  }
+}
+
 /** How many entries a git tree has, and the ids of its folders. */
 export function readTree(bytes: Uint8Array): { entries: number; folders: string[] } {
   const tree = { entries: 0, folders: [] as string[] };

@@ -5,6 +5,7 @@ import { isNamed } from "../../work/checkpoints/records.ts";
 /** Which worktree holds a task is true of one machine only, and so is a checkpoint that is nothing but a snapshot. */
 export const isLocal = (event: LedgerEvent): boolean =>
   ["task-held", "task-parked", "task-followed"].includes(event.type) ||
+  (isEvent(event, "task-moved") && event.inferred === true) ||
   (isEvent(event, "checkpoint") && !isNamed(event));
 
 /** An event without its links to one machine's worktrees, snapshots and other conclusions. Evidence from there was not seen live here. */

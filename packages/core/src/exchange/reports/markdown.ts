@@ -30,31 +30,40 @@ function section(heading: string, items: string[], empty?: string): string[] {
   return body ? [`### ${heading}\n\n${body}`] : [];
 }
 
-const checkLine = (check: Evidence): string =>
-  `${check.family}: ${describeCheck(check)}${check.summary ? ` — ${check.summary}` : ""}`;
+/** Of a pass, only counts tell anything: its other summary is whichever line came last. */
+const told = ({ outcome, summary }: Evidence): string =>
+  summary && (outcome !== "passed" || /^\d+ (?:passed|failed|skipped)\b/.test(summary)) ? ` — ${summary}` : "";
+
+const checkLine = (check: Evidence): string => `${check.family}: ${describeCheck(check)}${told(check)}`;
 
 const usedLine = ({ type, id, cited, status, text }: Report["usedRecords"][number]): string =>
   `${type} ${id} (${cited ? "cited" : "used"}, ${status})${text ? `: ${text}` : ""}`;
+
+const taskLine = ({ title, objective, status }: Report["tasks"][number]): string =>
+  `${title} (${status})${objective === title ? "" : `: ${objective}`}`;
 
 const withReason = ({ text, reason }: { text: string; reason?: string | null }): string =>
   reason ? `${text} — why: ${reason}` : text;
 
 export function reportMarkdown(report: Omit<Report, "markdown">): string {
-  const { task, objective, changedFiles, failedEvidence, deadEnds, context, usedRecords } = report;
+  const { title, task, tasks, objective, changedFiles, failedEvidence, deadEnds, context, usedRecords } = report;
   const said = task?.verification.summary && task.verification.status !== "unknown" ? task.verification : null;
   const doubted = report.verdicts.flatMap(({ bought }) => bought.map(({ evidence }) => evidence[0]));
   const since = (id: string) =>
     doubted.includes(id) ? "failed; see the gaps for how it turned green" : "failed, and has passed since";
   const failure = (run: Report["failedEvidence"][number]) =>
-    `\`${oneLine(run.command ?? run.family, 120)}\` ${run.standing ? "still stands failed" : since(run.id)}${run.summary ? ` — ${run.summary}` : ""}`;
+    `\`${oneLine(run.command ?? run.family, 120)}\` ${run.standing ? "still stands failed" : since(run.id)}${told(run)}`;
   const blocks = [
-    `## ${inert(task?.title ?? "Work outside any task")}`,
-    ...(objective && objective !== task?.title ? [`**Objective:** ${inert(objective)}`] : []),
+    `## ${inert(title ?? "Work outside any task")}`,
+    ...(objective && objective !== title ? [`**Objective:** ${inert(objective)}`] : []),
     `**Verdict:** ${report.unproven ? `not verified: ${inert(report.unproven)}` : "passed, in full and on these files"}.`,
     ...(task?.status === "abandoned" || task?.status === "blocked" ? [`**Status:** ${task.status}`] : []),
     ...(said ? [`**Recorded as ${said.status}:** ${inert(said.summary)}`] : []),
+    ...section("Tasks", tasks.length > 1 ? tasks.filter(({ automatic }) => !automatic).map(taskLine) : []),
     ...section("Requests", report.requests),
-    ...section("Constraints", task?.constraints ?? []),
+    ...section("Constraints", [
+      ...new Set(tasks.flatMap((one) => (one.id === task?.id || one.status !== "abandoned" ? one.constraints : []))),
+    ]),
     ...section(
       "Changed files",
       changedFiles?.map((path) => `\`${path}\``) ?? [],

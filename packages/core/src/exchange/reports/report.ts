@@ -2,35 +2,42 @@ import { pathHider } from "../../base/redaction/anonymise.ts";
 import { plural } from "../../base/text/list.ts";
 import { oneLine } from "../../base/text/safe.ts";
 import type { Context } from "../../ledger/context.ts";
-import { readHistory, standing } from "../../ledger/history.ts";
 import { byTime, type Entry } from "../../model/chat-entries.ts";
 import { checkKey, seenLive } from "../../model/checks.ts";
 import { isEvent } from "../../model/events/all.ts";
+import { automaticTitle } from "../../model/folds/task.ts";
 import type { Input } from "../../model/inputs/all.ts";
 import type { Passport } from "../../model/passport.ts";
 import { readSituation, type Situation } from "../../resume/situation.ts";
 import { onlyGoesOn } from "../../work/chats/going-on.ts";
 import { readChats, readEntries } from "../../work/chats/ledger/read.ts";
-import { holds, type JudgedClaim } from "../../work/claims/verdict.ts";
+import { holds, type JudgedClaim, judgeClaims, standingClaims } from "../../work/claims/verdict.ts";
 import { type Evidence, evidenceIn, judgeEvidence } from "../../work/evidence/records.ts";
 import { describeCheck } from "../../work/evidence/wording.ts";
-import { beganAutomatic, recordsDuring } from "../../work/records/during.ts";
 import type { SourceStatus } from "../../work/sources/status.ts";
-import { workChanges } from "../../work/tasks/changes.ts";
-import { rejectionIn } from "../../work/verdict/proof.ts";
+import { isOpen } from "../../work/tasks/select.ts";
+import { withTitles } from "../../work/tasks/title.ts";
+import { type Proof, proofOf, rejectionIn } from "../../work/verdict/proof.ts";
+import { readStanding, type Standing } from "../../work/verdict/read.ts";
 import type { FamilyVerdict } from "../../work/verdict/verdict.ts";
 import { type UsedRecord, usedRecords } from "../briefings/audit.ts";
 import { machineOf } from "../machine.ts";
+import { type BranchWork, type Part, readBranchWork } from "./branch-work.ts";
 import { reportMarkdown } from "./markdown.ts";
-import { stillToDo, taskToReport, withRunsHere } from "./subject.ts";
+import { stillToDo } from "./subject.ts";
 
 /** The final handoff. */
 export interface Report {
   /** All of the below, fit to paste into a pull request. */
   markdown: string;
+  /** What the work as a whole is called. Null outside any task. */
+  title: string | null;
+  /** The task at hand, or else the branch's latest. */
   task: Pick<Passport, "id" | "title" | "status" | "constraints" | "verification"> | null;
+  /** All the tasks that it covers, oldest first. */
+  tasks: Pick<Passport, "id" | "title" | "objective" | "status" | "constraints" | "automatic">[];
   objective: string | null;
-  /** The user's words in the task's chats, oldest first. Empty unless `withChats` is set. */
+  /** The user's words in the tasks' chats, oldest first. Empty unless `withChats` is set. */
   requests: string[];
   /** Null when they cannot be known. */
   changedFiles: string[] | null;
@@ -57,6 +64,7 @@ export interface Report {
 const MAX_FAILURES = 10;
 // These are said by the checks and claims, or concern this machine and not the work.
 const NOT_GAPS = [
+  "bought-green",
   "stale-evidence",
   "stale-source",
   "unproven-claim",
@@ -70,46 +78,82 @@ const NOT_GAPS = [
   "closed-current",
 ];
 
-function gapsOf({ verdicts, claims, findings, plan, ledgers }: Situation, changedFiles: string[] | null): string[] {
+function gapsOf({ verdicts, damaged }: Standing, claims: JudgedClaim[], situations: Situation[]): string[] {
   const weak = verdicts.flatMap(({ state, checks }) => (state === "passed" && seenLive(checks[0]) ? [] : checks));
-  const damaged = ledgers.reduce((sum, { damaged }) => sum + damaged.length, 0);
+  const steps = situations.reduce((sum, { plan }) => sum + (plan?.items.length ?? 0), 0);
+  const findings = situations.flatMap((situation) => situation.findings);
   return [
     ...(verdicts.some(({ family }) => family === "test") ? [] : ["No test was run."]),
     ...weak.map((check) => `${check.family}: ${describeCheck(check)}.`),
     ...claims
       .filter((claim) => claim.outcome && !holds(claim))
       .map(({ family, verdict }) => `The ${family} claim is ${verdict}.`),
-    ...(plan?.items.length ? [`${plural(plan.items.length, "plan step")} still open.`] : []),
+    ...(steps > 0 ? [`${plural(steps, "plan step")} still open.`] : []),
+    ...verdicts.flatMap(({ bought }) => bought.map(({ message }) => message)),
     ...findings.filter(({ code }) => !NOT_GAPS.includes(code)).map(({ message }) => message),
-    ...(damaged > 0 ? [`${plural(damaged, "ledger line")} could not be read.`] : []),
-    ...(changedFiles ? [] : ["Which files the task changed is not known."]),
+    ...(damaged.length > 0 ? [`${plural(damaged.length, "ledger line")} could not be read.`] : []),
   ];
 }
 
 const citationGap = ({ type, id, status, text }: UsedRecord): string =>
   `The cited ${type} ${id} no longer holds (${status})${text ? `: ${oneLine(text, 120)}` : "."}`;
 
-/** What the user asked for in the task's chats, apart from words that only say to go on. */
-async function requestsOf(ctx: Context, task: string): Promise<string[]> {
+/** What the user asked for in these tasks' chats, apart from words that only say to go on. */
+async function requestsOf(ctx: Context, parts: Part[]): Promise<string[]> {
   const entries: Entry[] = [];
   for (const { id, tells, tasks } of await readChats(ctx)) {
-    if (tells && Object.hasOwn(tasks, task)) entries.push(...(await readEntries(ctx, id)));
+    if (tells && parts.some(({ task }) => Object.hasOwn(tasks, task.passport.id)))
+      entries.push(...(await readEntries(ctx, id)));
   }
   const typed = entries.sort(byTime).flatMap((entry) => (entry.type === "request" && !entry.agent ? entry.text : []));
   // A fork repeats its parent's requests.
   return [...new Set(typed)].filter((text) => !onlyGoesOn(text));
 }
 
+/** A task's rejection stands until a check has passed since, in whichever task. */
+function rejectionOf({ parts, events, lead }: BranchWork, proof: Proof): string | undefined {
+  const judged = parts.filter(({ task }) => task === lead || task.passport.status !== "abandoned");
+  return judged
+    .map((part) => new Set(part.events.map(({ id }) => id)))
+    .map((own) => rejectionIn({ events: events.filter(({ id, type }) => type === "evidence" || own.has(id)) }, proof))
+    .find(Boolean);
+}
+
+/** A task that a person started names the work. Several automatic ones have only their branch and files in common. */
+function headingOf({ branch, changes }: BranchWork, passports: Passport[], lead: Passport | null) {
+  const started = passports.filter(({ automatic, status }) => !automatic && status !== "abandoned");
+  if (!lead || passports.length === 1 || started.some(({ id }) => id === lead.id)) return lead;
+  const title = automaticTitle(branch, changes ?? []);
+  return started.at(-1) ?? { title, objective: title };
+}
+
 export async function report(caller: Context, { withChats, branch }: Input<"report">): Promise<Report> {
   const ctx = { ...caller, withoutChats: caller.withoutChats || !withChats };
-  const task = await taskToReport(ctx, branch);
-  const ledger = task?.passport.id ?? null;
-  const situation = await withRunsHere(ctx, await readSituation(ctx, false, async () => ledger));
-  const { passport, state, verdicts, checks, claims, sources, scan } = situation;
-  const events = standing((await readHistory(ctx, ledger)).events);
-  const repository = ledger && beganAutomatic(events) ? standing((await readHistory(ctx, null)).events) : [];
-  const typed = [...recordsDuring(repository, ledger ?? ""), ...events];
-  const changedFiles = await workChanges(ctx, ledger, events, scan, Promise.resolve(situation.git));
+  const [git, scanned] = await Promise.all([ctx.workspace.repository.state(), ctx.workspace.files.scan()]);
+  const scan = Promise.resolve(scanned);
+  const work = await readBranchWork(ctx, branch, git, scan);
+  const { lead, parts, events, changes: changedFiles } = work;
+  const ledger = lead?.passport.id ?? null;
+  const situation = await readSituation(ctx, false, async () => ledger);
+  const { passport, state, sources } = situation;
+  // Only a task that a person started has a plan or a scope to fall short of.
+  const situations = [situation];
+  for (const { task } of parts) {
+    if (task !== lead && isOpen(task) && !task.passport.automatic)
+      situations.push(await readSituation(ctx, false, async () => task.passport.id));
+  }
+  const passports = (
+    await withTitles(
+      ctx,
+      parts.map(({ task }) => task),
+    )
+  ).map((task) => task.passport);
+  const heading = headingOf(work, passports, passport);
+
+  const judged = await readStanding(ctx, ledger, scan, Promise.resolve(git), work);
+  const { verdicts, checks } = judged;
+  const proof = proofOf(judged);
+  const claims = judgeClaims(standingClaims(events), judged);
   const evidence = evidenceIn(events);
   const unanswered = new Set(verdicts.flatMap(({ failures }) => failures.map(({ id }) => id)));
   const open = new Set(evidence.filter(({ id }) => unanswered.has(id)).map(checkKey));
@@ -121,13 +165,16 @@ export async function report(caller: Context, { withChats, branch }: Input<"repo
   const shown = failures.filter((run, i) => open.has(checkKey(run)) || i >= failures.length - MAX_FAILURES);
   const used = await usedRecords(ctx, events, scan);
   const during = ({ recordedAt }: SourceStatus) =>
-    recordedAt >= (passport?.createdAt ?? "") && recordedAt <= (passport?.closedAt ?? "9");
+    !lead || passports.some(({ createdAt, closedAt }) => recordedAt >= createdAt && recordedAt <= (closedAt ?? "9"));
 
-  const deadEnds = typed.filter((event) => isEvent(event, "dead-end"));
-  const dropped = ({ text, ts }: { text: string; ts: string }) =>
+  const deadEnds = events.filter((event) => isEvent(event, "dead-end"));
+  const givenUp = parts.filter(({ task }) => task !== lead && task.passport.status === "abandoned");
+  const dropped = ({ id, text, ts }: { id: string; text: string; ts: string }) =>
+    givenUp.some((part) => part.events.some((event) => event.id === id)) ||
     deadEnds.some((end) => end.ts >= ts && end.text.toLowerCase() === text.toLowerCase());
 
   const content = {
+    title: heading?.title ?? null,
     task: passport && {
       id: passport.id,
       title: passport.title,
@@ -135,10 +182,18 @@ export async function report(caller: Context, { withChats, branch }: Input<"repo
       constraints: passport.constraints,
       verification: passport.verification,
     },
-    objective: passport?.objective ?? state.goal,
-    requests: ledger ? await requestsOf(ctx, ledger) : [],
+    tasks: passports.map(({ id, title, objective, status, constraints, automatic }) => ({
+      id,
+      title,
+      objective,
+      status,
+      constraints,
+      automatic,
+    })),
+    objective: heading?.objective ?? state.goal,
+    requests: await requestsOf(ctx, parts),
     changedFiles,
-    unproven: situation.proof.gap ?? rejectionIn(situation, situation.proof) ?? null,
+    unproven: proof.gap ?? rejectionOf(work, proof) ?? null,
     verdicts,
     checks: checks.filter(({ family }) => family !== "other"),
     failedEvidence: (await judgeEvidence(ctx, shown, scan)).map((run, i) => ({
@@ -146,15 +201,19 @@ export async function report(caller: Context, { withChats, branch }: Input<"repo
       standing: open.has(checkKey(shown[i] ?? {})),
     })),
     claims,
-    decisions: typed
+    decisions: events
       .filter((event) => isEvent(event, "decision"))
       .filter((decision) => !dropped(decision))
       .map(({ id, text, reason }) => ({ id, text, reason })),
     deadEnds: deadEnds.map(({ id, text, reason }) => ({ id, text, reason: reason ?? null })),
     context: sources.filter((source) => during(source) || changedFiles?.includes(source.path)),
     usedRecords: used,
-    review: typed.flatMap((event) => (isEvent(event, "note") && event.role === "reviewer" ? event.text : [])),
-    gaps: [...gapsOf(situation, changedFiles), ...used.filter(({ cited, stale }) => cited && stale).map(citationGap)],
+    review: events.flatMap((event) => (isEvent(event, "note") && event.role === "reviewer" ? event.text : [])),
+    gaps: [
+      ...new Set(gapsOf(judged, claims, situations)),
+      ...(changedFiles ? [] : ["Which files the task changed is not known."]),
+      ...used.filter(({ cited, stale }) => cited && stale).map(citationGap),
+    ],
     nextActions: await stillToDo(ctx, situation, changedFiles),
   };
   // Commands and their output often spell out where the project lies.

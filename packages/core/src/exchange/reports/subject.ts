@@ -2,12 +2,10 @@ import type { Context } from "../../ledger/context.ts";
 import { readHistory } from "../../ledger/history.ts";
 import type { Task } from "../../model/folds/task.ts";
 import type { Situation } from "../../resume/situation.ts";
-import { judgeClaims, standingClaims } from "../../work/claims/verdict.ts";
 import { lastClosedHere, loadTasks } from "../../work/tasks/all-tasks.ts";
+import { isTrunk } from "../../work/tasks/branch.ts";
 import { isOpen, selectTask } from "../../work/tasks/select.ts";
 import { isAway, whereabouts } from "../../work/tasks/whereabouts.ts";
-import { proofOf } from "../../work/verdict/proof.ts";
-import { readStanding } from "../../work/verdict/read.ts";
 
 /** Of a branch's tasks, one that was given up says least, and one that a person started says most. */
 const rank = ({ passport: { status, automatic, createdAt } }: Task, namedFirst: boolean): string =>
@@ -19,7 +17,7 @@ export async function taskToReport(ctx: Context, named: string | undefined): Pro
   if (selected && (ctx.task !== undefined || (!named && !isAway(await whereabouts(ctx, selected))))) return selected;
   const branch = named ?? (await ctx.workspace.repository.head()).branch;
   const tasks = await loadTasks(ctx);
-  const namedFirst = branch !== "main" && branch !== "master";
+  const namedFirst = !isTrunk(branch);
   const ofBranch = tasks.filter(({ passport }) => passport.branch === branch);
   const latest = ofBranch.sort((a, b) => (rank(a, namedFirst) < rank(b, namedFirst) ? -1 : 1)).at(-1);
   if (named) return latest ?? null;
@@ -32,18 +30,6 @@ export async function taskToReport(ctx: Context, named: string | undefined): Pro
       worktree === ctx.store.worktree && type !== "source" && (task.holder || type === "decision"),
   );
   return outside && outside.ts > (task.passport.closedAt ?? task.passport.updatedAt) ? null : task;
-}
-
-/** A task that has only arrived, as in CI, is no worktree's. So it is judged with the runs made here outside any task. */
-export async function withRunsHere(ctx: Context, situation: Situation): Promise<Situation> {
-  const { task, ledgers, scan } = situation;
-  const [own, repository] = ledgers;
-  if (!task || task.holder || !own || !repository) return situation;
-  const runs = repository.events.filter(({ type, ts }) => type === "evidence" && ts > task.passport.createdAt);
-  const outline = { ...own, events: [...own.events, ...runs], damaged: [...own.damaged, ...repository.damaged] };
-  const standing = await readStanding(ctx, own.id, scan, undefined, outline);
-  const claims = judgeClaims(standingClaims(own.events), standing);
-  return { ...situation, verdicts: standing.verdicts, checks: standing.checks, proof: proofOf(standing), claims };
 }
 
 /** Nothing marks a next action as done, so those that work has followed are left out. */

@@ -95,8 +95,8 @@ async function takeUp(ctx: Context, id: string): Promise<void> {
 }
 
 async function bring(ctx: Context, session: Session, offer: Offer, writes: boolean): Promise<Continued> {
-  const { task, branch, at, commits, files, content } = offer;
-  const work = { task, branch, at, commits, files, title: await titleOf(ctx, task) };
+  const { task, branch, head, at, commits, files, content } = offer;
+  const work = { task, branch, head, at, commits, files, title: await titleOf(ctx, task) };
   if (offer.withheld) {
     const message =
       "The other machine sent this work's records, but not its files: they hold a secret, or are too large.";

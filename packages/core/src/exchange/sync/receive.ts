@@ -1,11 +1,12 @@
 import type { Context } from "../../ledger/context.ts";
 import { readHistory } from "../../ledger/history.ts";
 import { write } from "../../ledger/write.ts";
+import { isEvent } from "../../model/events/all.ts";
 import type { Shelves } from "../../model/ports/sync.ts";
 import { shownRemote, syncRemote } from "../../work/sync/setting.ts";
 import { type SyncState, syncState } from "../../work/sync/state.ts";
 import { notedChanges } from "../../work/tasks/changes.ts";
-import { loadTask } from "../../work/tasks/select.ts";
+import { isOpen, loadTask } from "../../work/tasks/select.ts";
 import { addAll } from "../../work/tasks/steps.ts";
 import { decodeBundle } from "../bundles/file.ts";
 import { importDecoded } from "../bundles/import.ts";
@@ -96,10 +97,31 @@ async function receive(ctx: Context, session: Session): Promise<void> {
   known.imported = imported;
 }
 
+/** A task leaves the remote once it is over, perhaps before this clone fetches its last records. So its leaving tells. */
+async function followEnds(ctx: Context, { state, known, others }: Session): Promise<void> {
+  const before = known.open ?? [];
+  known.open = [...new Set(others.flatMap(({ tasks }) => tasks.flatMap(({ id, open }) => (open ? id : []))))];
+  const open = new Set(Object.values(state.remotes).flatMap((remote) => remote.open ?? []));
+  const changed = [...before.filter((id) => !open.has(id)), ...known.open.filter((id) => !before.includes(id))];
+  const here = await ctx.store.tasks();
+  for (const id of changed.filter((id) => here.includes(id))) {
+    const task = await loadTask(ctx, id);
+    const last = (await readHistory(ctx, id)).events.findLast(({ type }) => type === "task-moved");
+    const isBack = open.has(id) && !isOpen(task) && last && isEvent(last, "task-moved") && last.inferred;
+    if (task.holder || !(isBack || (!open.has(id) && isOpen(task)))) continue;
+    const move = isBack
+      ? { to: last.from }
+      : { to: "completed" as const, reason: "no machine has it open any more: it was merged, closed or given up" };
+    await write(ctx, { name: "sync", ledger: id, key: undefined }, (writer) =>
+      addAll(writer, id, [{ type: "task-moved", from: task.stage, ...move, inferred: true }]),
+    );
+  }
+}
+
 export function saveSession(ctx: Context, session: Session): Promise<void> {
   session.known.waiting = offers(session)
     .filter(({ withheld }) => !withheld)
-    .map(({ task, branch, at, commits, files, clock }) => ({ task, branch, at, commits, files, clock }));
+    .map(({ task, branch, head, at, commits, files, clock }) => ({ task, branch, head, at, commits, files, clock }));
   // One remote may go by several addresses.
   for (const known of Object.values(session.state.remotes))
     known.waiting = known.waiting.filter((work) => !isTaken(session.state, work));
@@ -129,6 +151,9 @@ export async function withFetched<T>(
     ];
     const session: Session = { shelves, state, known, own, others, received: [] };
     await receive(ctx, session);
+    // A shelf that cannot be read may still hold a task.
+    if (read.length === [...shelves.all.values()].filter(({ files }) => files.size > 0).length)
+      await followEnds(ctx, session);
     await saveSession(ctx, session);
     return work(session);
   };

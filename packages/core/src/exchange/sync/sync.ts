@@ -5,7 +5,7 @@ import { readMemory } from "../../work/chats/ledger/memory.ts";
 import { ageOf, chatId, readIndex } from "../../work/chats/ledger/read.ts";
 import { lastSeen } from "../../work/chats/ledger/summary.ts";
 import { syncRemote } from "../../work/sync/setting.ts";
-import { syncOutcome, type WaitingWork, waitingFindings } from "../../work/sync/state.ts";
+import { notHere, syncOutcome, type WaitingWork, waitingFindings } from "../../work/sync/state.ts";
 import { withFetched } from "./receive.ts";
 import { type Sent, send } from "./send.ts";
 import { syncOf } from "./shelf.ts";
@@ -34,7 +34,12 @@ export async function sync(caller: Context, { remote: typed, withChats, fetchOnl
   try {
     const synced = await withFetched(ctx, remote, !fetchOnly, async (session) => {
       const sent = fetchOnly ? null : await send(ctx, session, Boolean(withChats) || automatic);
-      return { remote: session.shelves.address, sent, received: session.received, waiting: session.known.waiting };
+      return {
+        remote: session.shelves.address,
+        sent,
+        received: session.received,
+        waiting: await notHere(ctx, session.known.waiting),
+      };
     });
     if (automatic && synced.sent)
       await syncOutcome.save(ctx, { sentAt: began, problem: synced.sent.withheld ?? undefined });

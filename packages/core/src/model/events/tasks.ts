@@ -50,6 +50,8 @@ export const passportEvents = {
     fresh: maybeTexts,
     head: textOrNull,
     settles,
+    /** Local: nobody made this move. It is what a clone that only fetches took the task's coming and going to mean. */
+    inferred: v.optional(v.boolean()),
   }),
   /** Local: the event's worktree takes the task, with this content. */
   "task-held": v.object({ worktree: maybeText, branch: textOrNull, head: textOrNull, fingerprint: textOrNull }),

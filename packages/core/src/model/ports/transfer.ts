@@ -19,8 +19,8 @@ export interface Transfer {
   ignored(paths: string[]): Promise<string[]>;
   /** One result per path. It follows no link. */
   versions(paths: string[]): Promise<FileVersions[]>;
-  /** The id of HEAD's tree, which commits with the same files share. */
-  headTree(): Promise<string | undefined>;
+  /** The id of a commit's tree, which commits with the same files share. Undefined if it is not here. */
+  treeOf(commit: string): Promise<string | undefined>;
   /** A file's bytes, or a link's target. */
   read(path: string): Promise<Uint8Array>;
   /** Stores a snapshot of just these files for the restorer to apply, and gives its id. */

@@ -3,7 +3,10 @@ import { listSome } from "../../base/text/list.ts";
 import { oneLine } from "../../base/text/safe.ts";
 import type { Payload } from "../../model/events/all.ts";
 
-const OURS_OR_NOISE = /^\[(?:output cut|.*(?:Latin-1|UTF-16))|complete log of this run/i;
+const OURS = /^\[(?:output cut|.*(?:Latin-1|UTF-16))/i;
+/** What a package manager or Node says around a script, whatever the script found. */
+const NOISE =
+  /^\s*(?:npm (?:notice|warn)\b|\[notice\]|> \S+@\S* \S|Done in \d|info Visit |\(node:\d+\)|\(Use `node --trace|Node\.js v\d|[│|].*(?:Update available|Changelog:|To update|to update))|complete log of this run/i;
 
 const KINDS = ["failed", "passed", "skipped"] as const;
 const MAX_FAILING = 20;
@@ -37,6 +40,6 @@ export function summarise(output: string, reports: RunnerReport[], firstError: s
     output
       .slice(-2000)
       .split("\n")
-      .findLast((line) => /[\p{L}\d]/u.test(line) && !OURS_OR_NOISE.test(line)) ?? "";
+      .findLast((line) => /[\p{L}\d]/u.test(line) && !OURS.test(line) && !NOISE.test(line)) ?? "";
   return parts.filter(Boolean).join("; ") || oneLine(lastLine, 160);
 }

@@ -9,12 +9,14 @@ import { findCheckpoint } from "../checkpoints/records.ts";
 import { freshnessJudge } from "../evidence/freshness.ts";
 import { readText } from "../evidence/read-text.ts";
 import { evidenceIn } from "../evidence/records.ts";
+import { interleaved, tasksBeside } from "../tasks/branch.ts";
 import { boughtBy, type Earlier, type Edit, isBlamed } from "./bought.ts";
 import { essence, ownName, skips, testText } from "./test-text.ts";
 
 type Run = EventOf<"evidence">;
 
 const FAILURES_COMPARED = 3;
+const TASKS_COMPARED = 4;
 const FILES_READ = 12;
 
 /** A file as a run saw it, read from its hunks against nothing. Undefined where no snapshot holds it. */
@@ -41,7 +43,8 @@ async function since(ctx: Context, run: Run, scan: Scan): Promise<Earlier> {
     if (edit.after !== null) edit.after = await readText(ctx, edit.path);
   }
   const judge = await freshnessJudge(ctx, Promise.resolve(scan));
-  return { run, edits, same: (await judge(run)).freshness === "fresh" };
+  // The same files may well fail on one machine and pass on another.
+  return { run, edits, same: run.origin !== "imported" && (await judge(run)).freshness === "fresh" };
 }
 
 /** Whether all that a run bought with edits is undone: its tests run again, and those that were edited are as before. */
@@ -63,17 +66,29 @@ async function isRestored(ctx: Context, { bought = [] }: Run, runs: Run[], scan:
   return edited.length > 0;
 }
 
-/** Compares a test run with this worktree's earlier ones, while the files are still as it left them. */
+/** The test runs on this worktree's work: also from another machine, and from the branch's earlier chats. */
+async function earlierRuns(ctx: Context, ledger: LedgerId): Promise<Run[]> {
+  const beside = await tasksBeside(ctx, ledger, TASKS_COMPARED);
+  const ledgers: Run[][] = [];
+  for (const id of [...beside.map(({ passport }) => passport.id), ledger])
+    ledgers.push(evidenceIn((await readOutline(ctx, id)).events));
+  return interleaved(ledgers).filter(
+    ({ family, worktree, origin, fingerprint, outcome }) =>
+      family === "test" &&
+      (worktree === ctx.store.worktree || origin === "imported") &&
+      fingerprint &&
+      outcome !== "unknown",
+  );
+}
+
+/** Compares a test run with the earlier ones, while the files are still as it left them. */
 export async function compareWithEarlier(
   ctx: Context,
   ledger: LedgerId,
   run: Payload<"evidence">,
   scan: Scan,
 ): Promise<Pick<Payload<"evidence">, "bought" | "restored">> {
-  const runs = evidenceIn((await readOutline(ctx, ledger)).events).filter(
-    (one) =>
-      one.family === "test" && one.worktree === ctx.store.worktree && one.fingerprint && one.outcome !== "unknown",
-  );
+  const runs = await earlierRuns(ctx, ledger);
   const failures: Earlier[] = [];
   const answered = standingFailures(runs).filter((failure) => covers(run, failure));
   for (const failure of answered.slice(-FAILURES_COMPARED)) failures.push(await since(ctx, failure, scan));

@@ -25,6 +25,7 @@ export interface WaitingWork {
   task: string;
   /** Null for a detached HEAD. */
   branch: string | null;
+  head: string | null;
   at: string;
   commits: number;
   files: number;
@@ -33,10 +34,16 @@ export interface WaitingWork {
 export interface SyncState {
   /** Names this clone's shelf. */
   site?: string;
-  /** By address: this clone's shelf as it left it, the bundles that it has imported, and what waits there. */
+  /** By address: this clone's shelf as it left it, the bundles that it has imported, what waits there, and the tasks that others have open. */
   remotes: Record<
     string,
-    { version?: string; imported: string[]; waiting: (WaitingWork & { clock: Clock })[]; from?: string }
+    {
+      version?: string;
+      imported: string[];
+      waiting: (WaitingWork & { clock: Clock })[];
+      from?: string;
+      open?: string[];
+    }
   >;
   trails: Record<string, Trail>;
 }
@@ -72,12 +79,22 @@ export const syncOutcome: Kept<Outcome> = kept<Outcome>("sync/outcome.json", () 
 export const describeWork = (ctx: Context, { branch, at, commits, files }: WaitingWork): string =>
   `${oneLine(branch ?? "a detached HEAD", 80)} (${plural(commits, "unpushed commit")}, ${plural(files, "uncommitted file")}, ${ago(ageOf(ctx, at))})`;
 
+/** Work that is all committed may have come by git since. */
+export async function notHere<Work extends WaitingWork>(ctx: Context, works: Work[]): Promise<Work[]> {
+  const missing: Work[] = [];
+  for (const work of works) {
+    const isHere = work.files === 0 && work.head && (await ctx.workspace.sync?.isAncestor(work.head, "HEAD"));
+    if (!isHere) missing.push(work);
+  }
+  return missing;
+}
+
 /** The work that waits for this branch, or else the latest for any. Older work is left to `continue` to list. */
 export async function waitingFindings(ctx: Context): Promise<Finding[]> {
-  const all = Object.values((await syncState.read(ctx)).remotes)
+  const recent = Object.values((await syncState.read(ctx)).remotes)
     .flatMap(({ waiting, from }) => waiting.map((work) => ({ ...work, from })))
-    .filter(({ at }) => ageOf(ctx, at) < 7 * DAY_MS)
-    .sort((a, b) => (a.at < b.at ? 1 : -1));
+    .filter(({ at }) => ageOf(ctx, at) < 7 * DAY_MS);
+  const all = (await notHere(ctx, recent)).sort((a, b) => (a.at < b.at ? 1 : -1));
   if (!all[0]) return [];
   const { branch } = await ctx.workspace.repository.head();
   const work = all.find((one) => one.branch === branch) ?? all[0];

@@ -79,7 +79,7 @@ export async function readStanding(
   ledger: LedgerId,
   scan?: Promise<Scan>,
   git?: Promise<GitState>,
-  outline?: Outline,
+  outline?: Pick<Outline, "events" | "damaged"> & { changes?: string[] | null },
   asEnded = false,
 ): Promise<Standing> {
   const { events, damaged } = outline ?? (await readOutline(ctx, ledger));
@@ -89,7 +89,9 @@ export async function readStanding(
   const all = await (closing ? runsAtEnd(ctx, events, closing) : judgeRuns(ctx, events, looked));
   const runs = all.filter(({ evidence }) => evidence.family !== "other");
   const needsChanges = runs.some(({ event }) => event.bought || (event.outcome === "passed" && isConfined(event)));
-  const changes = needsChanges ? await workChanges(ctx, ledger, events, looked, git) : null;
+  const given = outline?.changes;
+  const changes =
+    needsChanges && given === undefined ? await workChanges(ctx, ledger, events, looked, git) : (given ?? null);
   const holder = closing && events.findLast(({ type }) => type === "task-held")?.worktree;
   const verdicts = verdictsOf({ runs, worktree: holder ?? ctx.store.worktree, changes });
   const shown = new Map(verdicts.flatMap(({ checks }) => checks).map((check) => [check.id, check]));

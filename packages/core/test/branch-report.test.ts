@@ -1,0 +1,75 @@
+import { expect, test } from "vitest";
+import { project } from "./chats.ts";
+
+const spec = (...names) =>
+  `const test = require("node:test");\n${names.map((name) => `test("${name}", () => {\n  require("./pay.js").${name}();\n});\n`).join("")}`;
+
+async function shop() {
+  const story = await project({ "pay.js": "exports.charge = () => {};\n", "pay.test.js": spec("charge") });
+  let minutes = 0;
+  /** A chat that makes one edit, which the user then commits. */
+  async function works(id, path, text, more = async (_pack) => {}) {
+    const one = story.chat(id);
+    await one.start();
+    await one.ask(`Do the ${id}`);
+    await one.edit(path, text);
+    await more(one.pack);
+    await one.stop();
+    story.repo.git("add", "-A");
+    story.repo.git("commit", "-m", id, `--date=${new Date(Date.now() + minutes * 60_000).toISOString()}`);
+    story.wait(1);
+    minutes++;
+  }
+  return { ...story, works };
+}
+
+const tests = (pack) => pack.run({ command: "node --test" });
+
+test("the report covers all chats of the branch, and a failing test that a later chat took away is no pass", async () => {
+  const { repo, pack, works } = await shop();
+  await works("earlier", "old.js", "1\n", (own) => own.recordDecision({ text: "Of other work" }));
+  repo.git("switch", "-c", "refunds");
+  await works("tests", "pay.test.js", spec("charge", "refund"), async (own) => {
+    await own.recordDecision({ text: "Refund in cents" });
+    await tests(own);
+  });
+  await works("cart", "cart.js", "1\n", (own) => own.recordDeadEnd({ text: "Floats", reason: "They round" }));
+  repo.write({ "by-hand.js": "1\n" });
+  repo.commit();
+  expect((await pack.report()).unproven).toContain("stands failed");
+
+  await works("tidying", "pay.test.js", `${spec("charge")}// tidy\n`, tests);
+  const report = await pack.report({ withChats: true });
+  expect(report).toMatchObject({
+    title: "Work on refunds: by-hand.js, cart.js, pay.test.js",
+    requests: ["Do the tests", "Do the cart", "Do the tidying"],
+    decisions: [{ text: "Refund in cents" }],
+    deadEnds: [{ text: "Floats" }],
+    unproven: expect.stringContaining("a test that failed no longer runs"),
+  });
+  expect(report.markdown).toContain("A test that failed (refund) is gone");
+  expect((await pack.with({ task: report.tasks[1].id }).report()).changedFiles).toEqual(["cart.js"]);
+
+  repo.write({ "pay.js": "exports.charge = exports.refund = () => {};\n" });
+  await works("mending", "pay.test.js", spec("charge", "refund"), tests);
+  expect(await pack.report()).toMatchObject({ unproven: null, gaps: [] });
+});
+
+test("a branch's report keeps its work through a rebase, and drops it once it is merged", async () => {
+  const { repo, pack, works } = await shop();
+  const decisions = async () => (await pack.report()).decisions.map(({ text }) => text);
+  const decides = (text) => (own) => own.recordDecision({ text });
+  repo.git("switch", "-c", "work");
+  await works("first", "a.js", "1\n", decides("First"));
+  await works("second", "b.js", "1\n", decides("Second"));
+  repo.git("switch", "main");
+  repo.write({ "theirs.js": "1\n" });
+  repo.commit();
+  repo.git("rebase", "main", "work");
+  expect(await pack.report()).toMatchObject({ changedFiles: ["a.js", "b.js"], tasks: [{}, {}] });
+  expect(await decisions()).toEqual(["First", "Second"]);
+
+  repo.git("branch", "-f", "main", "work");
+  await works("third", "a.js", "2\n", decides("Third"));
+  expect(await decisions()).toEqual(["Third"]);
+});
