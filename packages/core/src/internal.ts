@@ -2,6 +2,7 @@
 
 export { attempt, errno } from "./base/error.ts";
 export { describeFileIssue } from "./base/input/file-issue.ts";
+export { oneAtATime } from "./base/one-at-a-time.ts";
 export { envFileKind, isSecretFile } from "./base/redaction/files.ts";
 export { type Encoding, encodeText, encodingOf, exactText } from "./base/text/decode.ts";
 export { isObject, parseJson, tryJson } from "./base/text/json.ts";
@@ -14,10 +15,10 @@ export { respelled } from "./model/config-read.ts";
 export { EDIT_OUTSIDE } from "./model/happenings.ts";
 export { MAX_BUNDLE_BYTES } from "./model/inputs/bundles.ts";
 export { PLAN_FILE } from "./model/plan.ts";
+export { commitOnce, eventJson, insidePack } from "./model/store-rules.ts";
 export { keyedWrites, takesKey } from "./pack/keyed-writes.ts";
 export { getSettings, setSetting, settingKeys } from "./pack/methods/settings.ts";
 export { type Trust, trustOf } from "./resume/trust.ts";
-export { CHAT_INDEX } from "./work/chats/ledger/read.ts";
 export { chatsInTrails } from "./work/chats/ledger/trails.ts";
 export { describeClaim, holds as claimHolds } from "./work/claims/verdict.ts";
 export { describeRelated } from "./work/lifecycle/related.ts";

@@ -1,4 +1,5 @@
-import { AgentpackError, eventProblem, type LedgerEvent, type LedgerPage } from "@agentpack/core";
+import type { LedgerEvent, LedgerPage } from "@agentpack/core";
+import { eventJson, insidePack } from "@agentpack/core/internal";
 import type { Query } from "./database.ts";
 
 export interface Row {
@@ -42,18 +43,7 @@ const LEDGERS = `
     select (select min(ledger) from agentpack.events where ${OURS} and ledger > found.ledger) from found where ledger is not null)
   select ledger from found where ledger is not null`;
 
-export function rowOf(ledger: string, event: LedgerEvent): Row {
-  const body = JSON.stringify(event);
-  const problem = eventProblem(JSON.parse(body));
-  if (!problem) return { ledger, id: event.id, body };
-  throw new AgentpackError("invalid-input", `This event cannot be stored: ${problem}.`, "Correct it and try again.");
-}
-
-function inside(path: string): string {
-  if (path.split("/").every((name) => !/^[. ]*$|[\\:\p{Cc}]/u.test(name))) return path;
-  const hint = 'Give a path relative to the pack, with "/" and without "..".';
-  throw new AgentpackError("outside-worktree", `${JSON.stringify(path)} is not a path inside the pack.`, hint);
-}
+export const rowOf = (ledger: string, event: LedgerEvent): Row => ({ ledger, id: event.id, body: eventJson(event) });
 
 /** The ledgers and files of one project's pack, or of its chats. The repository's own ledger has the empty name. */
 export function areaOf(query: Query, project: string, name: "pack" | "chats") {
@@ -93,7 +83,7 @@ export function areaOf(query: Query, project: string, name: "pack" | "chats") {
     async readFile(path: string): Promise<string | null> {
       const [row] = await ask<{ body: Buffer }>(
         `select body from agentpack.files where ${OURS} and path = $3`,
-        inside(path),
+        insidePack(path),
       );
       return row?.body.toString() ?? null;
     },
@@ -102,7 +92,7 @@ export function areaOf(query: Query, project: string, name: "pack" | "chats") {
     edit: (path: string, text: string) =>
       ask(`update agentpack.files set body = $4 where ${OURS} and path = $3`, path, Buffer.from(text)),
     async write({ clear, rows = [], files = [], views = false, pointers = {} }: Writes): Promise<void> {
-      const texts = new Map(files.map(({ path, text }) => [inside(path), Buffer.from(text)]));
+      const texts = new Map(files.map(({ path, text }) => [insidePack(path), Buffer.from(text)]));
       const events = (["ledger", "id", "body"] as const).map((column) => rows.map((row) => row[column]));
       const saved = [[...texts.keys()], [...texts.values()], views];
       await ask(WRITE, clear, ...events, ...saved, Object.keys(pointers), Object.values(pointers));

@@ -1,5 +1,6 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { AgentpackError, type ErrorCode } from "@agentpack/core";
+import { oneAtATime } from "@agentpack/core/internal";
 import pg from "pg";
 import { MIGRATE, MIGRATIONS } from "./schema.ts";
 
@@ -34,7 +35,7 @@ function connect(url: string): Database {
   // A connection that breaks fails its next query, which says so.
   const pool = new pg.Pool(config).on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
   const held = new AsyncLocalStorage<{ query?: Query }>();
-  const queues = new Map<string, Promise<unknown>>();
+  const inTurn = oneAtATime();
   const prepared = new Map<string, string>();
   let ready: Promise<void> | undefined;
 
@@ -73,18 +74,10 @@ function connect(url: string): Database {
     return ready;
   }
 
-  function inTurn<T>(queue: string, work: () => Promise<T>): Promise<T> {
-    const result = (queues.get(queue) ?? Promise.resolve()).then(work);
-    const forget = () => queues.get(queue) === settled && queues.delete(queue);
-    const settled: Promise<unknown> = result.then(forget, forget);
-    queues.set(queue, settled);
-    return result;
-  }
-
   async function holding<T>(lock: string, timeoutMs: number, work: (query: Query) => Promise<T>): Promise<T> {
     await whenReady();
     const client = await pool.connect().catch(fail);
-    const send: Query = (text, values) => inTurn(`connection of ${lock}`, () => queryOn(client)(text, values));
+    const send: Query = (text, values) => inTurn(() => queryOn(client)(text, values), `connection of ${lock}`);
     // Work that outlasts the lock reads through the pool again, and cannot write.
     const holder: { query?: Query } = { query: send };
     const guarded: Query = async (text, values) =>
@@ -106,7 +99,7 @@ function connect(url: string): Database {
       return (held.getStore()?.query ?? queryOn(pool))(text, values);
     },
     // Those who wait in this process take no connection each.
-    locked: (lock, timeoutMs, work) => inTurn(lock, () => holding(lock, timeoutMs, work)),
+    locked: (lock, timeoutMs, work) => inTurn(() => holding(lock, timeoutMs, work), lock),
   };
 }
 

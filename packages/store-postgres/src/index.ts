@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { AgentpackError, type ChatStore, type LedgerEvent, type Place, type Store } from "@agentpack/core";
+import { commitOnce } from "@agentpack/core/internal";
 import { fsStore } from "@agentpack/store-fs";
 import { type Area, areaOf, rowOf } from "./area.ts";
 import { databaseAt } from "./database.ts";
@@ -106,18 +107,13 @@ export function postgresStore(place: Place, { url, project, lockTimeoutMs = 30_0
     readFile: (path) => (path === SETTINGS ? local : pack).readFile(path),
     writeView: (path, text) => pack.write({ files: [{ path, text }], views: true }).catch(() => {}),
     transact: (work) =>
-      locked("pack", ({ write }) => {
-        let committed = false;
-        return work({
-          async commit(change) {
-            if (committed) throw new Error("A transaction commits at most once.");
-            committed = true;
-            const { append = [], files, pointers } = change;
-            if (files?.length === 1 && files[0]?.path === SETTINGS && append.length === 0)
-              return local.transact((own) => own.commit(change));
-            await write({ rows: append.flatMap(({ ledger, events }) => rowsOf(ledger, events)), files, pointers });
-          },
-        });
-      }),
+      locked("pack", ({ write }) =>
+        commitOnce(work, async (change) => {
+          const { append = [], files, pointers } = change;
+          if (files?.length === 1 && files[0]?.path === SETTINGS && append.length === 0)
+            return local.transact((own) => own.commit(change));
+          await write({ rows: append.flatMap(({ ledger, events }) => rowsOf(ledger, events)), files, pointers });
+        }),
+      ),
   };
 }

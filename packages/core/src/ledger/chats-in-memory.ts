@@ -1,3 +1,4 @@
+import { oneAtATime } from "../base/one-at-a-time.ts";
 import type { ChatStore, ChatTransaction } from "../model/ports/chats.ts";
 
 /** A `ChatStore` that lasts as long as the object does. */
@@ -5,7 +6,7 @@ export function memoryChats(): ChatStore {
   // Events are kept as text, so that callers share no object with the store.
   const ledgers = new Map<string, { version: number; lines: string[] }>();
   const views = new Map<string, string>();
-  let queue: Promise<unknown> = Promise.resolve();
+  const inTurn = oneAtATime();
   const ledgerOf = (chat: string) => ledgers.get(chat) ?? { version: 0, lines: [] };
   const toLines = (events: object[]) => events.map((event) => JSON.stringify(event));
   const transaction: ChatTransaction = {
@@ -28,10 +29,6 @@ export function memoryChats(): ChatStore {
       return { events, cursor: `${version}:${lines.length}`, fromStart: !fits, damaged: [] };
     },
     readView: async (path) => views.get(path) ?? null,
-    transact(work) {
-      const result = queue.then(() => work(transaction));
-      queue = result.catch(() => {});
-      return result;
-    },
+    transact: (work) => inTurn(() => work(transaction)),
   };
 }

@@ -1,7 +1,11 @@
 import { execFile } from "node:child_process";
+import { renameSync, rmSync, writeFileSync } from "node:fs";
 import { open } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import { errno } from "@agentpack/core/internal";
+import { whileBusy } from "../files/busy.ts";
 import { inParallel } from "./parallel.ts";
+import { scratchName } from "./scratch.ts";
 
 // Flushing the whole file system also waits for other programs' data, so it pays only for many files.
 const MANY = 300;
@@ -34,4 +38,17 @@ export async function flushFolders(paths: string[]): Promise<void> {
       if (errno(error) !== "EINVAL" && errno(error) !== "ENOTSUP") throw error;
     }),
   );
+}
+
+/** Replaces `target` whole, by way of a scratch file in `dir`, and puts it on the disk. */
+export async function replaceDurably(dir: string, target: string, text: string): Promise<void> {
+  const scratch = join(dir, scratchName());
+  try {
+    writeFileSync(scratch, text, { mode: 0o600 });
+    await flushFiles([scratch]);
+    whileBusy(() => renameSync(scratch, target));
+  } finally {
+    rmSync(scratch, { force: true });
+  }
+  await flushFolders([dirname(target)]);
 }

@@ -1,10 +1,8 @@
-import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { mkdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
 import type { Place } from "@agentpack/core";
 import { attempt } from "@agentpack/core/internal";
-import { whileBusy } from "../files/busy.ts";
-import { flushFiles, flushFolders } from "./flush.ts";
-import { scratchName } from "./scratch.ts";
+import { flushFolders, replaceDurably } from "./flush.ts";
 
 const SKELETON = {
   HEAD: "ref: refs/heads/main\n",
@@ -17,18 +15,8 @@ export const objectsDir = (place: Place): string => join(shadowDir(place), "obje
 
 const refFile = (id: string) => `refs/snapshots/${id}`;
 
-export async function writeDurably(place: Place, name: string, text: string): Promise<void> {
-  const scratch = join(shadowDir(place), scratchName());
-  const target = join(shadowDir(place), name);
-  try {
-    writeFileSync(scratch, text, { mode: 0o600 });
-    await flushFiles([scratch]);
-    whileBusy(() => renameSync(scratch, target));
-  } finally {
-    rmSync(scratch, { force: true });
-  }
-  await flushFolders([dirname(target)]);
-}
+export const writeDurably = (place: Place, name: string, text: string): Promise<void> =>
+  replaceDurably(shadowDir(place), join(shadowDir(place), name), text);
 
 /** Makes whatever the bare repository lacks. */
 export async function ensureShadow(place: Place): Promise<void> {

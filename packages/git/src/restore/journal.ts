@@ -1,11 +1,10 @@
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { AgentpackError, type Place } from "@agentpack/core";
 import { attempt } from "@agentpack/core/internal";
-import { whileBusy } from "../files/busy.ts";
 import type { RawPath } from "../files/raw-path.ts";
-import { flushFiles, flushFolders } from "../objects/flush.ts";
-import { scratchName, sweepScratch } from "../objects/scratch.ts";
+import { flushFolders, replaceDurably } from "../objects/flush.ts";
+import { sweepScratch } from "../objects/scratch.ts";
 import { restoresDir } from "./places.ts";
 
 /** What one restore set out to do, and what a snapshot does not hold about the files that it found. */
@@ -20,17 +19,10 @@ const journalFile = (place: Place, safety: string) => join(restoresDir(place), `
 
 export async function writeDurably(place: Place, file: string, value: object): Promise<void> {
   const dir = restoresDir(place);
-  const scratch = join(dir, scratchName());
   mkdirSync(dir, { recursive: true, mode: 0o700 });
   sweepScratch(dir);
-  try {
-    writeFileSync(scratch, `${JSON.stringify({ format: 1, ...value })}\n`, { mode: 0o600 });
-    await flushFiles([scratch]);
-    whileBusy(() => renameSync(scratch, file));
-  } finally {
-    rmSync(scratch, { force: true });
-  }
-  await flushFolders([dir, place.packDir]);
+  await replaceDurably(dir, file, `${JSON.stringify({ format: 1, ...value })}\n`);
+  await flushFolders([place.packDir]);
 }
 
 export const writeJournal = (place: Place, safety: string, journal: Journal): Promise<void> =>

@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, statSync, unlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { AgentpackError, type Change, eventProblem, type LedgerEvent, type LedgerId } from "@agentpack/core";
-import { attempt } from "@agentpack/core/internal";
+import { AgentpackError, type Change, type LedgerEvent, type LedgerId } from "@agentpack/core";
+import { attempt, eventJson } from "@agentpack/core/internal";
 import { renameOver, syncFolder } from "../disk/files.ts";
 import { replaceFile, stage } from "../disk/temp.ts";
 import { JOURNAL, ledgerFile, packPath } from "../layout.ts";
@@ -15,18 +15,12 @@ interface Plan {
   texts: Map<string, string>;
 }
 
-/** An event that readers would call damaged must not be acknowledged. */
-function checkEvent(event: LedgerEvent): void {
-  const problem = eventProblem(JSON.parse(JSON.stringify(event)));
-  if (!problem) return;
-  throw new AgentpackError("invalid-input", `This event cannot be stored: ${problem}.`, "Correct it and try again.");
-}
-
 /** Checks the whole change before anything is written. */
 function plan(packDir: string, change: Change): Plan {
   const byLedger = new Map<LedgerId, LedgerEvent[]>();
   for (const { ledger, events } of change.append ?? []) {
-    events.forEach(checkEvent);
+    // Throws for an event that cannot be stored.
+    events.forEach(eventJson);
     if (events.length > 0) byLedger.set(ledger, (byLedger.get(ledger) ?? []).concat(events));
   }
   const journal: Journal = { append: [], pointers: change.pointers ?? {}, files: change.files ?? [] };

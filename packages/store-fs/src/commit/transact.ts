@@ -1,4 +1,5 @@
-import { AgentpackError, type Change, type Place, type Transaction } from "@agentpack/core";
+import { AgentpackError, type Place, type Transaction } from "@agentpack/core";
+import { commitOnce } from "@agentpack/core/internal";
 import { explained } from "../disk/errors.ts";
 import { sweep } from "../disk/temp.ts";
 import { withLock } from "../lock/lock.ts";
@@ -18,26 +19,11 @@ export interface Target {
 
 type Work<T> = (transaction: Transaction) => Promise<T>;
 
-async function runOnce<T>(work: Work<T>, commit: (change: Change) => Promise<void>): Promise<T> {
-  let open = true;
-  try {
-    return await work({
-      async commit(change) {
-        if (!open) throw new Error("A transaction commits at most once, before it ends.");
-        open = false;
-        await commit(change);
-      },
-    });
-  } finally {
-    open = false;
-  }
-}
-
 async function inSpool<T>({ place, spools, lockTimeoutMs, current }: Target, work: Work<T>): Promise<T> {
   const { withSpool } = await import("../spool/write.ts");
   return withSpool(place, lockTimeoutMs, (commit) => {
     spools.refresh();
-    return runOnce(work, async (change) => commit(change, current()));
+    return commitOnce(work, async (change) => commit(change, current()));
   });
 }
 
@@ -70,7 +56,7 @@ export async function transact<T>(target: Target, work: Work<T>): Promise<T> {
     return await withLock(packDir, lockTimeoutMs, async (confirmLock) => {
       settle(target, confirmLock);
       begun = true;
-      return runOnce(work, async (change) => {
+      return commitOnce(work, async (change) => {
         try {
           explained("write", packDir, () => commitChange(packDir, change, confirmLock));
         } catch (error) {

@@ -1,26 +1,18 @@
-import { accessSync, constants, existsSync, fsyncSync, readFileSync, statSync, unlinkSync } from "node:fs";
+import { accessSync, constants, existsSync, readFileSync, statSync, unlinkSync } from "node:fs";
 import { dirname } from "node:path";
 import { AgentpackError, decodeText, type LedgerId, type Place, type Store } from "@agentpack/core";
 import { attempt } from "@agentpack/core/internal";
 import { explained } from "../disk/errors.ts";
-import { makeFolders, renameOver, syncFolder, withFile, writeAll } from "../disk/files.ts";
-import { inTemp } from "../disk/temp.ts";
+import { makeFolders } from "../disk/files.ts";
+import { replaceFile } from "../disk/temp.ts";
 import { isOlderLayout, OLDER, PACK_FORMAT } from "../format.ts";
 import { CONFIG, ledgerFile, packPath } from "../layout.ts";
-import { uniqueName } from "../lock/owner.ts";
 import { readOlderState } from "./state.ts";
 
 function keepCopy(packDir: string, path: string, bytes: Buffer): void {
   const copy = packPath(packDir, `${OLDER}/${path}`);
   makeFolders(packDir, dirname(copy));
-  const staged = inTemp(packDir, uniqueName(), (temp) =>
-    withFile(temp, "wx", (fd) => {
-      writeAll(fd, bytes);
-      fsyncSync(fd);
-    }),
-  );
-  renameOver(staged, copy);
-  syncFolder(dirname(copy));
+  replaceFile(packDir, copy, bytes, true);
 }
 
 /** A commit that cannot be made goes to the spool, which takes no settings. So this one must fail before. */

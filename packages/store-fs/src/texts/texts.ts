@@ -2,7 +2,7 @@ import { existsSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { StoredText, StoredTexts } from "@agentpack/core";
-import { CHAT_INDEX } from "@agentpack/core/internal";
+import { CHAT_INDEX } from "@agentpack/core";
 import { settle, type Target } from "../commit/transact.ts";
 import { explained } from "../disk/errors.ts";
 import { syncFolder } from "../disk/files.ts";

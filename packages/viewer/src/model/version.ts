@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { CHAT_INDEX } from "@agentpack/core/internal";
+import { CHAT_INDEX } from "@agentpack/core";
 import { type Packs, unless } from "./packs.ts";
 
 /** A text that changes with any ledger, pointer or setting, and with the files: an edit makes checks stale. */

@@ -1,4 +1,5 @@
 import { AgentpackError } from "../../base/error.ts";
+import { oneAtATime } from "../../base/one-at-a-time.ts";
 import type { LeftAlone, RestoredFile, Restorer } from "../../model/ports/restorer.ts";
 import type { SkippedFile, SnapshotOptions } from "../../model/ports/workspace.ts";
 
@@ -14,7 +15,6 @@ export function memoryRestorer<File extends { hash: string }>(
   stored: (id: string) => Content<File>,
 ): Restorer {
   const changedBy = new Map<string, string[]>();
-  let queue: Promise<unknown> = Promise.resolve();
 
   return {
     async plan(snapshot, options) {
@@ -34,11 +34,7 @@ export function memoryRestorer<File extends { hash: string }>(
       }
       return { files, leftAlone, includeIgnored: false, steps: snapshot };
     },
-    exclusively(work) {
-      const result = queue.then(work);
-      queue = result.catch(() => {});
-      return result;
-    },
+    exclusively: oneAtATime(),
     async apply({ files, steps }, safety) {
       const [then, saved] = [stored(String(steps)), stored(safety.snapshot)];
       const paths = files.map(({ path }) => path);
