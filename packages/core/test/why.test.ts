@@ -187,3 +187,13 @@ test("a forgotten request does not pass its lines to the one before, and a forgo
   await pack.forget({ id: "one", write: true });
   expect(await pack.why({ file: "src/pay.js" })).toMatchObject({ turns: [] });
 });
+
+test("a chat keeps no word and no line hash of an edit to a file of secrets", async () => {
+  const { repo, one } = await shop();
+  await one.ask("Set up the database");
+  for (const path of [".env", ".pgpass", "config/secrets.yaml"])
+    await one.edit(path, "db:5432:shop:app:Horse_Battery\n");
+  const ledger = repo.read(".git/agentpack/chats/one/events.jsonl");
+  expect(ledger).toContain(".pgpass");
+  expect(ledger).not.toMatch(/Horse_Battery|"hash"/);
+});

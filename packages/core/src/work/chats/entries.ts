@@ -1,10 +1,11 @@
+import { isSecretFile } from "../../base/redaction/files.ts";
 import { clipMiddle } from "../../base/text/safe.ts";
 import type { Context } from "../../ledger/context.ts";
 import type { EntryDraft } from "../../model/chat-entries.ts";
 import { EDIT_OUTSIDE, type Happening } from "../../model/happenings.ts";
 import { effectsOfCommand, effectsOfTool, gitRefusal } from "./effects.ts";
 import { brief, cleaned } from "./ledger/write.ts";
-import { HOLDS_SECRETS, linesOfEdit } from "./lines.ts";
+import { linesOfEdit } from "./lines.ts";
 
 const MAX_NAMES = 6;
 const MAX_ABOUT = 300;
@@ -19,7 +20,7 @@ export const ONLY_LOOKS =
 
 /** What an edit declares, and then the other names in it, where the text that it replaced had none of them. */
 function namesAdded(ctx: Context, paths: string[], added = "", removed = ""): string[] | undefined {
-  if (!added || paths.some((path) => HOLDS_SECRETS.test(path))) return undefined;
+  if (!added || paths.some(isSecretFile)) return undefined;
   const text = ctx.redact(added.slice(0, 20_000));
   const declared = [...text.matchAll(DECLARED)].map(([, one, other]) => one ?? other ?? "");
   const code = paths.every((path) => /\.(?:mdx?|txt|rst)$/.test(path)) ? [] : declared;

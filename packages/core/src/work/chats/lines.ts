@@ -1,4 +1,5 @@
 import { AgentpackError } from "../../base/error.ts";
+import { isSecretFile } from "../../base/redaction/files.ts";
 import type { Context } from "../../ledger/context.ts";
 import { checksum } from "../../ledger/stamp.ts";
 import type { EditedLines } from "../../model/chat-entries.ts";
@@ -9,7 +10,6 @@ import type { EditText } from "../../model/happenings.ts";
 
 const MAX_MARKS = 5000;
 const CONTEXT = 2;
-export const HOLDS_SECRETS: RegExp = /(?:^|\/)\.env|\.(?:pem|key)$/;
 
 /** What a formatter may change does not make it another line. */
 export const bare = (line: string): string => line.replace(/\s+/g, "").replaceAll("'", '"').replace(/[;,]$/, "");
@@ -41,7 +41,7 @@ export function marksOf(diff: string): string[] {
 
 /** What a ledger keeps of a file's diff. Lines are redacted before they are hashed, so no hash confirms a secret. */
 export function editedLines(ctx: Context, path: string, diff: string): EditedLines[] {
-  const marks = HOLDS_SECRETS.test(path) ? [] : marksOf(ctx.redact(diff.slice(0, 1 << 19)));
+  const marks = isSecretFile(path) ? [] : marksOf(ctx.redact(diff.slice(0, 1 << 19)));
   const changes = (mark: string) => mark[0] === "+" || mark[0] === "-";
   const near = (at: number) => marks.slice(Math.max(0, at - CONTEXT), at + CONTEXT + 1).some(changes);
   const hash = marks
