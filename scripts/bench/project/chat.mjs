@@ -6,13 +6,13 @@ import { join } from "node:path";
 async function openChat({ root, hook, edited }, name) {
   const chat = { session_id: name, transcript_path: join(root, "..", `${name}.jsonl`), cwd: root };
   const fire = (event, fields) => hook("claude", { ...chat, hook_event_name: event, ...fields });
-  await fire("SessionStart", { source: "startup" });
+  const started = await fire("SessionStart", { source: "startup" });
   const edit = (id, path = edited) => ({
     tool_name: "Edit",
     tool_input: { file_path: join(root, path), old_string: "old", new_string: "new" },
     tool_use_id: `${name}-${id}`,
   });
-  return { fire, edit };
+  return { fire, edit, started };
 }
 
 function silent({ ms, stdout, stderr }) {
@@ -48,3 +48,31 @@ export async function editHook(project, measure) {
     return ms;
   });
 }
+
+export async function startHook(project, measure) {
+  await measure(async (round) => {
+    const { started, fire } = await openChat(project, `start-${round}`);
+    assert.ok(started.stdout.includes(project.title), "the new chat should be told of the task");
+    await fire("SessionEnd");
+    return started.ms;
+  });
+}
+
+/** Plays turns of one edit each, and times one of their hooks. */
+const inTurn = (timed) => async (project, measure) => {
+  const { root, edited, json, prose } = project;
+  const { fire, edit } = await openChat(project, timed);
+  await measure(async (round) => {
+    const request = prose();
+    const prompt = await fire("UserPromptSubmit", { prompt: request });
+    appendFileSync(join(root, edited), `// Turn ${round}\n`);
+    await fire("PostToolUse", edit(round));
+    const stop = await fire("Stop", { last_assistant_message: "The module loads now." });
+    const { turns } = await json("log", "--chat", timed);
+    assert.deepEqual([turns.length, turns.at(-1).files], [round + 1, [edited]]);
+    return { prompt, stop }[timed].ms;
+  });
+};
+
+export const promptHook = inTurn("prompt");
+export const stopHook = inTurn("stop");

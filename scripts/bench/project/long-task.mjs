@@ -4,12 +4,14 @@ import { join } from "node:path";
 import { growHistory } from "./history.mjs";
 import { installedFiles } from "./installed.mjs";
 import { material } from "./material.mjs";
+import { transcripts } from "./past-chats.mjs";
 import { commitTree } from "./tree.mjs";
 
 const TITLE = "Move the packages to one module format";
 const OBJECTIVE = "Every package loads as an ES module, with its public API unchanged";
 const FAMILIES = ["test", "lint", "typecheck", "build"];
 const EARLIER_RUNS = 8;
+const PAST_CHATS = 50;
 
 const spread = (list, count) => Array.from({ length: count }, (_, i) => list[Math.floor((i * list.length) / count)]);
 
@@ -39,6 +41,8 @@ export async function longTask(sandbox, { files = 2000, events = 10_000, sources
     agentpack("run", "--family", family, "--", "node", `--title=${family}-${i}`, "--check", checked);
 
   await agentpack("init", "--gitignore", "local");
+  const { turns } = transcripts(sandbox, PAST_CHATS, paths);
+  assert.equal((await json("import", "--all")).turns, turns);
   const lists = ["--constraint", random.prose(), "--write-scope", "packages", "--next", random.prose()];
   const { passport } = await json("task", "start", TITLE, "--objective", OBJECTIVE, ...lists);
   for (let i = 0; i < EARLIER_RUNS; i++) {
@@ -60,7 +64,7 @@ export async function longTask(sandbox, { files = 2000, events = 10_000, sources
 
   const tree = `${files} files (${(bytes / 2 ** 20).toFixed(1)} MiB)`;
   return {
-    description: `${tree}, one task with ${events} events, ${sources} sources (${changed} changed), stale checks`,
+    description: `${tree}, ${turns} turns, one task with ${events} events, ${sources} sources (${changed} changed), stale checks`,
     title: TITLE,
     edited: scripts.find((path) => !studied.includes(path)),
     objective: OBJECTIVE,

@@ -10,12 +10,12 @@ const TURNS = 40;
 const WRITTEN = 12;
 
 /** Claude Code's transcripts in the scratch HOME, of 40 turns each. Each turn reads, edits, tests and answers. */
-export function transcripts(sandbox, chats = CHATS) {
+export function transcripts(sandbox, chats = CHATS, paths = commitTree(sandbox, installedFiles(), 2000).paths) {
   const { root } = sandbox;
   const installed = installedFiles();
   const { pick, prose, below, id } = material(installed, "past");
-  const files = commitTree(sandbox, installed, 2000)
-    .paths.map((path) => ({ path, lines: readFileSync(join(root, path), "utf8").split("\n") }))
+  const files = paths
+    .map((path) => ({ path, lines: readFileSync(join(root, path), "utf8").split("\n") }))
     .filter(({ path, lines }) => /\.[cm]?[jt]s$/.test(path) && lines.length > 200 && lines.join().length < 40_000);
   const folder = join(root, "..", "home", ".claude", "projects", "repo");
   mkdirSync(folder, { recursive: true });

@@ -1,3 +1,3 @@
 export { editHook as run } from "../project/chat.mjs";
 export { longTask as fixture } from "../project/long-task.mjs";
-export const target = 6;
+export const target = 3;

@@ -1,3 +1,3 @@
 export { idleHook as run } from "../project/chat.mjs";
 export { wideProject as fixture } from "../project/wide-project.mjs";
-export const target = 2;
+export const target = 1.5;

@@ -1,3 +1,3 @@
 export { idleHook as run } from "../project/chat.mjs";
 export { longTask as fixture } from "../project/long-task.mjs";
-export const target = 2;
+export const target = 1.5;
