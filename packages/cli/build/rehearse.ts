@@ -18,15 +18,11 @@ const call = (id: number, name: string, input: object = {}) => ({
 function play(root: string, run: Run, unrecorded: Run): void {
   const file = join(root, "src", "pay.js");
   const write = (text: string) => writeFileSync(file, text);
-  const hook = (event: string, tool: string, input: object) =>
-    run(["hook", "claude"], {
-      session_id: "chat",
-      cwd: root,
-      hook_event_name: event,
-      tool_name: tool,
-      tool_input: input,
-      tool_use_id: tool,
-    });
+  const transcript_path = join(root, "..", "chat.jsonl");
+  const hook = (hook_event_name: string, fields: object, session_id = "chat") =>
+    run(["hook", "claude"], { session_id, cwd: root, transcript_path, hook_event_name, ...fields });
+  const tool = (event: string, tool_name: string, tool_input: object, tool_response?: object) =>
+    hook(event, { tool_name, tool_input, tool_response, tool_use_id: tool_name });
   const hello = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "build", version: "1" } };
 
   unrecorded(["init"]);
@@ -43,10 +39,16 @@ function play(root: string, run: Run, unrecorded: Run): void {
     call(3, "note", { text: "The gateway drops idle connections" }),
     call(4, "checkpoint", { summary: "Retries work" }),
   );
-  hook("PreToolUse", "Bash", { command: "ls" });
-  hook("PreToolUse", "Edit", { file_path: file });
+  hook("SessionStart", { source: "startup" });
+  hook("UserPromptSubmit", { prompt: "Retry more often" });
+  tool("PreToolUse", "Edit", { file_path: file });
   write("const retries = 20;\n");
-  hook("PostToolUse", "Edit", { file_path: file });
+  tool("PostToolUse", "Edit", { file_path: file, old_string: "1", new_string: "20" });
+  tool("PreToolUse", "Bash", { command: "npm test" });
+  tool("PostToolUse", "Bash", { command: "npm test" }, { stdout: "# pass 1\n# fail 0" });
+  writeFileSync(transcript_path, '{"type":"user","uuid":"1","message":{"content":"Retry more often"}}\n');
+  hook("Stop", { last_assistant_message: "It retries 20 times, and the tests pass." });
+  hook("SessionStart", { source: "startup" }, "next");
   run(["record", "decision", "Retry with a key"]);
   write("const retries = 300;\n");
   run(["resume"]);
