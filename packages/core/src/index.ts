@@ -20,7 +20,7 @@ export type { SecretsRedaction } from "./exchange/secrets/redact.ts";
 export type { SecretFinding, SecretScan } from "./exchange/secrets/scan.ts";
 export type { Continued } from "./exchange/sync/continue.ts";
 export type { Synced } from "./exchange/sync/sync.ts";
-export type { Advice } from "./hooks/advice.ts";
+export type { Advice, Observed } from "./hooks/advice.ts";
 export type { ImportedHistory } from "./hooks/history.ts";
 export type { ImportedChat } from "./hooks/import.ts";
 export type { NextHandoff } from "./hooks/next-handoff.ts";

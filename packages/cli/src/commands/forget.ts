@@ -1,6 +1,6 @@
 import { type Forgotten, oneLine } from "@agentpack/core";
 import { type Command, command } from "../args/command.ts";
-import { syncInBackground } from "../background-sync.ts";
+import { syncInBackground } from "../background.ts";
 import { columns, count, indent, minute } from "../format/layout.ts";
 
 const MAX_ROWS = 50;

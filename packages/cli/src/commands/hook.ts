@@ -3,10 +3,13 @@ import { type HookHost, noteHeard, reportHookError, runHook } from "@agentpack/c
 import { homePlace, trustPack } from "@agentpack/store-fs";
 import { type Command, command } from "../args/command.ts";
 import { ROUTE_FLAGS } from "../args/route-flags.ts";
-import { syncInBackground } from "../background-sync.ts";
+import { finishHooks, inBackground, syncInBackground } from "../background.ts";
 import { compose, composeGlobally } from "../context.ts";
 import { STDERR, STDOUT, write } from "../terminal/descriptors.ts";
 import { readStdin } from "../terminal/stdin.ts";
+
+/** Stands for the chat of a client that names none. */
+const NO_CHAT = "-";
 
 /** Logs a failure outside the hook's own work, such as a wrong flag. `words` are those after `hook`. */
 export function hookFailed(error: unknown, words: string[]): Promise<void> {
@@ -21,9 +24,12 @@ export const hook: Command = command({
   description: "Answer a client's hook: its event on stdin, its own kind of reply on stdout",
   examples: ["hook claude", "hook git"],
   args: { client: { description: "claude, codex, gemini, opencode, cursor, copilot, windsurf or git" } },
-  flags: ROUTE_FLAGS,
+  flags: {
+    ...ROUTE_FLAGS,
+    finish: { description: "For hooks: do what this chat's hooks had no time for", placeholder: "chat" },
+  },
   ownsTerminal: true,
-  async run({ client, global, plugin }, { cwd, openSilently, openGlobally }) {
+  async run({ client, global, plugin, finish: unfinished }, { cwd, openSilently, openGlobally }) {
     const route = plugin ? "plugin" : global ? "global" : undefined;
     const open: HookHost["open"] = async (dir, first) => {
       const opened = await (route ? openGlobally(dir, first === "request") : openSilently(dir));
@@ -31,9 +37,16 @@ export const hook: Command = command({
       if (opened && !route && first) trustPack(opened.place);
       return opened;
     };
+    if (unfinished !== undefined) {
+      const opened = await open(cwd);
+      if (opened) await finishHooks(opened, client, unfinished === NO_CHAT ? "" : unfinished);
+      return null;
+    }
+    const finish: HookHost["finish"] = (place, sender, chat = NO_CHAT) =>
+      inBackground(place, ["hook", sender, `--finish=${chat}`, ...(route ? ["--global"] : [])]);
     const sync: HookHost["sync"] = (opened, flags, waitMs) =>
       syncInBackground(opened, route ? [...flags, "--global"] : flags, waitMs);
-    const host: HookHost = { cwd, env: process.env, stdin: readStdin, open, route, sync };
+    const host: HookHost = { cwd, env: process.env, stdin: readStdin, open, route, sync, finish };
     const { stdout, stderr, exitCode = 0 } = await runHook(client, host);
     if (stdout) write(STDOUT, stdout);
     if (stderr) write(STDERR, stderr);

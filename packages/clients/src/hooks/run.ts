@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { type Advice, AgentpackError, type Happening } from "@agentpack/core";
+import { type Advice, AgentpackError, type Happening, type Observed, type Place } from "@agentpack/core";
 import { within } from "@agentpack/core/internal";
 import { PROBE, type Route } from "../names.ts";
 import { HANDED } from "../start.ts";
@@ -29,6 +29,8 @@ export interface HookHost {
   route?: Route | undefined;
   /** Starts `agentpack sync` with these flags where the user has turned that on, and waits for it up to `waitMs`. */
   sync?(opened: Opened, flags: string[], waitMs?: number): Promise<void>;
+  /** Starts a process that finishes what a chat's hooks had no time for. */
+  finish?(place: Place, client: string, chat: string | undefined): Promise<void>;
 }
 
 const SKIPPED: Record<Happening["type"], string> = {
@@ -52,6 +54,7 @@ const SKIPPED: Record<Happening["type"], string> = {
   stop: "the audit of a last message",
   commit: "noting a commit",
   skipped: "noting what was skipped",
+  finish: "finishing earlier work",
 };
 
 const isOff = ({ env }: HookHost): boolean => env.AGENTPACK_OFF === "1";
@@ -76,22 +79,23 @@ async function observe(
   event: Heard,
   happening: Happening,
   listener: Listener,
-  { env }: HookHost,
+  { env, finish }: HookHost,
   grace: number,
-): Promise<Advice> {
+): Promise<Observed> {
   const { client, chat, agent, carries, collects } = event;
   const pack = listener.pack.with({ client, chat });
   const transcript = listener.foreign ? undefined : event.transcript;
   const begins = happening.type === "start" || happening.type === "request";
   const process = begins && event.fromParent ? await (await import("../processes.ts")).clientProcess() : undefined;
-  const caller = { agent, delegated: env.AGENTPACK_DELEGATED === "1" };
+  const caller = { agent, delegated: env.AGENTPACK_DELEGATED === "1", finishes: Boolean(finish) };
   const timeLimitMs = timeLeft();
   const observing = pack.observe({ happening, timeLimitMs, transcript, process, carries, collects, ...caller });
   const advice = await within(timeLeft() + grace, observing);
   if (advice) return advice.value;
   const what = SKIPPED[happening.type];
   const noting = pack.observe({ happening: { type: "skipped", what }, carries: [], ...caller });
-  if (await within(GRACE_MS, noting)) return {};
+  const noted = await within(GRACE_MS, noting);
+  if (noted) return noted.value;
   throw new AgentpackError("locked", `Out of time, the hook skipped ${what}.`, "Run: agentpack doctor");
 }
 
@@ -157,7 +161,8 @@ export async function runHook(name: string, host: HookHost): Promise<HookReply> 
     for (const happening of event.happenings) {
       const listener = await listenerFor(happening, { cwd, home, cwdMoves: event.cwdMoves }, began, host.open);
       if (!listener) continue;
-      const heard = await observe(event, happening, listener, host, grace);
+      const { unfinished, ...heard } = await observe(event, happening, listener, host, grace);
+      if (unfinished) await host.finish?.(listener.place, client, event.chat);
       if (opens && wasHanded(host)) heard.context = undefined;
       advice = { ...(await withGuide(event, happening, listener, heard, host.route)), ...advice };
     }

@@ -7,3 +7,9 @@ export interface Advice {
   /** Why the agent should not stop yet. */
   sendBack?: string;
 }
+
+/** What a happening led to. */
+export interface Observed extends Advice {
+  /** For a caller that `finishes`: work is left, so observe `finish`, with no time limit, until this is gone. */
+  unfinished?: true;
+}

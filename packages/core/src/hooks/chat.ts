@@ -25,6 +25,8 @@ export interface Chat {
   /** The subagent in which the hook fired. */
   agent: string | undefined;
   delegated: boolean;
+  /** The caller finishes afterwards what this hook has no time for. */
+  finishes: boolean;
   transcript: string | undefined;
   task: Task | null;
   /** The worktree has left the task's branch. */
@@ -72,6 +74,7 @@ export async function openChat(base: Context, input: Input<"observe">): Promise<
     others: all.filter((one) => one.id !== id && isHere(base, one)),
     agent: input.agent,
     delegated,
+    finishes: input.finishes === true,
     // A delegated chat's prompts would come back from its transcript as requests.
     transcript: delegated ? undefined : input.transcript,
     ...{ task: null, away: false, ledger: null },

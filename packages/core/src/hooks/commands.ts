@@ -4,17 +4,16 @@ import type { EntryDraft } from "../model/chat-entries.ts";
 import type { EventOf } from "../model/events/all.ts";
 import type { HappeningOf } from "../model/happenings.ts";
 import { entriesOf } from "../work/chats/entries.ts";
-import type { ChatMemory } from "../work/chats/ledger/memory.ts";
 import { brief } from "../work/chats/ledger/write.ts";
 import { lostExitCode } from "../work/evidence/outcome.ts";
 import { evidenceIn } from "../work/evidence/records.ts";
 import { captureCall, describeResult, isCheck } from "../work/runs/capture.ts";
-import { type Observation, observeAfter, observeBefore } from "../work/runs/observe.ts";
+import { kept, type Observation, observeAfter, observeBefore, recalled } from "../work/runs/observe.ts";
 import { currentTask } from "../work/tasks/select.ts";
 import { newlyBought } from "../work/verdict/bought.ts";
 import type { Advice } from "./advice.ts";
 import { type Chat, lines } from "./chat.ts";
-import { CHEAP_WALK_MS, lookAtTree, takeLook } from "./tree.ts";
+import { CHEAP_WALK_MS, lookAtTree, owe, SLOW_WALK_MS, takeLook, walking } from "./tree.ts";
 
 const BEGUN_KEPT = 16;
 
@@ -23,6 +22,13 @@ const CALLS_US = /(?<![\w.-])agentpack(?![\w/])|\bgit\b[^|;&]*\bcommit\b/;
 const MOVES_TASK = /\bagentpack\b[^|;&]*\btask +(start|switch|park|unblock)\b/g;
 const RESUMES = /\bagentpack\b(?: +--[\w=-]+(?: +[\w./-]+)??)* +resume\b(?![^|;&]*--task)/;
 const PUTS_ASIDE = /\bgit\b[^|;&]*\bstash\b/;
+
+/** A later look may find that the files have moved on, so a check is worth a longer wait. */
+function beside(chat: Chat, side: "before" | "after", command: string, look: () => Promise<Observation | null>) {
+  const named = brief(chat.ctx, command, 60);
+  const summary = `${side === "before" ? "At" : "After"} ${named}`;
+  return walking(chat, look, { summary, missed: `the fingerprint ${side} ${named}`, slowMs: 2 * SLOW_WALK_MS });
+}
 
 export async function beforeCommand(chat: Chat, { call, command }: HappeningOf<"before-command">): Promise<Advice> {
   const { ctx } = chat;
@@ -37,22 +43,12 @@ export async function beforeCommand(chat: Chat, { call, command }: HappeningOf<"
     if (PUTS_ASIDE.test(command)) memory.trial = undefined;
   });
   if (!isCheck(ctx, command)) return {};
-  const what = `the fingerprint before ${brief(ctx, command, 60)}`;
-  const before = await chat.inTime(observeBefore(chat.ctx, chat.ledger, command), what);
-  const begun = { call, hash: checksum(command), at, fingerprint: before?.scan.fingerprint };
+  const before = await beside(chat, "before", command, () => observeBefore(chat.ctx, chat.ledger, command));
   await chat.update(({ memory }) => {
-    const saved = { checkpoint: before?.checkpoint, snapshot: before?.snapshot };
-    memory.begun = [...memory.begun, { ...begun, ...saved }].slice(-BEGUN_KEPT);
+    memory.begun = [...memory.begun, { call, hash: checksum(command), at, ...kept(before) }].slice(-BEGUN_KEPT);
   });
   if (before) await chat.inTime(takeLook(chat, before, {}));
   return {};
-}
-
-/** All that is left of a scan in another process is its id. */
-function recalled({ fingerprint, checkpoint, snapshot }: ChatMemory["begun"][number]): Observation | null {
-  if (!fingerprint) return null;
-  const scan = { fingerprint, changedSince: async () => null, save: async () => true, files: () => [] };
-  return { scan, checkpoint, snapshot };
 }
 
 /** A chat that has itself changed which task is current goes along. */
@@ -109,14 +105,23 @@ async function afterCheck(chat: Chat, ended: HappeningOf<"after-command">, draft
   const hash = checksum(command);
   const begun = chat.memory.begun.findLast((one) => one.hash === hash && one.call === ended.call);
   const before = begun && !ended.background ? recalled(begun) : null;
-  const what = `the fingerprint after ${brief(chat.ctx, command, 60)}`;
-  const after = before && (await chat.inTime(observeAfter(chat.ctx, chat.ledger, command, before), what));
+  const at = chat.ctx.now().toISOString();
+  const after =
+    before && (await beside(chat, "after", command, () => observeAfter(chat.ctx, chat.ledger, command, before)));
   if (after && (after.checkpoint === undefined || after.scan.fingerprint !== before?.scan.fingerprint))
     await chat.inTime(takeLook(chat, after, { command, check: true }));
   const { ctx, ledger } = chat;
   const call = ended.call ?? `${chat.summary.id}:${begun?.at ?? ctx.now().toISOString()}:${hash}`;
   const runs = await captureCall(ctx, ledger, { ...ended, call }, "hook", { before, after });
   if (!runs) return {};
+  if (chat.finishes && begun && !after && !ended.background) {
+    const { failed, interrupted } = ended;
+    const unbound = { at, dir: ctx.workspace.dir, ledger, ids: runs.map(({ id }) => id), failed, interrupted };
+    await chat.update(({ memory }) => {
+      for (const one of memory.begun) if (one.at === begun.at && one.hash === hash) one.unbound = unbound;
+    });
+    await owe(chat, { summary: `After ${brief(ctx, command, 60)}` });
+  }
   await chat.record(await withResults(chat, drafts, evidenceIn(runs)));
   const bought = newlyBought(evidenceIn(runs)).map(({ message, hint }) => ctx.redact(`Agentpack: ${message} ${hint}`));
   const news = after && (await chat.inTime((await import("./trial.ts")).noteResults(chat, runs, after)));
@@ -132,7 +137,7 @@ export async function afterCommand(chat: Chat, ended: HappeningOf<"after-command
   await chat.record(steps, ({ summary }) => Object.assign(summary, { running: undefined }));
   if (check) return afterCheck(chat, ended, drafts);
   // One slow walk on a busy machine must not hide the edit that gives a chat its task.
-  if ((chat.memory.walkMs ?? 0) > (chat.ledger ? 1 : 5) * CHEAP_WALK_MS) return {};
+  if ((chat.memory.walkMs ?? 0) > (chat.ledger ? CHEAP_WALK_MS : SLOW_WALK_MS)) return {};
   const paths = await lookAtTree(chat, { summary: "After a command", command });
   return { context: lines(paths.length > 0 ? await (await import("./edit.ts")).repeatsIn(chat, paths) : "") };
 }

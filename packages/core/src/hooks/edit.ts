@@ -15,21 +15,27 @@ import { noteEdited } from "../work/tasks/edited.ts";
 import { loadTask } from "../work/tasks/select.ts";
 import type { Advice } from "./advice.ts";
 import { type Chat, lines, pathsInside } from "./chat.ts";
+import { walking } from "./tree.ts";
 import { writtenByTool } from "./written.ts";
 
 /** The latest checkpoint with just these paths brought up to date. Only a first one has to walk the tree. */
-async function saveEdit({ ctx, ledger }: Chat, paths: string[]): Promise<{ parent?: string; snapshot?: string }> {
+async function saveEdit(chat: Chat, paths: string[]): Promise<{ parent?: string; snapshot?: string } | null> {
+  const { ctx, ledger } = chat;
   if (!ctx.config.checkpoint.auto || !(await roomForAutomatic(ctx))) return {};
   const [tool, summary] = [`${ctx.client} hook`, `After editing ${listSome(paths, 3)}`];
   const parent = (await checkpointsHere(ctx, ledger)).findLast(({ snapshot }) => snapshot)?.snapshot ?? undefined;
-  const amended = parent && (await ctx.workspace.snapshots.amend?.(parent, paths, await automaticOptions(ctx)));
-  if (!amended) return { parent, snapshot: (await automaticCheckpoint(ctx, ledger, tool, summary))?.snapshot };
-  if (amended.id === parent) await ctx.workspace.storage?.recorded(parent);
-  else {
-    await recordCheckpoint(ctx, ledger, { ...amended, fingerprint: null }, { kind: "auto", tool, summary });
-    await holdCap(ctx, ledger);
+  async function save() {
+    const amended = parent && (await ctx.workspace.snapshots.amend?.(parent, paths, await automaticOptions(ctx)));
+    if (!amended) return { parent, snapshot: (await automaticCheckpoint(ctx, ledger, tool, summary))?.snapshot };
+    if (amended.id === parent) await ctx.workspace.storage?.recorded(parent);
+    else {
+      await recordCheckpoint(ctx, ledger, { ...amended, fingerprint: null }, { kind: "auto", tool, summary });
+      await holdCap(ctx, ledger);
+    }
+    return { parent, snapshot: amended.id };
   }
-  return { parent, snapshot: amended.id };
+  const slowMs = parent ? Number.POSITIVE_INFINITY : undefined;
+  return walking(chat, save, { summary, missed: "a checkpoint after an edit", slowMs });
 }
 
 /** A chat's first edit gives it a task: the one that left the file uncommitted, or its own. */
@@ -49,12 +55,16 @@ export async function takeEdit(
 ): Promise<string | undefined> {
   if (!chat.ledger && !chat.delegated) await findTask(chat, paths);
   if (chat.task && chat.ledger) await noteEdited(chat.ctx, chat.task, paths);
-  const saved = await chat.inTime(saveEdit(chat, paths), "a checkpoint after an edit");
+  const saved = await saveEdit(chat, paths);
   // This is quick, and without it a file that was written whole would pass for new.
   const lines = byTool && (await writtenByTool(chat.ctx, byTool, saved?.parent ?? chat.memory.latest));
   await chat.record(
     drafts.map((draft) => (draft.type === "edit" ? { ...saved, ...draft, ...(lines && { lines }) } : draft)),
-    ({ memory }) => noteSnapshot(memory, saved?.parent, saved?.snapshot),
+    ({ memory }) => {
+      noteSnapshot(memory, saved?.parent, saved?.snapshot);
+      // A look that is under way may have passed these files already.
+      if (byTool && memory.owed) memory.owed.underWay = false;
+    },
   );
   return saved?.snapshot;
 }

@@ -8,7 +8,7 @@ import { catchUp } from "../work/runs/catch-up.ts";
 import { waitingFindings } from "../work/sync/state.ts";
 import { selectTask } from "../work/tasks/select.ts";
 import { follow, isAway } from "../work/tasks/whereabouts.ts";
-import type { Advice } from "./advice.ts";
+import type { Advice, Observed } from "./advice.ts";
 import { type Chat, lines, noteSkipped, openChat } from "./chat.ts";
 import { deliverable, othersEdits } from "./deliver.ts";
 
@@ -44,7 +44,10 @@ async function respond(chat: Chat, happening: Happening): Promise<Advice> {
       return (await import("./stop.ts")).onStop(chat, happening);
     case "skipped":
       await chat.update(({ memory }) => noteSkipped(memory, happening.what));
+      if (chat.finishes) await (await import("./tree.ts")).owe(chat, { summary: "After a hook ran out of time" });
       return {};
+    case "finish":
+      return (await import("./finish.ts")).finish(chat);
     default:
       // The transcript may hold private text, after which no summary is kept, and may be gone after the chat's end.
       if (happening.type === "summary" || happening.type === "end")
@@ -65,7 +68,7 @@ async function workThatWaits(chat: Chat, said = ""): Promise<string> {
 
 const HEARS_OF_OTHERS = new Set(["request", "read", "before-edit", "after-edit", "after-command"]);
 
-export async function observe(ctx: Context, input: Input<"observe">): Promise<Advice> {
+export async function observe(ctx: Context, input: Input<"observe">): Promise<Observed> {
   const { happening, carries, collects } = input;
   if (happening.type === "commit") return recordCommit(ctx).then(() => ({}));
   if ("command" in happening && ONLY_LOOKS.test(happening.command) && !collects) return {};
@@ -74,9 +77,7 @@ export async function observe(ctx: Context, input: Input<"observe">): Promise<Ad
   const listens = HEARS_OF_OTHERS.has(happening.type) && !advice.deny && (carries?.includes("context") ?? true);
   const waits =
     happening.type === "start" || happening.type === "request" ? await workThatWaits(chat, advice.context) : "";
-  return deliverable(
-    chat,
-    { ...advice, context: lines(waits, listens ? await othersEdits(chat) : "", advice.context) },
-    input,
-  );
+  const context = lines(waits, listens ? await othersEdits(chat) : "", advice.context);
+  const told = await deliverable(chat, { ...advice, context }, input);
+  return chat.finishes && chat.memory.owed ? { ...told, unfinished: true } : told;
 }

@@ -12,6 +12,8 @@ import type { Chat } from "./chat.ts";
 const MAX_PATHS = 500;
 /** Between the looks that must be taken, the tree is walked only where that has been this quick. */
 export const CHEAP_WALK_MS = 150;
+/** The agent is not kept waiting for a longer walk that can be taken afterwards. */
+export const SLOW_WALK_MS = 5 * CHEAP_WALK_MS;
 
 interface Occasion {
   /** The command that has just ended, and whether it is a check. */
@@ -19,15 +21,20 @@ interface Occasion {
   check?: boolean;
   /** When edits are taken to have happened, if not now. */
   ts?: string;
+  /** For a look that comes late: when it began, and the turn that has ended since it was due. */
+  began?: string;
+  turn?: { from: string; to: string };
 }
+
+type Reason = Occasion & { summary: string };
 
 const names = (command: string | undefined, path: string): boolean =>
   Boolean(command?.includes(path.slice(path.lastIndexOf("/") + 1)));
 
 /** The files that this chat's commands have changed since its last look. */
-async function shellEdits(chat: Chat, { scan }: Observation, { command, check }: Occasion): Promise<string[]> {
+async function shellEdits(chat: Chat, { scan }: Observation, { command, check, turn }: Occasion): Promise<string[]> {
   const { ctx, others, summary } = chat;
-  const { seen, turnAt } = chat.memory;
+  const { seen, turnAt = turn?.from } = chat.memory;
   const differing =
     seen && turnAt && seen.fingerprint !== scan.fingerprint && (await scan.changedSince(seen.fingerprint));
   if (!differing) return [];
@@ -39,8 +46,10 @@ async function shellEdits(chat: Chat, { scan }: Observation, { command, check }:
     ({ path, change }) => !known.has(path) && (names(command, path) || !(shared || (check && change === "added"))),
   );
   const changed = await changedDuring(ctx, { head: seen.head, ts: seen.at, branch: seen.branch }, ours, undefined);
-  // What changed before the turn began is the user's own work.
-  return (await ctx.workspace.files.touchedSince(changed ?? [], turnAt)).slice(0, MAX_PATHS);
+  // What changed outside the turn is the user's own work.
+  const since = await ctx.workspace.files.touchedSince(changed ?? [], turnAt);
+  const after = new Set(turn && (await ctx.workspace.files.touchedSince(since, turn.to)));
+  return since.filter((path) => !after.has(path)).slice(0, MAX_PATHS);
 }
 
 /** Takes in what a look at the tree shows. Gives the files that the shell has edited. */
@@ -64,7 +73,13 @@ export async function takeLook(chat: Chat, look: Observation, occasion: Occasion
   }
   const { head, branch } = await ctx.workspace.repository.head();
   await chat.update(({ memory }) => {
-    memory.seen = { at: ctx.now().toISOString(), fingerprint: scan.fingerprint, snapshot, head, branch };
+    memory.seen = {
+      at: occasion.began ?? ctx.now().toISOString(),
+      fingerprint: scan.fingerprint,
+      snapshot,
+      head,
+      branch,
+    };
     memory.walkMs = walkMs ?? memory.walkMs;
     noteSnapshot(memory, snapshot);
   });
@@ -72,19 +87,42 @@ export async function takeLook(chat: Chat, look: Observation, occasion: Occasion
   return paths;
 }
 
+/** Leaves a look at the whole tree for after the hook. */
+export const owe = (chat: Chat, { summary, ts }: Reason): Promise<void> =>
+  chat.update(({ memory }) => {
+    memory.owed = { summary, ts, at: chat.ctx.now().toISOString(), turnAt: memory.turnAt };
+  });
+
+/**
+ * Work that walks the whole tree. Null if there is no time for it, or it is known to take over `slowMs`: it is then
+ * owed or, where nobody will finish it, named as `missed` in the next resume.
+ */
+export async function walking<Value>(
+  chat: Chat,
+  work: () => Promise<Value>,
+  { missed, slowMs = SLOW_WALK_MS, ...why }: Reason & { missed?: string; slowMs?: number },
+): Promise<Value | null> {
+  if (!chat.finishes) return chat.inTime(work(), missed);
+  const done = (chat.memory.walkMs ?? 0) <= slowMs && (await chat.inTime(work().then((value) => ({ value }))));
+  if (!done) await owe(chat, why);
+  return done ? done.value : null;
+}
+
+export const saveTree = async ({ ctx, ledger }: Chat, summary: string): Promise<Observation | null> =>
+  (await automaticCheckpoint(ctx, ledger, `${ctx.client} hook`, summary)) ?? tryScan(ctx);
+
 /** Saves the whole tree. A `quiet` look is not missed if there is no time for it. */
-export async function lookAtTree(chat: Chat, why: Occasion & { summary: string; quiet?: boolean }): Promise<string[]> {
-  const { ctx, ledger } = chat;
-  const began = ctx.now().getTime();
-  const walk = async () => (await automaticCheckpoint(ctx, ledger, `${ctx.client} hook`, why.summary)) ?? tryScan(ctx);
-  const look = await chat.inTime(walk(), why.quiet ? undefined : "a checkpoint of the whole tree");
-  const walkMs = ctx.now().getTime() - began;
+export async function lookAtTree(chat: Chat, why: Reason & { quiet?: boolean }): Promise<string[]> {
+  const began = chat.ctx.now().getTime();
+  const missed = why.quiet ? undefined : "a checkpoint of the whole tree";
+  const look = await walking(chat, () => saveTree(chat, why.summary), { ...why, missed });
+  const walkMs = chat.ctx.now().getTime() - began;
   if (look) return (await chat.inTime(takeLook(chat, look, why, walkMs))) ?? [];
-  await chat.update(({ memory }) => Object.assign(memory, { walkMs }));
+  await chat.update(({ memory }) => Object.assign(memory, { walkMs: Math.max(walkMs, memory.walkMs ?? 0) }));
   return [];
 }
 
 export async function lookBeforeTurn(chat: Chat): Promise<void> {
-  if ((chat.memory.walkMs ?? 0) <= 5 * CHEAP_WALK_MS)
+  if (chat.finishes || (chat.memory.walkMs ?? 0) <= SLOW_WALK_MS)
     await lookAtTree(chat, { summary: BETWEEN_TURNS[1], quiet: true });
 }

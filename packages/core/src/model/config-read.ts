@@ -60,8 +60,9 @@ export function ignoredIn(settings: unknown, file: string, all: boolean): Findin
       hint,
     });
     if (!key) {
+      if (NOT_SETTINGS.includes(name)) return [];
       const meant = meantBy(name);
-      if (NOT_SETTINGS.includes(name) || !(meant || all)) return [];
+      if (!(meant || all)) return [];
       return ignored("is not a setting", meant ?? "See them all: agentpack config get");
     }
     const usual = entries.find((entry) => same(entry.at, key.path))?.value;

@@ -87,6 +87,8 @@ export const happeningSchema = v.variant("type", [
   v.object({ type: v.literal("commit") }),
   /** The hook gave up on this for lack of time. */
   v.object({ type: v.literal("skipped"), what: text }),
+  /** The agent is no longer waiting, so there is time for what hooks have left. */
+  v.object({ type: v.literal("finish") }),
 ]);
 
 /** Something that happened in a chat, as a hook or a transcript tells it. */

@@ -73,8 +73,10 @@ export function scanOf(place: Place, manifest: Trees, listing: Listing): Scan {
   return { fingerprint: manifest.root, changedSince, ...contentOf(place, () => manifest, listing) };
 }
 
-function contentOf(place: Place, manifest: () => Trees, { entries }: Listing): Pick<Scan, "digest" | "files" | "save"> {
+function contentOf(place: Place, manifest: () => Trees, listing: Listing): Omit<Scan, "fingerprint" | "changedSince"> {
+  const { entries } = listing;
   return {
+    unchangedSince: async (ts) => (await import("./unchanged.ts")).untouchedSince(place, listing, ts),
     digest: (paths) => digestScanned(place, entries, paths),
     files: () =>
       entries

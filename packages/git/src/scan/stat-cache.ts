@@ -102,7 +102,7 @@ function encode(entries: Entry[]): Buffer {
  * An edit within the same tick of the file system's clock would leave the timestamps as they are. So a hash is kept
  * only if that tick was over before the file was read. Whole seconds give away a clock as coarse as two of them.
  */
-const settled = (entry: Entry, now: number) =>
+export const settled = (entry: Pick<Entry, "mtimeMs" | "ctimeMs">, now: number): boolean =>
   Math.max(entry.mtimeMs, entry.ctimeMs) < now - (entry.ctimeMs % 1000 === 0 || entry.mtimeMs % 1000 === 0 ? 2000 : 20);
 
 /** In a large worktree, hashing a few small files at every scan costs less than writing the whole cache anew. */

@@ -16,6 +16,8 @@ export interface Listing {
   repositories: { path: RawPath; head: string | null }[];
   /** What counts for the fingerprint, but could not even be looked at. */
   hidden: RawPath[];
+  /** The folders whose names were read. */
+  folders: RawPath[];
 }
 
 interface WalkOptions {
@@ -45,7 +47,7 @@ export async function walk(
   { includeIgnored, only, seen }: WalkOptions,
 ): Promise<Listing> {
   const { root } = place;
-  const listing: Listing = { entries: [], skipped: [], repositories: [], hidden: [] };
+  const listing: Listing = { entries: [], skipped: [], repositories: [], hidden: [], folders: [] };
   const ours = [place.packDir, place.git?.commonDir].map((dir) => dir && toRaw(within(root, dir) ?? ""));
   const pending: Folder[] = [{ prefix: "", top: "", rules, ignored: false }];
 
@@ -108,6 +110,7 @@ export async function walk(
   for (let next = pending.pop(); next; next = pending.pop()) {
     const path = next.prefix.slice(0, -1);
     const early = seen?.get(next.prefix);
+    listing.folders.push(path);
     let names: RawPath[] = [];
     try {
       names = early?.names ?? namesIn(root, path);

@@ -8,6 +8,8 @@ export const chatInputs = {
     happening: happeningSchema,
     /** Slow work is left out after this long. */
     timeLimitMs: v.optional(v.number()),
+    /** The caller has that work done afterwards, when the advice says `unfinished`. */
+    finishes: flag,
     /** The subagent in which it happened. */
     agent: maybeText,
     /** A program started this chat: its prompts are no requests, and it gets no automatic task or handoff. */

@@ -145,6 +145,8 @@ export interface Scan {
   files(): ScannedFile[];
   /** What `Files.digest` gives, without reading the files whose content the scan already knows. */
   digest?(paths: string[]): Promise<(FileDigest | null)[]>;
+  /** True only if it is certain that the worktree has had this content ever since the time `ts`. */
+  unchangedSince?(ts: string): Promise<boolean>;
   /** Stores the manifest, so that later scans can name what changed. False if the pack cannot be written. */
   save(): Promise<boolean>;
 }

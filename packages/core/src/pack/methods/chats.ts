@@ -1,5 +1,5 @@
 import type { Forgotten } from "../../exchange/forget/forget.ts";
-import type { Advice } from "../../hooks/advice.ts";
+import type { Observed } from "../../hooks/advice.ts";
 import type { ImportedHistory } from "../../hooks/history.ts";
 import type { ImportedChat } from "../../hooks/import.ts";
 import type { NextHandoff } from "../../hooks/next-handoff.ts";
@@ -8,7 +8,7 @@ import type { UseCases } from "../use-case.ts";
 
 export interface ChatMethods {
   /** Takes note of something that happened in a chat, as a client's hook reports it. */
-  observe(input: Input<"observe">): Promise<Advice>;
+  observe(input: Input<"observe">): Promise<Observed>;
   /** Takes in what a transcript shows. Importing it again adds only what is new. */
   importChat(input: Input<"importChat">): Promise<ImportedChat>;
   /** Takes in what is new in a transcript as history: it joins no task, and its checks are no evidence. */

@@ -16,10 +16,10 @@ export async function addChecks(
   if (path) writer.file(path, output);
   const events: LedgerEvent[] = [];
   for (const check of checks) {
-    const fields = {
-      ...check,
-      installed: check.fingerprint ? await workspace.files.installed?.(check.dir ?? ".") : undefined,
-    };
+    // A hook's check may be bound to the files later.
+    const live = check.fingerprint || check.origin === "hook";
+    const installed = check.installed ?? (live ? await workspace.files.installed?.(check.dir ?? ".") : undefined);
+    const fields = { ...check, installed };
     events.push(
       await writer.add(ledger, { type: "evidence", ...fields, path }, events.length === 0 ? writer.id : undefined),
     );

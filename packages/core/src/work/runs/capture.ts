@@ -1,12 +1,15 @@
 import { readCommand } from "@agentpack/checks/lines";
 import type { Context } from "../../ledger/context.ts";
+import { readHistory, standing } from "../../ledger/history.ts";
 import { firstAttempt, write } from "../../ledger/write.ts";
 import type { LedgerEvent, Payload } from "../../model/events/all.ts";
 import type { HappeningOf } from "../../model/happenings.ts";
 import type { LedgerId } from "../../model/ports/store.ts";
+import type { Begun } from "../chats/ledger/memory.ts";
 import { brief } from "../chats/ledger/write.ts";
 import { assess } from "../evidence/assess.ts";
 import { keepOutput } from "../evidence/output.ts";
+import { evidenceIn } from "../evidence/records.ts";
 import { addChecks } from "../evidence/store.ts";
 import type { Watched } from "./settle.ts";
 
@@ -85,4 +88,37 @@ export async function captureCall(
     return events[0] ?? null;
   });
   return events;
+}
+
+/** Replaces a line's records, which a hook had no time to bind to the files, with bound ones. */
+export async function bindLate(
+  base: Context,
+  { dir, ledger, ids, failed, interrupted }: NonNullable<Begun["unbound"]>,
+  seen: Pick<Watched, "before" | "after">,
+): Promise<void> {
+  const ctx = { ...base, workspace: { ...base.workspace, dir } };
+  const unbound = evidenceIn(standing((await readHistory(ctx, ledger)).events)).filter(({ id }) => ids.includes(id));
+  const [first] = unbound;
+  if (!first?.command || unbound.length < ids.length) return;
+  const { command, exitCode, path, kind, origin } = first;
+  const output = (path && (await ctx.store.readFile(path))) || "";
+  const line = { command: withoutOurRuns(command), output };
+  const assessed = await assess(ctx, { ...line, exitCode: exitCode ?? undefined, failed, interrupted });
+  const checks = await (await import("./settle.ts")).settle(ctx, ledger, assessed, { ...seen, ...line });
+  if (checks.length !== ids.length || !checks.some(({ fingerprint }) => fingerprint)) return;
+  await write(ctx, { name: "call", ledger, key: `bound:${first.id}` }, async (writer) => {
+    // Packages may have been installed since it ended.
+    const drafts = checks.map((check, at) => ({
+      kind,
+      command,
+      exitCode,
+      origin,
+      ...check,
+      installed: unbound[at]?.installed,
+    }));
+    const [bound = null] = await addChecks(ctx, writer, ledger, output, drafts);
+    for (const { id: target } of unbound)
+      await writer.add(ledger, { type: "retract", target, reason: `Bound to the files in ${writer.id}` });
+    return bound;
+  });
 }

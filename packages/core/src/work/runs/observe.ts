@@ -12,6 +12,21 @@ export interface Observation {
   snapshot?: string;
 }
 
+type Kept = Partial<Record<"fingerprint" | "checkpoint" | "snapshot", string>>;
+
+/** All that another process gets of a look is its ids. */
+export const kept = (look: Observation | null): Kept => ({
+  fingerprint: look?.scan.fingerprint,
+  checkpoint: look?.checkpoint,
+  snapshot: look?.snapshot,
+});
+
+export function recalled({ fingerprint, checkpoint, snapshot }: Kept): Observation | null {
+  if (!fingerprint) return null;
+  const scan = { fingerprint, changedSince: async () => null, save: async () => true, files: () => [] };
+  return { scan, checkpoint, snapshot };
+}
+
 /** A worktree that cannot be scanned must not keep the command from running. Its evidence is then of unknown freshness. */
 export async function tryScan(ctx: Context): Promise<Observation | null> {
   try {

@@ -1,5 +1,6 @@
 import type { Context } from "../../../ledger/context.ts";
 import { readSealed } from "../../../ledger/stamp.ts";
+import type { LedgerId } from "../../../model/ports/store.ts";
 import { chatStore } from "./read.ts";
 
 /** What one chat's hooks pass on to each other. Losing it costs a repeated hint or a longer read, and no record. */
@@ -23,7 +24,9 @@ export interface ChatMemory {
   /** What hooks gave up on for lack of time. */
   skipped: string[];
   /** Checks that have begun, with the content that they began on. */
-  begun: { call?: string; hash: string; at: string; fingerprint?: string; checkpoint?: string; snapshot?: string }[];
+  begun: Begun[];
+  /** A look at the whole tree that a hook had no time for. It is `underWay` until another hook calls for a new one. */
+  owed?: { summary: string; at: string; turnAt?: string; ts?: string; underWay?: boolean };
   /** The last look at the whole tree, and how long that took. */
   seen?: { at: string; fingerprint: string; snapshot?: string; head: string | null; branch: string | null };
   walkMs?: number;
@@ -39,6 +42,17 @@ export interface ChatMemory {
   toldOfPipes?: boolean;
   /** Advice that waits for an event whose reply can carry it. */
   held?: { kind: "context" | "sendBack"; text: string; at: string }[];
+}
+
+export interface Begun {
+  call?: string;
+  hash: string;
+  at: string;
+  fingerprint?: string;
+  checkpoint?: string;
+  snapshot?: string;
+  /** It has ended, and these records of it are not bound to the files yet. */
+  unbound?: { at: string; dir: string; ledger: LedgerId; ids: string[]; failed?: boolean; interrupted?: boolean };
 }
 
 /** Edits with which a check failed. They are a dead end if they are undone. */

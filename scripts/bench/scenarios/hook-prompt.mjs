@@ -1,0 +1,3 @@
+export { promptHook as run } from "../project/chat.mjs";
+export { longTask as fixture } from "../project/long-task.mjs";
+export const target = 2.5;

@@ -1,0 +1,3 @@
+export { stopHook as run } from "../project/chat.mjs";
+export { longTask as fixture } from "../project/long-task.mjs";
+export const target = 4;
