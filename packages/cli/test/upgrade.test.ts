@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
-import { cleanEnv } from "#kit";
+import { cleanEnv, folder } from "#kit";
 import { errors, filesHolding } from "./hook-kit.ts";
 import { releasedInstall } from "./released.ts";
 
@@ -67,6 +67,21 @@ test("doctor finds the earlier install working, its checkpoint restores, and uni
   expect(
     filesHolding(repo, "agentpack").filter((path) => !/^\.(agentpack|git\/(agentpack|info))\//.test(path)),
   ).toEqual([]);
+});
+
+test("a record of an install that came with a clone is neither adopted nor acted on", () => {
+  const origin = releasedInstall();
+  origin.remove(".agentpack/.git");
+  origin.git("add", "-f", ".agentpack");
+  origin.git("-c", "core.hooksPath=none", "commit", "-m", "Share the pack");
+  origin.git("clone", ".", "../clone");
+  const repo = folder(origin.path("../clone"));
+  repo.write({ "CLAUDE.local.md": origin.read("CLAUDE.local.md") });
+  repo.ok("status");
+  expect(repo.json("uninstall", "--write").targets).toEqual([]);
+  expect(existsSync(repo.path(".git/agentpack/install.json"))).toBe(false);
+  expect(repo.git("status", "--porcelain", "--", ".agentpack/install.json", ".agentpack/clients")).toBe("");
+  expect(repo.read("CLAUDE.local.md")).toBe(origin.read("CLAUDE.local.md"));
 });
 
 test("an upgrade leaves alone an instruction file that git has come to track", () => {

@@ -18,7 +18,7 @@ function move(from: string, to: string): void {
   }
 }
 
-/** A second one, as from a checkout of a committed pack, replaces nothing. */
+/** A second one, as from an earlier release that ran since, replaces nothing. */
 function moveOut(place: Place, name: Copies): void {
   const home = copiesHome(place);
   const taken = existsSync(join(home, name));
