@@ -87,18 +87,24 @@ plugin("copilot", "PLUGIN_ROOT", (server) => ({
 write(join(OUT, ".github/plugin/marketplace.json"), marketplace("copilot"));
 
 // The MCP registry's entry names the release's .mcpb, because the command is not ours to fetch by name from npm.
-const repository = process.env.GITHUB_REPOSITORY ?? "OWNER/agentpack";
-write("release/server.json", {
-  $schema: "https://static.modelcontextprotocol.io/schemas/2025-12-11/server.schema.json",
-  name: `io.github.${repository}`,
-  description: "Hands a coding agent's work on to the next chat, checked against the real files.",
-  version,
-  packages: [
-    {
-      registryType: "mcpb",
-      identifier: `https://github.com/${repository}/releases/download/v${version}/agentpack.mcpb`,
-      fileSha256: createHash("sha256").update(readFileSync("release/agentpack.mcpb")).digest("hex"),
-      transport: { type: "stdio" },
-    },
-  ],
-});
+// Only a workflow knows the repository, so other builds have no entry.
+const repository = process.env.GITHUB_REPOSITORY;
+rmSync("release/server.json", { force: true });
+if (repository) {
+  write("release/server.json", {
+    $schema: "https://static.modelcontextprotocol.io/schemas/2025-12-11/server.schema.json",
+    name: `io.github.${repository}`,
+    title: "Agentpack",
+    description: "Hands a coding agent's work on to the next chat, checked against the real files.",
+    version,
+    repository: { url: `https://github.com/${repository}`, source: "github" },
+    packages: [
+      {
+        registryType: "mcpb",
+        identifier: `https://github.com/${repository}/releases/download/v${version}/agentpack.mcpb`,
+        fileSha256: createHash("sha256").update(readFileSync("release/agentpack.mcpb")).digest("hex"),
+        transport: { type: "stdio" },
+      },
+    ],
+  });
+}
