@@ -1,5 +1,7 @@
+import { spawnSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { appendFileSync, chmodSync } from "node:fs";
-import { delimiter } from "node:path";
+import { delimiter, dirname } from "node:path";
 import { expect, test } from "vitest";
 import { folder, tempDir } from "#kit";
 import { project } from "./project.ts";
@@ -103,6 +105,34 @@ test("edits and checks in a sibling worktree are kept, and so are Copilot's", ()
   expect(repo.ok("why", "pay.js")).toMatch(/each order once[\s\S]*`npm test` passed after this edit/);
   expect(repo.ok("why", "cart.js")).toMatch(/from the cart[\s\S]*no run is known/);
 }, 30_000);
+
+test.skipIf(spawnSync("zstd", ["-V"]).error)(
+  "a chat that Codex has compressed is read whole, and on from where it was",
+  () => {
+    const repo = project();
+    const { home, lines, run, all } = history(repo);
+    const file = ".codex/sessions/2026/01/01/a.jsonl";
+    const asks = (message) => ({ type: "event_msg", payload: { type: "user_message", message } });
+    const bulk = Array.from({ length: 5000 }, () => ({
+      type: "world_state",
+      payload: { noise: randomUUID().repeat(9) },
+    }));
+    const first = lines([
+      { type: "session_meta", payload: { id: "a", cwd: repo.root } },
+      asks("Charge each order once"),
+    ]);
+    home.write({ [file]: first });
+    expect(all()).toMatchObject({ chats: 1, turns: 1 });
+    home.write({
+      [file]: first + lines([...bulk, asks("Now add refunds")]),
+      [`${dirname(file)}/b.jsonl.zst`]: "damaged",
+    });
+    spawnSync("zstd", ["--rm", home.path(file)]);
+    expect(all()).toMatchObject({ chats: 1, turns: 1, unread: [{ file: expect.stringContaining("b.jsonl.zst") }] });
+    expect(repo.json("log").turns.map(({ request }) => request)).toEqual(["Charge each order once", "Now add refunds"]);
+    expect(run("import", "--from", "codex", "--latest", "--json")).toContain("a.jsonl.zst");
+  },
+);
 
 test.skipIf(process.platform === "win32")("an OpenCode that fails is named, and the other chats still come", () => {
   const repo = project();

@@ -121,6 +121,7 @@ export const format: Format = {
   folder: (env, home) => join(env.CODEX_HOME || join(home, ".codex"), "sessions"),
   depth: 3,
   files: /\.jsonl(?:\.zst)?$/,
+  compresses: true,
   archive: "archived_sessions",
   chatVariable: "CODEX_THREAD_ID",
   folderIn: ({ type, payload }) =>

@@ -4,7 +4,7 @@ import { failure, modelFlag, promptArgument, toolUse } from "../headless/parts.t
 import type { Headless, HeadlessEvent } from "../headless/types.ts";
 import { anything, lenient, read, text } from "../transcripts/content.ts";
 
-// `--force` would approve every command. Cursor's pages disagree on what print mode may do without it.
+// Print mode edits the workspace, and rejects what would need approval. `--force` would approve every command.
 const ACCESS = { read: ["--mode", "ask"], write: [] };
 
 const call = v.object({ name: text, args: anything });

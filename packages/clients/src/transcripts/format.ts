@@ -1,5 +1,6 @@
 import type { Fields } from "../happenings/fields.ts";
 import type { Reading } from "./reading.ts";
+import type { Source } from "./source.ts";
 
 /** What is particular to one client's transcripts. */
 export interface Format {
@@ -10,6 +11,9 @@ export interface Format {
   /** The names of transcripts there, where that is not all JSON Lines, and a folder beside it that has more. */
   files?: RegExp;
   archive?: string;
+  /** The client compresses old transcripts, and adds `.zst` to their names. `formatOf` then sets `unpacked`. */
+  compresses?: true;
+  unpacked?(file: string, headOnly: boolean): Source | undefined;
   /** Which of these folders a chat began in, for a transcript that does not name it. */
   beganIn?(file: string, roots: string[]): string | undefined;
   /** The variable by which a command knows the chat that runs it. */

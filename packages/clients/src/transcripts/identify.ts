@@ -1,7 +1,7 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { basename } from "node:path";
 import { AgentpackError, oneLine } from "@agentpack/core";
-import { FORMATS } from "./formats.ts";
+import { formatOf } from "./formats.ts";
 import { TRANSCRIPT_CLIENTS, type TranscriptClient, type TranscriptOrigin } from "./index.ts";
 import { absolute, subfolder } from "./paths.ts";
 import { allPages } from "./read.ts";
@@ -19,11 +19,15 @@ function requireReadable(file: string): void {
 }
 
 async function originAs(client: TranscriptClient, file: string, root: string): Promise<TranscriptOrigin | undefined> {
-  const { format } = await FORMATS[client]();
+  const format = await formatOf(client, file);
   for (const { chat, origin } of allPages(format, root, file)) {
     if (!chat && !origin) continue;
     const cwd = absolute(".", origin ?? root);
-    return { chat: chat ?? basename(file, ".jsonl"), cwd, elsewhere: subfolder(root, cwd) === null };
+    return {
+      chat: chat ?? basename(file).replace(/\.jsonl(?:\.zst)?$/, ""),
+      cwd,
+      elsewhere: subfolder(root, cwd) === null,
+    };
   }
   return undefined;
 }
@@ -32,10 +36,10 @@ export async function identify(client: TranscriptClient, file: string, root: str
   requireReadable(file);
   const origin = await originAs(client, file, root);
   if (origin) return origin;
-  const [shown, { title }] = [oneLine(file, 300), (await FORMATS[client]()).format];
+  const [shown, { title }] = [oneLine(file, 300), await formatOf(client, file)];
   for (const other of TRANSCRIPT_CLIENTS) {
     if (other === client || !(await originAs(other, file, root))) continue;
-    const message = `${shown} is a ${(await FORMATS[other]()).format.title} transcript, not one of ${title}.`;
+    const message = `${shown} is a ${(await formatOf(other, file)).title} transcript, not one of ${title}.`;
     throw new AgentpackError("invalid-input", message, `Run it again with --from ${other}`);
   }
   throw new AgentpackError(

@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { AgentpackError, oneLine } from "@agentpack/core";
 import { transcriptsIn } from "./files.ts";
 import type { Format } from "./format.ts";
-import { FORMATS } from "./formats.ts";
+import { formatOf } from "./formats.ts";
 import type { TranscriptClient } from "./index.ts";
 import { absolute, subfolder } from "./paths.ts";
 import { allPages } from "./read.ts";
@@ -22,7 +22,7 @@ export async function findLatest(
   root: string,
   env: Record<string, string | undefined>,
 ): Promise<string> {
-  const { format } = await FORMATS[client]();
+  const format = await formatOf(client);
   if (!format.folder) {
     const hint = `Run: ${format.exportedBy} > chat.json && agentpack import --from ${client} chat.json`;
     throw new AgentpackError("usage", `${format.title} keeps no transcript files to choose from.`, hint);
@@ -31,13 +31,13 @@ export async function findLatest(
   // The chat that asks is always the newest, and never the one to recover.
   const own = format.chatVariable && env[format.chatVariable];
   // Claude Code's folder names lose characters, so that two projects can share one. Only `cwd` tells them apart.
-  for (const { file } of transcriptsIn(folder, format.depth ?? 0).sort((a, b) => b.written - a.written)) {
+  for (const { file } of transcriptsIn(folder, format.depth ?? 0, format.files).sort((a, b) => b.written - a.written)) {
     if (own && file.endsWith(`${own}.jsonl`)) continue;
     if (belongs(format, file, root)) return file;
   }
   throw new AgentpackError(
     "file-not-found",
     `There is no ${format.title} transcript of ${oneLine(root, 300)} in ${oneLine(folder, 300)}.`,
-    `Name the file: agentpack import --from ${client} <file>${client === "codex" ? ". Unpack a .jsonl.zst first, with zstd -d" : ""}`,
+    `Name the file: agentpack import --from ${client} <file>`,
   );
 }

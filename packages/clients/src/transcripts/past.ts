@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { join, sep } from "node:path";
 import { transcriptsIn } from "./files.ts";
 import type { Format } from "./format.ts";
-import { FORMATS } from "./formats.ts";
+import { formatOf } from "./formats.ts";
 import type { PastChats, TranscriptClient } from "./index.ts";
 import { absolute, subfolder } from "./paths.ts";
 import { allPages } from "./read.ts";
@@ -25,7 +25,7 @@ function whyUnread(file: string, { title }: Format): string {
   } catch (error) {
     return `it cannot be opened (${(error as NodeJS.ErrnoException).code})`;
   }
-  return file.endsWith(".zst") ? "it is compressed" : `it is empty, or in no known format of ${title}`;
+  return `it is empty, or in no known format of ${title}`;
 }
 
 function lookAt(client: TranscriptClient, format: Format, file: string, roots: string[], found: PastChats): void {
@@ -54,7 +54,7 @@ export async function findPast(
   const home = (process.platform === "win32" ? env.USERPROFILE : env.HOME) || homedir();
   for (const client of clients) {
     if (client === "opencode") await (await import("../opencode/past.ts")).findSessions(roots, env, home, found);
-    const { format } = await FORMATS[client]();
+    const format = await formatOf(client);
     const folder = format.folder?.(env, home);
     const folders = folder ? [folder, ...(format.archive ? [join(folder, "..", format.archive)] : [])] : [];
     const files = folders.flatMap((one) => transcriptsIn(one, format.depth ?? 0, format.files));

@@ -2,7 +2,7 @@ import type { Clients, TranscriptPage } from "@agentpack/core";
 import { beginning, cursorAt, positionOf } from "./cursor.ts";
 import type { Format } from "./format.ts";
 import { Reading } from "./reading.ts";
-import { asLines, withFile } from "./source.ts";
+import { asLines, type Source, withFile } from "./source.ts";
 
 type Request = Omit<Parameters<Clients["readTranscript"]>[0], "client">;
 
@@ -13,7 +13,7 @@ export function readPage(
   { file, cursor }: Request,
   bytes?: number,
 ): { page: TranscriptPage; reading: Reading } | undefined {
-  return withFile(file, (opened) => {
+  const read = (opened: Source) => {
     const source = asLines(opened, format.split);
     const known = positionOf(source, cursor);
     const reading = new Reading(format, { file, root }, source, known ?? beginning());
@@ -22,7 +22,11 @@ export function readPage(
     const { happenings, parent, skipped, position } = reading;
     const page = { happenings, cursor: cursorAt(source, position), fromStart: !known, more, skipped };
     return { page: parent ? { ...page, parent } : page, reading };
-  });
+  };
+  const plain = file.endsWith(".zst") ? undefined : withFile(file, read);
+  // A chat's transcript may have been compressed since its hooks named it. Small pages are for a look at the start.
+  const source = plain ? undefined : format.unpacked?.(file.replace(/(?:\.zst)?$/, ".zst"), bytes !== undefined);
+  return source ? read(source) : plain;
 }
 
 /** Every page of a file, from its start. */

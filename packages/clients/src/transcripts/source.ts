@@ -8,6 +8,11 @@ export interface Source {
   bytes(start: number, end: number): Buffer;
 }
 
+export const sourceOf = (buffer: Buffer): Source => ({
+  size: buffer.length,
+  bytes: (start, end) => buffer.subarray(start, end),
+});
+
 /** For a file that can only be read whole. */
 const MAX_WHOLE = 64 << 20;
 
@@ -40,6 +45,5 @@ export function asLines(file: Source, split?: (document: string) => unknown[]): 
   if (file.size > MAX_WHOLE || (!isDocument && encodingOf(head) === "utf-8")) return file;
   const whole = decodeText(file.bytes(0, file.size));
   const lines = isDocument ? split(whole).map((line) => `${JSON.stringify(line)}\n`) : [whole];
-  const buffer = Buffer.from(lines.join(""));
-  return { size: buffer.length, bytes: (start, end) => buffer.subarray(start, end) };
+  return sourceOf(Buffer.from(lines.join("")));
 }
