@@ -26,7 +26,7 @@ test("every other command line in the manual is one that the command understands
     blocksOf(page, "sh").flatMap((block) => block.replaceAll("\\\n", "").split("\n")),
   )
     .filter((line) => /^agentpack (?!ui\b|run\b|continue \w)/.test(line))
-    .map((line) => line.replace(/ +#.*| \[.*?\]/g, "").replace(/<[\w-]+>/g, "x"));
+    .map((line) => line.replace(/ +#.*| \[.*?\]/g, "").replace(/<[\w-]+>/g, "unknown"));
   expect(lines.length).toBeGreaterThan(30);
   for (const line of new Set(lines)) {
     const { status, stdout } = shell(line, repo.root);
