@@ -3,20 +3,14 @@ import { type Caller, type Context, openContext, type PackOptions } from "../led
 import { inputs, type OperationName } from "../model/inputs/all.ts";
 import { unfinishedRestore } from "../work/restore/unfinished.ts";
 import { takesKey } from "./keyed-writes.ts";
-import { type BriefingMethods, briefingUseCases } from "./methods/briefings.ts";
 import { type BundleMethods, bundleUseCases } from "./methods/bundles.ts";
 import { type ChatMethods, chatUseCases } from "./methods/chats.ts";
 import { type CheckpointMethods, checkpointUseCases } from "./methods/checkpoints.ts";
-import { type ClaimMethods, claimUseCases } from "./methods/claims.ts";
 import { type EvidenceMethods, evidenceUseCases } from "./methods/evidence.ts";
-import { type MarkdownMethods, markdownUseCases } from "./methods/markdown.ts";
 import { type PastMethods, pastUseCases } from "./methods/past.ts";
 import { type PlanMethods, planUseCases } from "./methods/plans.ts";
 import { type RecordMethods, recordUseCases } from "./methods/records.ts";
-import { type RestoreMethods, restoreUseCases } from "./methods/restore.ts";
 import { type ResumeMethods, resumeUseCases } from "./methods/resume.ts";
-import { type StorageMethods, storageUseCases } from "./methods/retention.ts";
-import { type RootMethods, rootUseCases } from "./methods/roots.ts";
 import { type SearchMethods, searchUseCases } from "./methods/search.ts";
 import { type SecretsMethods, secretsUseCases } from "./methods/secrets.ts";
 import { type SourceMethods, sourceUseCases } from "./methods/sources.ts";
@@ -30,17 +24,11 @@ export interface Pack
     SourceMethods,
     EvidenceMethods,
     CheckpointMethods,
-    RestoreMethods,
-    StorageMethods,
     SecretsMethods,
-    ClaimMethods,
     SearchMethods,
-    BriefingMethods,
-    RootMethods,
     BundleMethods,
     ChatMethods,
     PastMethods,
-    MarkdownMethods,
     ResumeMethods {
   /** Where the pack is kept. The worktrees of one repository share it. */
   readonly location: string;
@@ -56,17 +44,11 @@ const useCases: Record<OperationName, () => Promise<(ctx: Context, input: never,
     ...sourceUseCases,
     ...evidenceUseCases,
     ...checkpointUseCases,
-    ...restoreUseCases,
-    ...storageUseCases,
     ...secretsUseCases,
-    ...claimUseCases,
     ...searchUseCases,
-    ...briefingUseCases,
-    ...rootUseCases,
     ...bundleUseCases,
     ...chatUseCases,
     ...pastUseCases,
-    ...markdownUseCases,
     ...resumeUseCases,
   };
 

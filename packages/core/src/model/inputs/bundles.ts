@@ -1,6 +1,8 @@
 import * as v from "valibot";
 import { flag, maybeText, text, writeInput } from "../../base/input/fields.ts";
 
+const MAX_MARKDOWN_BYTES = 2 << 20;
+
 /** The most that a bundle may hold. Check a file against it before reading it. */
 export const MAX_BUNDLE_BYTES: number = 64 << 20;
 
@@ -22,4 +24,8 @@ export const bundleInputs = {
   syncDuring: v.strictObject({ chat: text }),
   /** Previews, unless `write` is set or the files are right already. */
   continueWork: v.strictObject({ from: maybeText, write: flag }),
+  /** It needs no `key`: what the pack already holds is never written again. */
+  importMarkdown: v.strictObject({
+    markdown: v.pipe(v.string(), v.maxBytes(MAX_MARKDOWN_BYTES, "is over the limit of 2 MiB")),
+  }),
 };

@@ -9,4 +9,15 @@ export const checkpointInputs = {
   diff: v.strictObject({ from: maybeText, to: maybeText, patch: flag }),
   /** With a `checkpoint`, only the work that led to it. */
   taskDiff: v.strictObject({ checkpoint: maybeText }),
+  /** Previews, unless `write` is set. `checkpoint` is an id or `last-green`. */
+  restore: writeInput({
+    checkpoint: text,
+    mode: v.optional(v.picklist(["files", "task", "both"])),
+    paths: maybeTexts,
+    all: flag,
+    undo: flag,
+    write: flag,
+  }),
+  storage: v.strictObject({}),
+  collectStorage: v.strictObject({ write: flag }),
 };

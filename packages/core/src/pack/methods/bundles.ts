@@ -1,5 +1,6 @@
 import type { BundleImport } from "../../exchange/bundles/import.ts";
 import type { BundleSummary } from "../../exchange/bundles/summary.ts";
+import type { ImportedMarkdown } from "../../exchange/markdown/import.ts";
 import type { Continued } from "../../exchange/sync/continue.ts";
 import type { Synced } from "../../exchange/sync/sync.ts";
 import type { Input } from "../../model/inputs/all.ts";
@@ -19,6 +20,8 @@ export interface BundleMethods {
   syncDuring(input: Input<"syncDuring">): Promise<{ died: boolean }>;
   /** Takes up the latest work, with its branch, commits and changes where it comes from another clone. */
   continueWork(input?: Input<"continueWork">): Promise<Continued>;
+  /** Takes in an exported resume or hand-written handoff notes. Importing them again adds only what is new. */
+  importMarkdown(input: Input<"importMarkdown">): Promise<ImportedMarkdown>;
 }
 
 export const bundleUseCases: UseCases<BundleMethods> = {
@@ -29,6 +32,7 @@ export const bundleUseCases: UseCases<BundleMethods> = {
   sync: async () => (await import("../../exchange/sync/sync.ts")).sync,
   syncDuring: async () => (await import("../../exchange/sync/sync.ts")).syncDuring,
   continueWork: async () => (await import("../../exchange/sync/continue.ts")).continueWork,
+  importMarkdown: async () => (await import("../../exchange/markdown/import.ts")).importMarkdown,
 };
 
 /** Checks a bundle as an import would, and says what it holds. It needs no pack. */

@@ -1,7 +1,0 @@
-import * as v from "valibot";
-import { flag } from "../../base/input/fields.ts";
-
-export const storageInputs = {
-  storage: v.strictObject({}),
-  collectStorage: v.strictObject({ write: flag }),
-};
