@@ -44,7 +44,7 @@ const files = {
   LICENSE: readFileSync(here("../../../LICENSE")),
   "THIRD-PARTY-NOTICES.txt": readFileSync(here("../dist/THIRD-PARTY-NOTICES.txt")),
 };
-// Only the chunks that the command can reach. The compiled code is left out: it fits only the Node that made it.
+// Only the chunks that the command can reach. The compiled code is left out: the app's own Node makes its own.
 const wanted = new Set(["package.json", "bin.js"]);
 for (const name of wanted) {
   const bytes = readFileSync(here(`../dist/${name}`));

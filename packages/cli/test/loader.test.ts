@@ -36,8 +36,19 @@ vm.Script = class extends vm.Script {
   }
 };`;
 
-test("the commands that an agent waits for start from compiled code", () => {
-  const [repo, scripts] = [project(), folder(tempDir())];
+/** An install that another Node has built. */
+function builtElsewhere() {
+  const dist = folder(tempDir());
+  cpSync(dirname(BIN), dist.root, { recursive: true, filter: (path) => !path.endsWith(".bin") });
+  dist.write({ "bin.js": dist.read("bin.js").replace(process.version, "v0.0.0") });
+  return dist.path("bin.js");
+}
+
+test.for([
+  ["the Node that built them", () => BIN],
+  ["another Node, once they have run", builtElsewhere],
+])("the commands that an agent waits for start from compiled code under %s", ([, install]) => {
+  const [repo, scripts, bin] = [project(), folder(tempDir()), install()];
   repo.ok("task", "start", "Retry payments");
   scripts.write({ "watch.cjs": WATCH });
   const env = { NODE_OPTIONS: `--require ${JSON.stringify(scripts.path("watch.cjs"))}` };
@@ -48,7 +59,8 @@ test("the commands that an agent waits for start from compiled code", () => {
     tool_name: "Bash",
   });
   for (const line of ["hook claude", "record decision Retry", "resume", "status", "search retry"]) {
-    const { stderr } = repo.cli(line.split(" "), { env, input });
+    repo.cli(line.split(" "), { input, bin });
+    const { stderr } = repo.cli(line.split(" "), { env, input, bin });
     const count = (kind) => stderr.split("\n").filter((line) => line.startsWith(kind)).length;
     // The rehearsal cannot meet every state of a pack, so the odd file is read from source.
     expect(count("compiled"), `${line}\n${stderr}`).toBeGreaterThan(4 * count("source"));
