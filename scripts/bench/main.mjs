@@ -19,14 +19,14 @@ function readOptions() {
   try {
     const { values } = parseArgs({
       options: {
-        only: { type: "string", multiple: true, default: NAMES },
+        only: { type: "string", multiple: true },
         runs: { type: "string", default: "21" },
         peers: { type: "boolean" },
         keep: { type: "boolean" },
         help: { type: "boolean", short: "h" },
       },
     });
-    const unknown = values.only.find((name) => !NAMES.includes(name));
+    const unknown = values.only?.find((name) => !NAMES.includes(name));
     if (unknown !== undefined) throw new Error(`There is no scenario "${unknown}".`);
     if (!/^[1-9]\d*$/.test(values.runs)) throw new Error("--runs takes a whole number from 1.");
     return { ...values, runs: Number(values.runs) };
@@ -43,11 +43,12 @@ async function bench({ only, peers, runs, keep }) {
   process.on("SIGINT", () => process.exit(130));
   process.on("SIGTERM", () => process.exit(143));
 
-  const files = only.map((name) => [name, new URL(`${name}.mjs`, SCENARIOS)]);
+  const files = (only ?? NAMES).map((name) => [name, new URL(`${name}.mjs`, SCENARIOS)]);
   if (peers) files.push(["peers", new URL("peers/compare.mjs", import.meta.url)]);
   const byFixture = new Map();
   for (const [name, file] of files) {
     const scenario = { name, ...(await import(file)) };
+    if (scenario.slow && !only) continue;
     byFixture.set(scenario.fixture, [...(byFixture.get(scenario.fixture) ?? []), scenario]);
   }
 

@@ -107,7 +107,7 @@ test("nothing is lost after the user ran git gc and made a branch in the store",
 test("keepAuto holds without gc, in one long-lived process", async () => {
   const { repo, pack } = await project({ keepAuto: 3 });
   const warnings = [];
-  for (let n = 0; n < 8; n++) {
+  for (let n = 0; n < 9; n++) {
     repo.write({ f: `${n}` });
     await pack.with({ onWarning: (warning) => warnings.push(warning) }).run({ command: ["true"] });
   }
@@ -117,8 +117,8 @@ test("keepAuto holds without gc, in one long-lived process", async () => {
     held(repo)
       .map((id) => shadow(repo, "show", `${id}:files/f`))
       .sort(),
-  ).toEqual(["5", "6", "7"]);
-  expect(checkpoints).toHaveLength(8);
+  ).toEqual(["6", "7", "8"]);
+  expect(checkpoints).toHaveLength(9);
 });
 
 test("the cap holds without gc; once kept data is over it, run warns and takes no checkpoint", async () => {

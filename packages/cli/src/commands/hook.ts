@@ -35,7 +35,10 @@ export const hook: Command = command({
       const opened = await (route ? openGlobally(dir, first === "request") : openSilently(dir));
       if (opened && route === "global" && first === "request") noteHeard(homePlace(), client);
       if (opened && !route && first) trustPack(opened.place);
-      return opened;
+      if (!opened) return null;
+      const collectApart = () =>
+        inBackground(opened.place, ["storage", "gc", "--write", ...(route ? ["--global"] : [])]);
+      return { ...opened, pack: opened.pack.with({ collectApart }) };
     };
     if (unfinished !== undefined) {
       const opened = await open(cwd);

@@ -1,5 +1,6 @@
 import { type Collection, oneLine } from "@agentpack/core";
 import { command, type Group } from "../args/command.ts";
+import { ROUTE_FLAGS } from "../args/route-flags.ts";
 import { columns, count, indent, some } from "../format/layout.ts";
 
 function size(bytes: number): string {
@@ -61,11 +62,17 @@ function describe({ written, drop, kept, bytes, findings }: Collection): string 
 }
 
 const gc = command({
-  description: "Remove the snapshots that retention no longer keeps",
+  description: "Remove the snapshots that retention no longer keeps, and pack the rest",
   examples: ["storage gc --write"],
-  flags: { write: { description: "Remove them; without it, only preview", type: "switch" } },
-  async run(input, { open }) {
-    const json = await (await open()).collectStorage(input);
+  flags: {
+    write: { description: "Remove them; without it, only preview", type: "switch" },
+    global: ROUTE_FLAGS.global,
+  },
+  async run({ global, ...input }, { open, openGlobally }) {
+    // A global hook trusts no pack that came with the clone.
+    const pack = global ? (await openGlobally(".", false))?.pack : await open();
+    if (!pack) return null;
+    const json = await pack.collectStorage(input);
     return { json, text: describe(json) };
   },
 });

@@ -25,6 +25,8 @@ export interface Caller {
   onWarning?: (warning: Finding) => void;
   /** Hears how far a snapshot, restore or collection has come. */
   onProgress?: (progress: Progress) => void;
+  /** Starts `collectStorage({ write: true })` elsewhere when it is due. Without it, the checkpoint that finds it due waits. */
+  collectApart?: () => void | Promise<void>;
 }
 
 /** The drivers and callbacks that `createPack` takes. */

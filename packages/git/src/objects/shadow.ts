@@ -30,11 +30,15 @@ export async function ensureShadow(place: Place): Promise<void> {
   if (made.length > 0) await flushFolders([join(dir, "refs"), dir, place.packDir]);
 }
 
-export function hasSnapshotRef(place: Place, id: string): boolean {
-  return attempt(() => readFileSync(join(shadowDir(place), refFile(id)), "utf8")) === `${id}\n`;
-}
+const textIn = (place: Place, name: string) => attempt(() => readFileSync(join(shadowDir(place), name), "utf8")) ?? "";
+
+const hasLooseRef = (place: Place, id: string) => textIn(place, refFile(id)) === `${id}\n`;
+
+/** A ref is packed before its file goes, so this order never misses one. */
+export const hasSnapshotRef = (place: Place, id: string): boolean =>
+  hasLooseRef(place, id) || textIn(place, "packed-refs").includes(`${id} ${refFile(id)}\n`);
 
 /** The last step of a snapshot: all that the ref reaches must be on the disk already. */
 export async function writeSnapshotRef(place: Place, id: string): Promise<void> {
-  if (!hasSnapshotRef(place, id)) await writeDurably(place, refFile(id), `${id}\n`);
+  if (!hasLooseRef(place, id)) await writeDurably(place, refFile(id), `${id}\n`);
 }

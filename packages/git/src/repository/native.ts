@@ -35,7 +35,7 @@ export interface GitResult {
   problem: string;
 }
 
-const NO_GIT: GitResult = { ok: false, output: "", problem: "git is not installed, or not on PATH" };
+export const NO_GIT: GitResult = { ok: false, output: "", problem: "git is not installed, or not on PATH" };
 
 /** Runs native git in the worktree at `root`. */
 export function runGit(root: string, args: string[], { env, input, timeoutMs }: GitOptions = {}): Promise<GitResult> {

@@ -7,7 +7,9 @@ import { foldersAbove, type RawPath, toRaw, toText } from "../files/raw-path.ts"
 import { within } from "../files/resolve.ts";
 import type { Difference } from "../objects/compare.ts";
 import { inParallel } from "../objects/parallel.ts";
-import { type ObjectReader, objectReader } from "../snapshots/isomorphic.ts";
+
+import { type ObjectReader, objectReader } from "../objects/read.ts";
+
 import { flushAbove, isDirect, putFile, removeEmpty, removeFile, statOf } from "./disk.ts";
 import { type Journal, writeJournal } from "./journal.ts";
 import { readMarker, writeMarker } from "./marker.ts";
@@ -114,7 +116,7 @@ export async function apply(
   onProgress?: (progress: Progress) => void,
 ): Promise<void> {
   const { changes, permissions } = plan.steps as Steps;
-  const read = await objectReader(place);
+  const read = objectReader(place);
   await insistOnSafety(place, read, changes, safety);
   const journal = journalOf(place.root, changes);
   const earlier = readMarker(place);

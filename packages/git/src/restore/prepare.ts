@@ -2,9 +2,9 @@ import type { Place, RestoreOptions, RestorePlan } from "@agentpack/core";
 import { byPath, type RawPath, toRaw, toText } from "../files/raw-path.ts";
 import type { Difference } from "../objects/compare.ts";
 import { hasObject } from "../objects/loose.ts";
+import { type ObjectReader, objectReader } from "../objects/read.ts";
 import { objectsDir } from "../objects/shadow.ts";
 import { contentOf, surveyForSnapshot } from "../snapshots/content.ts";
-import { type ObjectReader, objectReader } from "../snapshots/isomorphic.ts";
 import { openSnapshot } from "../snapshots/open.ts";
 import { reservedIn, roomAfter } from "./guard.ts";
 import { type Journal, readJournal } from "./journal.ts";
@@ -34,7 +34,7 @@ async function ignoredIn(place: Place, snapshots: string[], reader: ObjectReader
 }
 
 export async function prepare(place: Place, snapshot: string, options: RestoreOptions): Promise<RestorePlan> {
-  const reader = await objectReader(place);
+  const reader = objectReader(place);
   const then = await readSide(place, snapshot, reader);
   const journal = options.undoes === undefined ? null : readJournal(place, options.undoes);
   const undoes = journal && new Map(journal.written);

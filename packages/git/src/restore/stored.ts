@@ -1,8 +1,8 @@
 import { AgentpackError, type Place } from "@agentpack/core";
 import { foldersAbove, type RawPath } from "../files/raw-path.ts";
 import { inParallel } from "../objects/parallel.ts";
+import type { ObjectReader } from "../objects/read.ts";
 import { decodeTree, EXECUTABLE, FILE, FOLDER, type Leaf, LINK } from "../objects/tree.ts";
-import type { ObjectReader } from "../snapshots/isomorphic.ts";
 import type { Meta } from "../snapshots/layout.ts";
 import { insistOn, openSnapshot } from "../snapshots/open.ts";
 

@@ -3,7 +3,8 @@ import type { Place, Scan } from "@agentpack/core";
 import { byPath, toText } from "../files/raw-path.ts";
 import { kindOf, treeComparer } from "../objects/compare.ts";
 import { objectHeader } from "../objects/id.ts";
-import { hasObject, readLoose } from "../objects/loose.ts";
+import { hasObject } from "../objects/loose.ts";
+import { readObject } from "../objects/read.ts";
 import type { Trees } from "../objects/tree.ts";
 
 // Manifests name content that is stored nowhere. Among git's own objects they would be broken links.
@@ -27,7 +28,7 @@ export async function saveManifest(place: Place, manifest: Pick<Trees, "objects"
 /** The answer is null if any part of the earlier manifest that it needs is missing or damaged. */
 export function changesUpTo(place: Place, now: Trees): Scan["changedSince"] {
   const dir = manifestsDir(place);
-  const compare = treeComparer(async (oid) => now.objects.get(oid) ?? readLoose(dir, oid));
+  const compare = treeComparer(async (oid) => now.objects.get(oid) ?? readObject(dir, oid));
   return async (fingerprint) => {
     if (fingerprint === now.root) return [];
     const differences = await compare(fingerprint, now.root).catch(() => null);

@@ -2,7 +2,7 @@ import type { Place, SkippedFile, SnapshotOptions } from "@agentpack/core";
 import { writeFailure } from "../errno.ts";
 import { byPath, foldersAbove, type RawPath, toRaw, toText } from "../files/raw-path.ts";
 import { isObjectId } from "../objects/id.ts";
-import { readLoose } from "../objects/loose.ts";
+import { readObject } from "../objects/read.ts";
 import { hasSnapshotRef, objectsDir, shadowDir } from "../objects/shadow.ts";
 import { markFailed } from "../scan/survey.ts";
 import { takePinned } from "../storage/pins.ts";
@@ -22,7 +22,7 @@ class UnusableBase extends Error {}
 
 function readBase(place: Place, oid: string): Buffer {
   try {
-    return readLoose(objectsDir(place), oid);
+    return readObject(objectsDir(place), oid);
   } catch {
     throw new UnusableBase();
   }

@@ -3,10 +3,10 @@ import { errno } from "@agentpack/core/internal";
 import { isMissing } from "../errno.ts";
 import { byPath, foldersAbove, type RawPath, toText } from "../files/raw-path.ts";
 import { kindOf, treeComparer } from "../objects/compare.ts";
+import { objectReader } from "../objects/read.ts";
 import { buildTrees, type Leaf } from "../objects/tree.ts";
 import { commitSide } from "./commit-side.ts";
 import { contentOf, currentBytes, surveyForSnapshot } from "./content.ts";
-import { objectReader } from "./isomorphic.ts";
 import type { Layout } from "./layout.ts";
 import { insistOn, openSnapshot } from "./open.ts";
 import { pairRenames } from "./renames.ts";
@@ -46,7 +46,7 @@ export async function diffSnapshots(
   to: string | null,
   options: DiffOptions,
 ): Promise<FileDiff[]> {
-  const reader = await objectReader(place);
+  const reader = objectReader(place);
   const earlier: Side =
     typeof from === "string" ? await openSnapshot(place, from, reader) : await commitSide(place, from.commit, options);
   const later: Side = to === null ? await worktreeSide(place, options) : await openSnapshot(place, to, reader);

@@ -1,24 +1,11 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import type { Place } from "@agentpack/core";
 import { toRaw } from "../files/raw-path.ts";
-import { readLoose } from "../objects/loose.ts";
-import { objectsDir } from "../objects/shadow.ts";
+import { objectReader } from "../objects/read.ts";
 import { decodeTree } from "../objects/tree.ts";
-import type { ObjectReader } from "./isomorphic.ts";
 import { decodeSnapshot } from "./layout.ts";
 
 async function storedFile(place: Place, snapshot: string, path: string): Promise<Buffer | null> {
-  const dir = objectsDir(place);
-  const read: ObjectReader = async (type, oid) => {
-    try {
-      return readLoose(dir, oid);
-    } catch (error) {
-      // Only a store that native git has packed needs the full reader.
-      if (!existsSync(join(dir, "pack"))) throw error;
-      return (await (await import("./isomorphic.ts")).objectReader(place))(type, oid);
-    }
-  };
+  const read = objectReader(place);
   let oid: string | undefined = (await decodeSnapshot(await read("commit", snapshot), read)).files;
   for (const name of toRaw(path).split("/")) {
     oid = decodeTree(await read("tree", oid)).find((entry) => entry.path === name)?.oid;

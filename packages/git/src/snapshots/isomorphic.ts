@@ -1,9 +1,5 @@
-import { readdir, readFile, stat } from "node:fs/promises";
-import type { Place } from "@agentpack/core";
 import type { CommitObject, PromiseFsClient } from "isomorphic-git";
 import type { Batch } from "../objects/batch.ts";
-import { type ObjectType, objectId } from "../objects/id.ts";
-import { shadowDir } from "../objects/shadow.ts";
 
 // Once bundled, only the default export has the functions.
 const load = async () => (await import("isomorphic-git")).default;
@@ -41,18 +37,5 @@ export async function objectWriter(batch: Batch): Promise<ObjectWriter> {
     // `writeTree` takes names as text, which loses those that are not UTF-8.
     tree: (object) => kept(git.writeObject({ ...repository, type: "tree", format: "content", object })),
     commit: (commit) => git.writeCommit({ ...repository, commit }),
-  };
-}
-
-export type ObjectReader = (type: ObjectType, oid: string) => Promise<Buffer>;
-
-/** Reads loose objects, and those that native git has packed. Throws unless the content fits its id. */
-export async function objectReader(place: Place): Promise<ObjectReader> {
-  const git = await load();
-  const repository = { fs: fsWith({ readFile, readdir, stat }), gitdir: shadowDir(place), cache: {} };
-  return async (type, oid) => {
-    const { object } = await git.readObject({ ...repository, oid, format: "content" });
-    if (!(object instanceof Uint8Array) || objectId(type, object) !== oid) throw new Error(`${oid} is damaged`);
-    return Buffer.from(object.buffer, object.byteOffset, object.length);
   };
 }

@@ -2,8 +2,8 @@ import type { SkippedFile } from "@agentpack/core";
 import type { CommitObject } from "isomorphic-git";
 import type { RawPath } from "../files/raw-path.ts";
 import { objectId } from "../objects/id.ts";
+import type { ObjectReader } from "../objects/read.ts";
 import { decodeTree, encodeTree, FILE, FOLDER } from "../objects/tree.ts";
-import type { ObjectReader } from "./isomorphic.ts";
 
 /** What a tree of files cannot say: which paths are skipped rather than absent, and which were ignored. Raw paths. */
 export interface Meta {

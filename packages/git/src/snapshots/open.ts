@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { AgentpackError, type Place } from "@agentpack/core";
 import { isObjectId, type ObjectType } from "../objects/id.ts";
 import { objectPath } from "../objects/loose.ts";
+import type { ObjectReader } from "../objects/read.ts";
 import { hasSnapshotRef, objectsDir } from "../objects/shadow.ts";
-import type { ObjectReader } from "./isomorphic.ts";
 import { decodeSnapshot, type Layout } from "./layout.ts";
 
 const HINT = 'Pick another checkpoint from `agentpack checkpoint list`, or take one: agentpack checkpoint -m "…"';

@@ -1,7 +1,7 @@
 import type { Place, SkippedFile } from "@agentpack/core";
 import { writeFailure } from "../errno.ts";
 import { byPath, toRaw } from "../files/raw-path.ts";
-import { readLoose } from "../objects/loose.ts";
+import { readObject } from "../objects/read.ts";
 import { objectsDir, shadowDir } from "../objects/shadow.ts";
 import { takePinned } from "../storage/pins.ts";
 import { graft } from "./graft.ts";
@@ -27,9 +27,9 @@ export function skipping(
   };
 }
 
-/** Stores a copy of a snapshot without these files of secrets. Null if it is damaged, or `git gc` has packed it. */
+/** Stores a copy of a snapshot without these files of secrets. Null if it is damaged. */
 export async function withoutSecrets(place: Place, id: string, paths: string[]): Promise<string | null> {
-  const read = (oid: string) => readLoose(objectsDir(place), oid);
+  const read = (oid: string) => readObject(objectsDir(place), oid);
   const files = paths.map((path): SkippedFile => ({ path: toRaw(path), reason: "secret" }));
   const trees: Buffer[] = [];
   let layout: Layout;

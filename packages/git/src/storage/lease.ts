@@ -55,3 +55,7 @@ export async function withoutLeases<T>(
     if (Date.now() > deadline) throw busy("used", outcome.holder);
   }
 }
+
+/** Runs `work` as the only collector. Unlike `withoutLeases`, it holds up no checkpoint. */
+export const asCollector = <T>(place: Place, waitMs: number, work: (confirm: Confirm) => Promise<T>): Promise<T> =>
+  packLock(place.packDir, "shadow.git/collector").hold({ waitMs, busy: (holder) => busy("collected", holder) }, work);

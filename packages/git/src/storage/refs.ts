@@ -22,7 +22,7 @@ const looseRefs = (place: Place, folder: string): string[] =>
     entry.isDirectory() ? looseRefs(place, `${folder}/${entry.name}`) : [`${folder}/${entry.name}`],
   );
 
-/** The snapshots that have a ref, and the objects that someone else's refs name. `git gc` moves refs to `packed-refs`. */
+/** The snapshots that have a ref, and the objects that someone else's refs name. */
 export function readRefs(place: Place): { snapshots: Set<string>; foreign: Set<string> } {
   const refs = { snapshots: new Set<string>(), foreign: new Set<string>() };
   const add = (ref: string, target: () => string) => {
@@ -45,4 +45,16 @@ export async function deleteRefs(place: Place, snapshots: Set<string>): Promise<
   const loose = entriesIn(folder).filter(({ name }) => snapshots.has(name));
   for (const { name } of loose) rmSync(join(folder, name), { force: true });
   if (loose.length > 0) await flushFolders([folder]);
+}
+
+/** Moves these snapshots' refs into `packed-refs`. As files, each takes a block of the disk. */
+export async function packRefs(place: Place, snapshots: Set<string>): Promise<void> {
+  const folder = join(shadowDir(place), "refs", "snapshots");
+  const loose = entriesIn(folder).filter(({ name }) => snapshots.has(name));
+  if (loose.length === 0) return;
+  // Without git's header, the lines need no order and tags need not be peeled.
+  const lines = new Set(textOf(place, "packed-refs").match(/^[0-9a-f]{40} .+$/gm));
+  for (const { name } of loose) lines.add(`${name} refs/snapshots/${name}`);
+  await writeDurably(place, "packed-refs", `${[...lines].join("\n")}\n`);
+  for (const { name } of loose) rmSync(join(folder, name), { force: true });
 }

@@ -2,11 +2,10 @@ import { statSync } from "node:fs";
 import type { Place, SnapshotMatches, SnapshotSearch } from "@agentpack/core";
 import { pace } from "../files/pace.ts";
 import { toText } from "../files/raw-path.ts";
-import type { ObjectType } from "../objects/id.ts";
-import { objectPath, readLoose } from "../objects/loose.ts";
+import { objectPath } from "../objects/loose.ts";
+import { objectReader } from "../objects/read.ts";
 import { objectsDir } from "../objects/shadow.ts";
 import { decodeTree, FOLDER, LINK, OPAQUE } from "../objects/tree.ts";
-import type { ObjectReader } from "../snapshots/isomorphic.ts";
 import { decodeSnapshot } from "../snapshots/layout.ts";
 
 const UNREAD = Symbol();
@@ -23,16 +22,7 @@ export async function searchSnapshots<Kind>(
   const folders = new Map<string, Matches>();
   const work = pace();
   let allowance = search.maxBytes;
-  let packed: Promise<ObjectReader> | undefined;
-
-  async function read(type: ObjectType, oid: string): Promise<Buffer> {
-    try {
-      return readLoose(dir, oid);
-    } catch {
-      packed ??= import("../snapshots/isomorphic.ts").then(({ objectReader }) => objectReader(place));
-      return (await packed)(type, oid);
-    }
-  }
+  const read = objectReader(place);
 
   async function judge(oid: string): Promise<Kind | null | typeof UNREAD> {
     const compressed = statSync(objectPath(dir, oid), { throwIfNoEntry: false })?.size ?? 0;

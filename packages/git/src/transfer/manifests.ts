@@ -2,7 +2,7 @@ import type { Place } from "@agentpack/core";
 import { writeFailure } from "../errno.ts";
 import { toText } from "../files/raw-path.ts";
 import { objectId } from "../objects/id.ts";
-import { readLoose } from "../objects/loose.ts";
+import { readObject } from "../objects/read.ts";
 import { buildTrees, decodeTree, FOLDER, type Leaf, OPAQUE } from "../objects/tree.ts";
 import { manifestsDir, saveManifest } from "../scan/manifests.ts";
 import { ignoredAmong } from "./ignored.ts";
@@ -17,7 +17,7 @@ function leavesOf(place: Place, fingerprint: string): Leaf[] | null {
   const folders = [{ prefix: "", oid: fingerprint }];
   try {
     for (const { prefix, oid } of folders) {
-      for (const entry of decodeTree(readLoose(manifestsDir(place), oid))) {
+      for (const entry of decodeTree(readObject(manifestsDir(place), oid))) {
         const path = prefix + entry.path;
         if (entry.mode === FOLDER) folders.push({ prefix: `${path}/`, oid: entry.oid });
         else leaves.push({ ...entry, path });

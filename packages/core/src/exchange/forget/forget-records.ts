@@ -73,9 +73,18 @@ function eraser(events: LedgerEvent[]): (file: StoredText) => string | null {
   function eraseLines({ text, eventAt }: StoredText): string {
     const lines = text.split("\n").map((line, at) => {
       const event = ids.has(eventAt?.(at + 1) ?? "") && tryJson(line.trim());
-      return event ? JSON.stringify(withoutWords(event as LedgerEvent)) : line;
+      const kept = event ? JSON.stringify(withoutWords(event as LedgerEvent)) : line;
+      return kept.includes('"details":') ? eraseDetails(kept) : kept;
     });
     return lines.join("\n");
+  }
+
+  /** A checkpoint without a folder holds the task's state in its event. */
+  function eraseDetails(line: string): string {
+    const event = Object(tryJson(line.trim()));
+    const details = JSON.stringify(event.details ?? null);
+    const erased = eraseValues(details);
+    return erased === details ? line : JSON.stringify({ ...event, details: JSON.parse(erased) });
   }
 
   function eraseValues(text: string): string {

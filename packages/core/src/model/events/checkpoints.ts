@@ -26,6 +26,8 @@ export const checkpointEvents = {
     branch: textOrNull,
     head: textOrNull,
     settles,
+    /** What `checkpoint.json` would add, for one that has no folder. */
+    details: v.optional(v.unknown()),
     /** The name of its folder, where that is not the event's id. */
     checkpointId: maybeText,
   }),

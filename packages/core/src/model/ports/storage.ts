@@ -40,6 +40,8 @@ export interface Sweep<Plan> {
   plan: Plan;
   /** How many of the snapshots that were weighed first stay. With `all`, only temporary files go. */
   keep: number | "all";
+  /** What each worktree held last. The next checkpoint builds on it, so it is not packed. */
+  inUse: { snapshots: string[]; fingerprints: string[] };
 }
 
 /** Tells what kind of match a file in a snapshot is, or null for none. */
@@ -78,7 +80,7 @@ export interface SnapshotStorage {
   inventory(onProgress?: (progress: Progress) => void): Promise<Inventory>;
   /**
    * Calls `decide` and removes what it does not keep, while no process takes or reads a snapshot. Throws `locked` if
-   * no such moment comes within `waitMs`.
+   * no such moment comes within `waitMs`. Afterwards it may pack what stays, which holds nobody up.
    */
   collect<Plan>(
     options: { waitMs: number; onProgress?: (progress: Progress) => void },

@@ -79,10 +79,8 @@ export function checkpointOf(
 
 export async function readCheckpoint(ctx: Context, ledger: LedgerId, event: CheckpointEvent): Promise<Checkpoint> {
   const path = `${checkpointFolder(ledger, event)}/checkpoint.json`;
-  const value = await ctx.store
-    .readFile(path)
-    .then((text) => parseJson(text ?? "", path))
-    .catch(() => null);
+  const stored = async () => parseJson((await ctx.store.readFile(path)) ?? "", path);
+  const value = event.details ?? (await stored().catch(() => null));
   const older = event.checkpointId && !event.snapshot ? v.safeParse(olderSchema, value) : null;
   if (older?.success) {
     const { git, status, nextActions } = redactFields(older.output, ctx.redact);

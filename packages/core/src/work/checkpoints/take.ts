@@ -7,6 +7,8 @@ import type { SkippedFile } from "../../model/ports/workspace.ts";
 import { captureState } from "./capture.ts";
 import { type Checkpoint, checkpointFolder, checkpointOf, checkpointsHere, readCheckpoint } from "./records.ts";
 
+const MAX_INLINE = 2000;
+
 export interface CheckpointRequest extends Pick<Checkpoint, "kind" | "summary"> {
   /** The command or client tool that causes it. */
   tool: string;
@@ -33,13 +35,13 @@ export async function recordCheckpoint(
     const files = { snapshot: snapshot.id, fingerprint: snapshot.fingerprint };
     const fields = { ...request, parent: parent?.checkpointId ?? parent?.id ?? null, ...files, ...git };
     const conflict = ledger && request.kind === "named" && (await writer.load(taskProjection(ledger))).conflict;
-    const added = await writer.add(
-      ledger,
-      { type: "checkpoint", ...fields, settles: conflict ? true : undefined },
-      writer.id,
-    );
-    const checkpoint = checkpointOf(ledger, added as EventOf<"checkpoint">, { skipped: snapshot.skipped, state });
-    writer.file(`${checkpointFolder(ledger, added)}/checkpoint.json`, checkpoint);
+    const details = { skipped: snapshot.skipped, state };
+    // Hooks take one after every edit, and a folder with a file takes two blocks of the disk.
+    const inline = ctx.chat !== undefined && request.kind === "auto" && JSON.stringify(details).length <= MAX_INLINE;
+    const more = { settles: conflict ? true : undefined, details: inline ? details : undefined };
+    const added = await writer.add(ledger, { type: "checkpoint", ...fields, ...more }, writer.id);
+    const checkpoint = checkpointOf(ledger, added as EventOf<"checkpoint">, details);
+    if (!inline) writer.file(`${checkpointFolder(ledger, added)}/checkpoint.json`, checkpoint);
     return added;
   });
   if (snapshot.id) await ctx.workspace.storage?.recorded(snapshot.id);

@@ -1,36 +1,30 @@
 import { AgentpackError } from "../../../base/error.ts";
-import { cacheAt } from "../../../ledger/cache.ts";
 import type { Context } from "../../../ledger/context.ts";
-import { readHistory } from "../../../ledger/history.ts";
 import type { SnapshotStorage } from "../../../model/ports/storage.ts";
 import type { LedgerId } from "../../../model/ports/store.ts";
-import { checkpointsIn } from "../records.ts";
 import { storeFull, totalOf } from "./store.ts";
+import { readTally, saveTally, type Tally } from "./tally.ts";
 
-/** What the last collections found. Losing it costs one more collection. */
-interface Tally {
-  /** For each task and worktree, the automatic checkpoints since `keepAuto` was last applied. */
-  unchecked: Record<string, number>;
-  /** Set while kept data alone is over the cap. */
-  full: { cap: number; at: number } | null;
-}
-
-const saved = cacheAt<Tally>("cache/retention.json", "retention 1");
 const WAIT_MS = 1000;
 /** Kept data shrinks as evidence goes stale and safety checkpoints age, so a full store is looked at again. */
 const RETRY_MS = 10 * 60_000;
-/** How far past `keepAuto` a task may get before a collection, which then serves many checkpoints. */
-const SLACK = 0.2;
+/** A collection that another process was asked for is taken to be under way for this long. */
+const UNDER_WAY_MS = 2 * 60_000;
+/** However many checkpoints are kept, no more than this wait to be packed. */
+const MOST_UNPACKED = 50;
 
-const readTally = async (ctx: Context): Promise<Tally> => (await saved.read(ctx)) ?? { unchecked: {}, full: null };
-
+/** False if the store is known to stay over its cap. */
 async function collect(ctx: Context, tally: Tally): Promise<boolean> {
+  if (ctx.collectApart) {
+    const now = ctx.now().getTime();
+    const underWay = Math.abs(now - (tally.asked ?? 0)) < UNDER_WAY_MS;
+    await saveTally(ctx, underWay ? tally : { ...tally, taken: 0, asked: now });
+    if (!underWay) await ctx.collectApart();
+    return tally.full?.cap !== ctx.config.checkpoint.maxStoreBytes;
+  }
+  await saveTally(ctx, { ...tally, taken: 0 });
   const plan = await (await import("./collect.ts")).collectNow(ctx, WAIT_MS);
   plan.findings.forEach(ctx.warn);
-  // A pending snapshot is kept for a moment only, so it does not show that the store stays full.
-  const lasting = plan.full && !plan.kept.pending;
-  tally.full = lasting ? { cap: ctx.config.checkpoint.maxStoreBytes, at: ctx.now().getTime() } : null;
-  await saved.save(ctx, tally);
   return !plan.full;
 }
 
@@ -39,7 +33,7 @@ async function makeRoom(ctx: Context, storage: SnapshotStorage): Promise<boolean
   const cap = ctx.config.checkpoint.maxStoreBytes;
   const tally = await readTally(ctx);
   if (totalOf(await storage.storeBytes()) <= cap) {
-    if (tally.full) await saved.save(ctx, { ...tally, full: null });
+    if (tally.full) await saveTally(ctx, { ...tally, full: null });
     return true;
   }
   const knownFull = tally.full?.cap === cap && Math.abs(ctx.now().getTime() - tally.full.at) <= RETRY_MS;
@@ -48,20 +42,12 @@ async function makeRoom(ctx: Context, storage: SnapshotStorage): Promise<boolean
   return false;
 }
 
-/** Counts one automatic checkpoint. Now and then it reads the ledger, and collects if that has too many. */
-async function holdKeepAuto(ctx: Context, ledger: LedgerId): Promise<void> {
-  const { keepAuto } = ctx.config.checkpoint;
+/** Counts one automatic checkpoint, and collects after every `keepAuto` of them. */
+async function countAutomatic(ctx: Context): Promise<void> {
   const tally = await readTally(ctx);
-  const key = `${ledger ?? ""}/${ctx.store.worktree}`;
-  const unchecked = (tally.unchecked[key] ?? Number.POSITIVE_INFINITY) + 1;
-  const due = unchecked >= keepAuto * SLACK;
-  tally.unchecked[key] = due ? 0 : unchecked;
-  const checkpoints = due ? checkpointsIn((await readHistory(ctx, ledger)).events) : [];
-  const automatic = checkpoints.filter(
-    ({ kind, worktree = "." }) => kind === "auto" && worktree === ctx.store.worktree,
-  );
-  if (automatic.length > keepAuto) await collect(ctx, tally);
-  else await saved.save(ctx, tally);
+  tally.taken++;
+  if (tally.taken >= Math.min(ctx.config.checkpoint.keepAuto, MOST_UNPACKED)) await collect(ctx, tally);
+  else await saveTally(ctx, tally);
 }
 
 /** A store that is busy or read-only is left to a later call. */
@@ -88,7 +74,7 @@ export async function holdCap(ctx: Context, automaticIn?: LedgerId): Promise<voi
   const { storage } = ctx.workspace;
   if (!storage) return;
   try {
-    if (automaticIn !== undefined) await holdKeepAuto(ctx, automaticIn);
+    if (automaticIn !== undefined) await countAutomatic(ctx);
     await makeRoom(ctx, storage);
   } catch (error) {
     report(ctx, error);

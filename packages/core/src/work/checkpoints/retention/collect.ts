@@ -4,6 +4,7 @@ import type { Inventory } from "../../../model/ports/storage.ts";
 import { needsReader } from "./needs.ts";
 import { type CollectionPlan, planCollection } from "./plan.ts";
 import { storageOf, storeFull } from "./store.ts";
+import { noteCollected } from "./tally.ts";
 
 /** What a collection removed, or would remove. */
 export interface Collection extends CollectionPlan {
@@ -25,7 +26,10 @@ export async function collectNow(ctx: Context, waitMs: number): Promise<Collecti
   const needsOf = needsReader(ctx);
   // Worktrees are scanned ahead, so that checkpoints do not wait for that.
   await needsOf(new Set(await storage.held()));
-  return storage.collect({ waitMs, onProgress: ctx.onProgress }, planner(ctx, needsOf));
+  const plan = await storage.collect({ waitMs, onProgress: ctx.onProgress }, planner(ctx, needsOf));
+  // A pending snapshot is kept for a moment only, so it does not show that the store stays full.
+  await noteCollected(ctx, plan.full && !plan.kept.pending);
+  return plan;
 }
 
 export async function collectStorage(ctx: Context, { write = false }: Input<"collectStorage">): Promise<Collection> {

@@ -14,10 +14,8 @@ export interface Needs extends Retention {
 async function readLedgers(ctx: Context): Promise<{ ledgers: LedgerEvent[][]; doubts: Finding[] }> {
   const ledgers: LedgerEvent[][] = [];
   const doubts: Finding[] = [];
-  // A line that was damaged after an earlier read shows only in a full one.
-  const anew = { ...ctx, histories: new Map(), warn() {} };
   for (const ledger of [null, ...(await ctx.store.tasks())]) {
-    const history = await readHistory(anew, ledger).catch(() => null);
+    const history = await readHistory(ctx, ledger).catch(() => null);
     if (history && (history.events.length > 0 || history.damaged.length > 0 || !ledger)) {
       ledgers.push(history.events);
       doubts.push(...damageFindings(history.damaged));
@@ -29,8 +27,11 @@ async function readLedgers(ctx: Context): Promise<{ ledgers: LedgerEvent[][]; do
   return { ledgers, doubts };
 }
 
-/** Reads what is needed of the `held` snapshots. Each worktree is scanned at most once, however often this is asked. */
+/** Reads what is needed of the `held` snapshots. Asked again, it reads only what the ledgers have gained. */
 export function needsReader(ctx: Context): (held: Set<string>) => Promise<Needs> {
+  // A line that was damaged after an earlier read shows only in a full one.
+  const anew = { ...ctx, histories: new Map(), warn() {} };
+  const verdicts = new Map<string, boolean>();
   const judges = new Map<string, ReturnType<typeof freshnessJudge>>();
 
   async function mayBeFresh(event: Retention["evidence"][number]["event"], name: string, path: string) {
@@ -48,14 +49,16 @@ export function needsReader(ctx: Context): (held: Set<string>) => Promise<Needs>
   }
 
   return async (held) => {
-    const { ledgers, doubts } = await readLedgers(ctx);
+    const { ledgers, doubts } = await readLedgers(anew);
     const present = (await ctx.store.worktrees()).flatMap(({ name, path }) => (path ? [{ name, path }] : []));
     const worktrees = present.map(({ name }) => name);
     const retention = retentionOf(ledgers, { now: ctx.now(), keepAuto: ctx.config.checkpoint.keepAuto, worktrees });
     for (const { event, snapshot } of retention.evidence) {
       for (const { name, path } of present) {
         if (!held.has(snapshot) || retention.needed.has(snapshot)) break;
-        if (await mayBeFresh(event, name, path)) retention.needed.set(snapshot, "fresh-evidence");
+        const key = `${event.id} ${name}`;
+        if (!verdicts.has(key)) verdicts.set(key, await mayBeFresh(event, name, path));
+        if (verdicts.get(key)) retention.needed.set(snapshot, "fresh-evidence");
       }
     }
     return { ...retention, doubts };

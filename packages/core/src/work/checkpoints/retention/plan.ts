@@ -61,5 +61,6 @@ export async function planCollection(inventory: Inventory, needs: Needs, cap: nu
   const before = totalOf(inventory.bytes);
   const after = inDoubt ? before - inventory.bytes.temporary : (staying.at(-1)?.upTo ?? inventory.fixedBytes);
   const bytes = { before, freed: Math.max(0, before - after), after };
-  return { plan: { drop, kept, bytes, full: after > cap, findings }, keep: inDoubt ? "all" : staying.length };
+  const plan = { drop, kept, bytes, full: after > cap, findings };
+  return { plan, keep: inDoubt ? "all" : staying.length, inUse: needs.inUse };
 }

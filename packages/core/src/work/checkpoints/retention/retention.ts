@@ -2,6 +2,7 @@ import { standing } from "../../../ledger/history.ts";
 import { sourcesProjection } from "../../../ledger/views/sources.ts";
 import { type EventOf, isEvent, type LedgerEvent } from "../../../model/events/all.ts";
 import { BASELINE } from "../../../model/events/checkpoints.ts";
+import type { Sweep } from "../../../model/ports/storage.ts";
 import { evidenceIn } from "../../evidence/records.ts";
 import { lastGreenIn } from "../last-green.ts";
 import { checkpointsIn } from "../records.ts";
@@ -19,6 +20,7 @@ export interface Retention {
   checkpoints: Map<string, string[]>;
   /** Standing evidence, with the snapshot that it needs for as long as it is fresh. */
   evidence: { event: EventOf<"evidence">; snapshot: string }[];
+  inUse: Sweep<unknown>["inUse"];
 }
 
 export interface RetentionRules {
@@ -29,6 +31,8 @@ export interface RetentionRules {
 }
 
 const SAFETY_MS = 30 * 24 * 3_600_000;
+/** For this long after a task was closed, each of its turns can still be shown with its diff. */
+const FINISHED_MS = 30 * 24 * 3_600_000;
 
 /** Events with a rule of their own. Any other, such as one of a later release, keeps each snapshot that it names. */
 const RULED = new Set(["checkpoint", "evidence", "source"]);
@@ -44,6 +48,8 @@ export function retentionOf(ledgers: LedgerEvent[][], { now, keepAuto, worktrees
   const need = (snapshot: string | null | undefined, reason: KeepReason) => {
     if (snapshot && !needed.has(snapshot)) needed.set(snapshot, reason);
   };
+  // A time that cannot be read is not old.
+  const isOlder = (ts: string, ms: number) => now.getTime() - Date.parse(ts) > ms;
   const checkpoints = new Map<string, string[]>();
   const snapshots = new Map<string | undefined, string>();
   const dropped = droppedIn(ledgers.flat());
@@ -54,8 +60,7 @@ export function retentionOf(ledgers: LedgerEvent[][], { now, keepAuto, worktrees
     ids.push(checkpointId);
     checkpoints.set(snapshot, ids);
     if (kind === "named") need(snapshot, "named");
-    // A time that cannot be read is not old.
-    if (kind === "safety" && !(now.getTime() - Date.parse(ts) > SAFETY_MS)) need(snapshot, "safety");
+    if (kind === "safety" && !isOlder(ts, SAFETY_MS)) need(snapshot, "safety");
   }
 
   const recent: EventOf<"checkpoint">[] = [];
@@ -64,9 +69,10 @@ export function retentionOf(ledgers: LedgerEvent[][], { now, keepAuto, worktrees
     const events = standing(all);
     const saved = checkpointsIn(events).filter(({ snapshot }) => snapshot);
     need(saved.at(-1)?.snapshot, "last");
-    const closed = events.some(
-      (event) => isEvent(event, "task-moved") && ["completed", "abandoned"].includes(event.to),
-    );
+    const moved = events.findLast((event) => isEvent(event, "task-moved"));
+    const closed = moved !== undefined && ["completed", "abandoned"].includes(moved.to);
+    // Work that went on after the close counts from its last checkpoint.
+    const expired = closed && [moved, ...saved.slice(-1)].every(({ ts }) => isOlder(ts, FINISHED_MS));
     // A task's whole change lies between the files as it found them and as it left them, each time.
     for (const bound of saved.filter(({ tool }, at) => tool === BASELINE || saved[at + 1]?.tool === BASELINE)) {
       if (!closed) need(bound.snapshot, "baseline");
@@ -77,7 +83,7 @@ export function retentionOf(ledgers: LedgerEvent[][], { now, keepAuto, worktrees
       if (worktrees.includes(worktree)) need(here.at(-1)?.snapshot, "last");
       need(snapshots.get(lastGreenIn(events, worktree)?.checkpoint), "last-green");
       const automatic = here.filter(({ kind }) => kind === "auto");
-      for (const event of automatic.reverse().slice(0, keepAuto)) recent.push(event);
+      for (const event of automatic.reverse().slice(0, expired ? 0 : keepAuto)) recent.push(event);
     }
     for (const event of evidenceIn(events)) {
       const snapshot = snapshots.get(event.checkpoint);
@@ -92,5 +98,10 @@ export function retentionOf(ledgers: LedgerEvent[][], { now, keepAuto, worktrees
     }
   }
   recent.sort((a, b) => Date.parse(b.ts) - Date.parse(a.ts));
-  return { needed, recent: [...new Set(recent.flatMap(({ snapshot }) => snapshot ?? []))], checkpoints, evidence };
+  const byAge = ledgers.flatMap(checkpointsIn).sort((a, b) => Date.parse(a.ts) - Date.parse(b.ts));
+  const latest = (field: "snapshot" | "fingerprint") =>
+    worktrees.flatMap((name) => byAge.findLast((event) => event[field] && worktreeOf(event) === name)?.[field] ?? []);
+  const inUse = { snapshots: latest("snapshot"), fingerprints: latest("fingerprint") };
+  const stayIfRoom = [...new Set(recent.flatMap(({ snapshot }) => snapshot ?? []))];
+  return { needed, recent: stayIfRoom, checkpoints, evidence, inUse };
 }
