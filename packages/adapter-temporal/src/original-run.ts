@@ -1,3 +1,4 @@
+import { attempt } from "@agentpack/core/internal";
 import type { Context } from "@temporalio/activity";
 
 /** gRPC's status for a run whose history the namespace no longer keeps. */
@@ -5,15 +6,6 @@ const NOT_FOUND = 5;
 const REMEMBERED = 1000;
 
 const known = new Map<string, string>();
-
-/** A mock environment has no client, and no history either. */
-function clientOf(context: Context): Context["client"] | null {
-  try {
-    return context.client;
-  } catch {
-    return null;
-  }
-}
 
 async function trace(client: Context["client"], namespace: string, workflowId: string, runId: string): Promise<string> {
   const first = await client.workflowService
@@ -29,7 +21,9 @@ async function trace(client: Context["client"], namespace: string, workflowId: s
  * not do: continue-as-new and cron keep that too, and number their activities from one again.
  */
 export async function originalRun(context: Context): Promise<string | undefined> {
-  const [{ namespace, workflowExecution: run }, client] = [context.info, clientOf(context)];
+  const { namespace, workflowExecution: run } = context.info;
+  // A mock environment has no client, and no history either.
+  const client = attempt(() => context.client);
   if (!run || !client) return run?.runId;
   const original = known.get(run.runId) ?? (await trace(client, namespace, run.workflowId, run.runId));
   if (known.size >= REMEMBERED) known.clear();

@@ -1,5 +1,5 @@
 import { AgentpackError, type Change, type LedgerEvent, type PackOptions, type Store } from "@agentpack/core";
-import { storeWith } from "./store-with.ts";
+import { storeWith } from "@agentpack/core/internal";
 
 /** What an attempt has said about its files. A ledger forgets nothing, so this stays out of it until they are safe. */
 export interface Verdicts {

@@ -1,9 +1,8 @@
 import { createPack, type FileChange, type PackOptions } from "@agentpack/core";
-import { listSome } from "@agentpack/core/internal";
+import { listSome, storeWith } from "@agentpack/core/internal";
 import { ApplicationFailure, log } from "@temporalio/activity";
 import { asideOf } from "./aside.ts";
 import { type Mark, readMarks, saveMarks } from "./marks.ts";
-import { storeWith } from "./store-with.ts";
 
 /** A worker's worktree, which holds the files of one task at a time. */
 export interface Worktree {

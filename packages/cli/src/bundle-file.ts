@@ -1,10 +1,8 @@
 import { closeSync, openSync, statSync } from "node:fs";
-import { resolve } from "node:path";
 import { AgentpackError, oneLine, type Pack } from "@agentpack/core";
 import { MAX_BUNDLE_BYTES } from "@agentpack/core/internal";
 import { readUpTo } from "./terminal/stdin.ts";
-
-export const typedPath = (cwd: string, typed: string): string => resolve(cwd, typed.replaceAll("\\", "/"));
+import { typedPath } from "./typed-file.ts";
 
 /** A bundle's bytes from a file, a pipe or `-`. One that is too large is refused before it is all read. */
 export function readBundleFile(cwd: string, typed: string): Uint8Array {

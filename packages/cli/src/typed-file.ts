@@ -6,10 +6,12 @@ import { readStdin, readUpTo } from "./terminal/stdin.ts";
 /** Only keeps a wrong file from filling the memory. Each input has limits of its own in core. */
 const MAX_FILE_BYTES = 16 << 20;
 
+export const typedPath = (cwd: string, typed: string): string => resolve(cwd, typed.replaceAll("\\", "/"));
+
 /** The text of a file, or of stdin for `-`. The user typed this path, so it may lie outside the worktree, or be a pipe. */
 export function readTypedFile(cwd: string, typed: string, hint: string): string {
   if (typed === "-") return readStdin("Stdin");
-  const path = resolve(cwd, typed.replaceAll("\\", "/"));
+  const path = typedPath(cwd, typed);
   const found = /\n|[^/]{256}/.test(path) ? undefined : statSync(path, { throwIfNoEntry: false });
   const shown = oneLine(path, 300);
   if (!found) throw new AgentpackError("file-not-found", `There is no file ${shown}.`, hint);

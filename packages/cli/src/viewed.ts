@@ -1,4 +1,3 @@
-import { gitWorkspace } from "@agentpack/git";
 import type { OpenPack } from "@agentpack/viewer";
 import { compose } from "./context.ts";
 
@@ -7,7 +6,7 @@ export const viewedFrom =
   (cwd: string, task?: string): OpenPack =>
   async (dir = cwd) => {
     const opened = await compose(dir, { task });
-    const { pack, store, place } =
+    const { pack, store, workspace } =
       opened.place.cwd === opened.place.root ? opened : await compose(opened.place.root, { task });
-    return { pack, store, workspace: gitWorkspace(place) };
+    return { pack, store, workspace };
   };

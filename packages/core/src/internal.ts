@@ -11,6 +11,7 @@ export { nearest } from "./base/text/nearest.ts";
 export { within } from "./base/within.ts";
 export { pathHiders } from "./exchange/machine.ts";
 export { checksum } from "./ledger/stamp.ts";
+export { storeWith } from "./ledger/store-with.ts";
 export { respelled } from "./model/config-read.ts";
 export { EDIT_OUTSIDE } from "./model/happenings.ts";
 export { MAX_BUNDLE_BYTES } from "./model/inputs/bundles.ts";

@@ -2,10 +2,11 @@ import { join } from "node:path";
 import { AgentpackError, inspectBundle, oneLine } from "@agentpack/core";
 import { command, type Group } from "../args/command.ts";
 import { WITH_CHATS } from "../args/with-chats.ts";
-import { readBundleFile, refuseToLose, typedPath } from "../bundle-file.ts";
+import { readBundleFile, refuseToLose } from "../bundle-file.ts";
 import { replaceFile } from "../export-file.ts";
 import { describeBundle, describeImport } from "../format/bundle.ts";
 import { count, orElse } from "../format/layout.ts";
+import { typedPath } from "../typed-file.ts";
 
 const file = { description: "The bundle, or - for stdin" };
 const remote = { description: "A git remote's name, address or path" };

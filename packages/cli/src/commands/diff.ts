@@ -1,7 +1,7 @@
-import { type CheckpointDiff, oneLine, plainText } from "@agentpack/core";
+import { type CheckpointDiff, oneLine } from "@agentpack/core";
 import { type Command, command } from "../args/command.ts";
+import { patchLines, stateLine } from "../format/changes.ts";
 import { columns, indent } from "../format/layout.ts";
-import { paint } from "../terminal/colour.ts";
 
 export const diff: Command = command({
   description: "Show what changed since a checkpoint, or between two",
@@ -17,27 +17,18 @@ export const diff: Command = command({
   },
 });
 
-const stateValue = (value: string | string[] | null): string => oneLine([value].flat().join("; "), 200) || "none";
-
-function patchLine(line: string): string {
-  return line.startsWith("+") ? paint("green", line) : line.startsWith("-") ? paint("red", line) : line;
-}
-
 function render({ from, to, files, notCompared, task }: CheckpointDiff): string {
   const span = oneLine(to ? `from ${from} to ${to}` : `since ${from}`);
   if (files.length + notCompared.length + task.length === 0) return `No changes ${span}.`;
   const rows = files.map((file) => [file.change, oneLine(file.from ? `${file.from} -> ${file.path}` : file.path)]);
-  const states = task.map(
-    (change) => `${oneLine(change.field)}: ${stateValue(change.from)} -> ${stateValue(change.to)}`,
-  );
-  const patches = files.flatMap(({ patch }) => (patch ? plainText(patch).replace(/\n$/, "").split("\n") : []));
+  const patches = files.flatMap(({ patch }) => patchLines(patch));
   return [
     ...indent(`Files ${span}`, columns(rows)),
     ...indent(
       "May differ too, but not in both snapshots",
       notCompared.map((path) => oneLine(path)),
     ),
-    ...indent(`Task ${span}`, states),
-    ...(patches.length > 0 ? ["", ...patches.map(patchLine)] : []),
+    ...indent(`Task ${span}`, task.map(stateLine)),
+    ...(patches.length > 0 ? ["", ...patches] : []),
   ].join("\n");
 }

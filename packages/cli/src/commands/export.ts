@@ -1,9 +1,9 @@
-import { resolve } from "node:path";
 import { oneLine, plainText } from "@agentpack/core";
 import { pathHiders } from "@agentpack/core/internal";
 import { type Command, command } from "../args/command.ts";
 import { WITH_CHATS } from "../args/with-chats.ts";
 import { SEAL_TOKENS, sealed, writeExport } from "../export-file.ts";
+import { typedPath } from "../typed-file.ts";
 import { RESUME_FLAGS } from "./resume.ts";
 
 const MIN_BUDGET = 100;
@@ -26,7 +26,7 @@ export const exportResume: Command = command({
     output: { description: "The file to write; only an unedited export is replaced", placeholder: "file", short: "o" },
   },
   async run({ to, output, withChats, ...input }, { open, openSilently, cwd, task }) {
-    const path = output === undefined || output === "-" ? null : resolve(cwd, output.replaceAll("\\", "/"));
+    const path = output === undefined || output === "-" ? null : typedPath(cwd, output);
     if (to === "html" || (!to && /\.html?$/i.test(path ?? ""))) {
       const [{ exportHtml }, { viewedFrom }] = [await import("@agentpack/viewer"), await import("../viewed.ts")];
       const html = sealed(await exportHtml(viewedFrom(cwd, task), { ...input, withChats }));

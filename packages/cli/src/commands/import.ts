@@ -1,9 +1,8 @@
-import { resolve } from "node:path";
 import { identifyTranscript, latestTranscript, TRANSCRIPT_CLIENTS } from "@agentpack/clients";
 import { AgentpackError, type Finding, type ImportedMarkdown, oneLine } from "@agentpack/core";
 import { type Command, command } from "../args/command.ts";
 import { count, fields, minute } from "../format/layout.ts";
-import { readTypedFile } from "../typed-file.ts";
+import { readTypedFile, typedPath } from "../typed-file.ts";
 
 const counts = (numbers: Record<string, number>): string =>
   Object.entries(numbers)
@@ -74,8 +73,7 @@ export const importChat: Command = command({
       throw new AgentpackError("usage", message, `Run: agentpack import --from ${from} --latest`);
     }
     const [pack, { root }] = await Promise.all([open(), locate()]);
-    const file =
-      typed === undefined ? await latestTranscript(from, root, process.env) : resolve(cwd, typed.replaceAll("\\", "/"));
+    const file = typed === undefined ? await latestTranscript(from, root, process.env) : typedPath(cwd, typed);
     const { chat, ...origin } = await identifyTranscript(from, file, root);
     const imported = await pack.with({ client: from, chat }).importChat({ file });
     const warnings = origin.elsewhere ? [ranElsewhere(origin.cwd)] : [];

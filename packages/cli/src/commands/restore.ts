@@ -1,5 +1,6 @@
 import { oneLine, type RestoreResult } from "@agentpack/core";
 import { type Command, command } from "../args/command.ts";
+import { stateLine } from "../format/changes.ts";
 import { columns, count, indent } from "../format/layout.ts";
 import { LEFT_ALONE } from "../format/left-alone.ts";
 
@@ -32,8 +33,6 @@ const quoted = (word: string): string =>
 
 const MOST_LEFT_ALONE = 20;
 
-const stateValue = (value: string | string[] | null): string => oneLine([value].flat().join("; "), 200) || "none";
-
 function leftAloneLines({ leftAlone, reasons }: RestoreResult): string[] {
   const rows = leftAlone
     .slice(0, MOST_LEFT_ALONE)
@@ -52,7 +51,7 @@ function render(result: RestoreResult): string {
       ? `${written ? "Restored" : "Would restore"} ${parts.join(" and ")} from ${id}`
       : `Nothing to restore from ${id}.`,
     ...columns(files.map(({ action, path }) => [`  ${action}`, oneLine(path)])),
-    ...task.map(({ field, from, to }) => `  ${oneLine(field)}: ${stateValue(from)} -> ${stateValue(to)}`),
+    ...task.map((change) => `  ${stateLine(change)}`),
     ...indent("Left alone", leftAloneLines(result)),
     ...notes.map(({ message, hint }) => oneLine(`${message} ${hint}`)),
     ...(undo ? [`Undo with: ${oneLine(undo)}`] : changes ? ["Nothing was changed. Add --write to apply it."] : []),

@@ -1,6 +1,7 @@
-import { oneLine, plainText, type RemovedSources, type SourceDiff, type SourceStatus } from "@agentpack/core";
+import { oneLine, type RemovedSources, type SourceDiff, type SourceStatus } from "@agentpack/core";
 import { isStale } from "@agentpack/core/internal";
 import { command, type Group } from "../args/command.ts";
+import { patchLines } from "../format/changes.ts";
 import { columns, orElse } from "../format/layout.ts";
 import { recorded } from "../format/recorded.ts";
 import { paint } from "../terminal/colour.ts";
@@ -39,14 +40,11 @@ const status = command({
   },
 });
 
-const patchLine = (line: string): string =>
-  line.startsWith("+") ? paint("green", line) : line.startsWith("-") ? paint("red", line) : line;
-
 function renderDiff({ sources, patch, note }: SourceDiff): string {
   return [
     ...sources.map((one) => `${paint("yellow", one.status)} ${describe(one)}`),
     ...(note ? [oneLine(note)] : []),
-    ...(patch ? plainText(patch).replace(/\n$/, "").split("\n").map(patchLine) : []),
+    ...patchLines(patch),
   ].join("\n");
 }
 
@@ -54,7 +52,6 @@ const diff = command({
   description: "Show what changed in a file since its stale conclusions were recorded",
   examples: ["source diff src/pay.ts"],
   args: { file: { description: "A file or folder" } },
-  flags: {},
   async run({ file }, { open }) {
     const json = await (await open()).sourceDiff({ path: file });
     return {
@@ -73,7 +70,6 @@ const remove = command({
   description: "Withdraw the conclusions about a file, or about some of its lines",
   examples: ["source remove src/pay.ts", "source remove src/pay.ts:10-40"],
   args: { file: { description: "A path, which may end in :<from>-<to> as `source status` shows it" } },
-  flags: {},
   async run({ file }, { open, key }) {
     return removal(await (await open()).removeSource({ path: file, key }));
   },
@@ -82,7 +78,6 @@ const remove = command({
 const prune = command({
   description: "Withdraw the conclusions whose file is gone",
   examples: ["source prune --missing"],
-  args: {},
   flags: { missing: { description: "Those whose file is gone, and was not moved", type: "switch" } },
   async run(input, { open, key }) {
     return removal(await (await open()).pruneSources({ ...input, key }));

@@ -1,12 +1,10 @@
 import { fstatSync, writeSync } from "node:fs";
+import { errno } from "@agentpack/core/internal";
 
 // Plain descriptors, because creating `process.stdout` takes longer than most commands do.
 export const STDOUT = 1;
 export const STDERR = 2;
 export type Descriptor = typeof STDOUT | typeof STDERR;
-
-export const systemCode = (error: unknown): string | undefined =>
-  error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
 
 /** Waits for the other end of a pipe that someone made non-blocking. */
 export function pause(): void {
@@ -36,7 +34,7 @@ export function write(descriptor: Descriptor, text: string): void {
     try {
       done += writeSync(descriptor, bytes, done);
     } catch (error) {
-      const code = systemCode(error) ?? "";
+      const code = errno(error) ?? "";
       if (code === "EAGAIN") pause();
       else if (descriptor === STDERR || READER_LEFT.includes(code)) return;
       else throw error;

@@ -1,7 +1,8 @@
 import { AgentpackError, type Finding, oneLine, plainText } from "@agentpack/core";
+import { errno } from "@agentpack/core/internal";
 import type { Result } from "../args/command.ts";
 import { paint } from "./colour.ts";
-import { type Descriptor, STDERR, STDOUT, systemCode, write } from "./descriptors.ts";
+import { type Descriptor, STDERR, STDOUT, write } from "./descriptors.ts";
 import { eraseProgress } from "./progress.ts";
 
 function print(descriptor: Descriptor, text: string): void {
@@ -51,7 +52,7 @@ export function reportError(error: unknown, json: boolean): number {
 function describe(error: unknown): Finding {
   if (error instanceof AgentpackError) return error;
   const message = error instanceof Error ? error.message : String(error);
-  const code = systemCode(error) ?? "";
+  const code = errno(error) ?? "";
   if (["ENOSPC", "EDQUOT", "EFBIG"].includes(code)) {
     return { code: "disk-full", message, hint: "Free some space and try again." };
   }

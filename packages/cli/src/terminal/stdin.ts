@@ -1,6 +1,7 @@
 import { readSync } from "node:fs";
 import { AgentpackError, decodeText } from "@agentpack/core";
-import { pause, systemCode } from "./descriptors.ts";
+import { errno } from "@agentpack/core/internal";
+import { pause } from "./descriptors.ts";
 
 /** Only keeps an endless pipe from filling the memory. Each field has a limit of its own in core. */
 const MAX_MIB = 128;
@@ -30,8 +31,8 @@ function read(descriptor: number, buffer: Buffer): number {
     try {
       return readSync(descriptor, buffer);
     } catch (error) {
-      if (systemCode(error) === "EOF") return 0;
-      if (systemCode(error) !== "EAGAIN") throw error;
+      if (errno(error) === "EOF") return 0;
+      if (errno(error) !== "EAGAIN") throw error;
       pause();
     }
   }

@@ -10,6 +10,9 @@ export interface Found {
   ledger: LedgerId;
 }
 
+/** Ids are often pasted with the brackets that a resume puts around them. */
+export const typedId = (typed: string): string => typed.trim().replace(/^\[(.+)\]$/, "$1");
+
 /** Checkpoints of the older layout are known by the timestamp that names their folder. */
 async function findByFolder(ctx: Context, ledgers: LedgerId[], prefix: string): Promise<Found[]> {
   const found: Found[] = [];
@@ -23,8 +26,7 @@ async function findByFolder(ctx: Context, ledgers: LedgerId[], prefix: string): 
 
 /** The one event, in any ledger, whose id starts with what was typed. */
 export async function findEvent(ctx: Context, typed: string, listCommand = "agentpack replay --all"): Promise<Found> {
-  // Ids are often pasted with the brackets that a resume puts around them.
-  const prefix = typed.trim().replace(/^\[(.+)\]$/, "$1");
+  const prefix = typedId(typed);
   const ledgers = [null, ...(await ctx.store.tasks())];
   const found: Found[] = [];
   for (const spelling of new Set([prefix, prefix.toLowerCase()])) {

@@ -1,4 +1,5 @@
 import type { Store } from "../model/ports/store.ts";
+import { storeWith } from "./store-with.ts";
 
 /**
  * A store for one short use case, which asks the same of it many times. Each answer is kept until the use case writes.
@@ -19,7 +20,7 @@ export function readingOnce(store: Store): Store {
     answers.clear();
     return change().finally(() => writing--);
   }
-  const overrides: Partial<Store> = {
+  return storeWith(store, {
     current: () => once(["current"], () => store.current()),
     read: (...question) => once(["read", ...question], () => store.read(...question)),
     readFile: (path) => once(["file", path], () => store.readFile(path)),
@@ -28,12 +29,5 @@ export function readingOnce(store: Store): Store {
       return store.writeView(path, text);
     },
     transact: (work) => changing(() => store.transact(work)),
-  };
-  // A store may be an instance of a class, whose methods a copy would lose.
-  return new Proxy(store, {
-    get(target, name: keyof Store) {
-      const member = overrides[name] ?? target[name];
-      return typeof member === "function" ? member.bind(target) : member;
-    },
   });
 }

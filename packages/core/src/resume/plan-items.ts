@@ -6,10 +6,9 @@ import { boardOf } from "../model/folds/plan.ts";
 import type { Passport } from "../model/passport.ts";
 import { type PlanStep, progressOf } from "../model/plan.ts";
 import type { Scan } from "../model/ports/workspace.ts";
+import { SHORT } from "./items.ts";
 import type { Item } from "./packer.ts";
 import { quote } from "./quote.ts";
-
-const SHORT = 90;
 
 /** A plan's open steps, the most pressing first, under a heading without its `#` marks. */
 export async function planInResume(

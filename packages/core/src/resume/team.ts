@@ -4,7 +4,7 @@ import type { Context } from "../ledger/context.ts";
 import { type Passport, ROLES } from "../model/passport.ts";
 import { isClosed } from "../model/transitions.ts";
 import { mailboxes } from "../work/tasks/mailbox.ts";
-import { type Written, writtenItem } from "./items.ts";
+import { SHORT, type Written, writtenItem } from "./items.ts";
 import type { Item } from "./packer.ts";
 import { quote } from "./quote.ts";
 import type { Relevance } from "./relevance.ts";
@@ -40,13 +40,13 @@ export function laneItems(ctx: Context, { passport, events }: Situation): Item[]
     const mail = waiting > 0 ? `, ${plural(waiting, "note")} waiting (\`agentpack resume --role ${role}\`)` : "";
     const start = `- ${role} ${lane?.status ?? "pending"}${mail}`;
     return lane?.summary
-      ? { full: `${start}: ${quote(lane.summary)}`, short: `${start}: ${oneLine(lane.summary, 90)}` }
+      ? { full: `${start}: ${quote(lane.summary)}`, short: `${start}: ${oneLine(lane.summary, SHORT)}` }
       : { full: start, short: start };
   });
 }
 
 function taskItem({ id, title, status, blockedReason }: Passport): Item {
-  const short = `- ${id} (${status}): ${oneLine(title, 90)}`;
+  const short = `- ${id} (${status}): ${oneLine(title, SHORT)}`;
   return { full: blockedReason ? `${short} — ${oneLine(blockedReason, 180)}` : short, short };
 }
 

@@ -1,3 +1,5 @@
+import { baseName } from "../text/path.ts";
+
 const SAMPLE = /(?:^|[._-])(?:example|sample|template|tpl|dist|defaults?|schema|pub)(?:[._-]|$)/i;
 const CODE = /\.(?:[cm]?[jt]sx?|py|rb|go|md)$/i;
 const ENV = /^\.env(?:rc)?(?:[._-].*)?$|.\.env$|^\.dev\.vars$/i;
@@ -6,18 +8,16 @@ const CREDENTIALS =
 const KEY = /^id_(?:rsa|dsa|ecdsa|ed25519)(?:[_-][\w-]+)?$|.\.(?:key|pem|p12|pfx|p8|ppk|jks|keystore|kdbx)$/i;
 const PUBLIC_PEM = /^(?!.*(?:key|private)).*(?:cert|chain|bundle|(?:^|[._-])ca[._-]).*pem$|public.*\.pem$/i;
 
-const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
-
 /** A file of variables, such as `.env.local`: one for use, or one that only shows what goes in it. */
 export function envFileKind(path: string): "values" | "sample" | null {
-  const name = nameOf(path);
+  const name = baseName(path);
   if (!ENV.test(name) || CODE.test(name)) return null;
   return SAMPLE.test(name) ? "sample" : "values";
 }
 
 /** Whether a file's name says that it holds secrets. */
 export function isSecretFile(path: string): boolean {
-  const name = nameOf(path);
+  const name = baseName(path);
   if (CREDENTIALS.test(name) || KEY.test(name)) return !SAMPLE.test(name) && !PUBLIC_PEM.test(name);
   return envFileKind(name) === "values" || /(?:^|\/)\.kube\/config$/.test(path);
 }

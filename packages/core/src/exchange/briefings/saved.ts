@@ -3,6 +3,7 @@ import { listSome } from "../../base/text/list.ts";
 import { oneLine } from "../../base/text/safe.ts";
 import { readBatches } from "../../ledger/batches.ts";
 import type { Context } from "../../ledger/context.ts";
+import { typedId } from "../../ledger/lookup.ts";
 import { type EventOf, isEvent } from "../../model/events/all.ts";
 import type { LedgerId } from "../../model/ports/store.ts";
 
@@ -26,7 +27,7 @@ export async function readSaved(ctx: Context): Promise<{ briefings: SavedBriefin
 
 /** The one whose id starts with what was typed. `what` names the candidates, after "No". */
 export function pick<Item extends { id: string }>(items: Item[], typed: string, what: string, hint: string): Item {
-  const prefix = typed.trim().replace(/^\[(.+)\]$/, "$1");
+  const prefix = typedId(typed);
   const found = items.filter(({ id }) => id.toLowerCase().startsWith(prefix.toLowerCase()));
   const match = found.length === 1 ? found[0] : found.find(({ id }) => id === prefix);
   if (match) return match;

@@ -2,7 +2,7 @@ import { AgentpackError } from "../../base/error.ts";
 import { listSome } from "../../base/text/list.ts";
 import { oneLine } from "../../base/text/safe.ts";
 import type { Context } from "../../ledger/context.ts";
-import { type Found, findEvent } from "../../ledger/lookup.ts";
+import { type Found, findEvent, typedId } from "../../ledger/lookup.ts";
 import type { Entry } from "../../model/chat-entries.ts";
 import { chatId, chatStore, readEntries, readIndex } from "../../work/chats/ledger/read.ts";
 import { hashOf } from "../../work/chats/ledger/write.ts";
@@ -105,7 +105,7 @@ export async function findTarget(ctx: Context, typed: string | undefined): Promi
   const chats = await allChats(ctx);
   const nothing: Target = { chats: [], parts: [], records: [] };
   if (typed === undefined) return { ...nothing, chats };
-  const prefix = typed.trim().replace(/^\[(.+)\]$/, "$1");
+  const prefix = typedId(typed);
   const named = chats.find(({ id }) => id === chatId(prefix));
   if (named) return { ...nothing, ...chatTarget(named, chats) };
   const candidates = [...chatCandidates(prefix, chats), ...(await recordCandidates(ctx, prefix, chats))];

@@ -1,5 +1,3 @@
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex } from "@noble/hashes/utils.js";
 import { AgentpackError } from "../../base/error.ts";
 import { decodeText } from "../../base/text/decode.ts";
 import type {
@@ -10,6 +8,7 @@ import type {
   SnapshotOptions,
   Workspace,
 } from "../../model/ports/workspace.ts";
+import { hashOf } from "../../work/sources/content.ts";
 import { memoryRestorer } from "./restorer.ts";
 
 /** A workspace whose files the caller writes and removes. */
@@ -27,7 +26,6 @@ const ROOT = "/memory";
 
 const bytesOf = (content: string | Uint8Array) =>
   typeof content === "string" ? new TextEncoder().encode(content) : Uint8Array.from(content);
-const hashOf = (bytes: Uint8Array) => bytesToHex(sha256(bytes));
 const isBinary = (bytes: Uint8Array) => bytes.subarray(0, 8000).includes(0);
 
 function fileOf(content: string | Uint8Array): File {
@@ -38,7 +36,7 @@ function fileOf(content: string | Uint8Array): File {
 
 function idOf(tree: Tree, skipped: SkippedFile[] = []): string {
   const files = [...tree.keys()].sort().map((path) => [path, tree.get(path)?.hash]);
-  return hashOf(bytesOf(JSON.stringify([files, skipped]))).slice(0, 40);
+  return hashOf(JSON.stringify([files, skipped])).slice(0, 40);
 }
 
 /** Null for a path that leaves the worktree. */

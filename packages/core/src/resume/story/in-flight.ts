@@ -1,3 +1,4 @@
+import { plural } from "../../base/text/list.ts";
 import { oneLine } from "../../base/text/safe.ts";
 import { EDIT_OUTSIDE } from "../../model/happenings.ts";
 import { isLook } from "../../work/chats/entries.ts";
@@ -33,7 +34,7 @@ function todoPiece(entries: Told[]): Piece[] {
       .map(({ text }) => oneLine(text, max))
       .join("; ") + andMore(items.length - max / 10);
   const line = (max: number) =>
-    `- To do (${done.length} of ${named.length} done${later > 0 ? `, as of ${later} request${later > 1 ? "s" : ""} ago` : ""}): ${list(open, max) || "nothing"}${max > 100 && done.length > 0 ? `. Done: ${list(done, max)}` : ""}`;
+    `- To do (${done.length} of ${named.length} done${later > 0 ? `, as of ${plural(later, "request")} ago` : ""}): ${list(open, max) || "nothing"}${max > 100 && done.length > 0 ? `. Done: ${list(done, max)}` : ""}`;
   const older = open.length > 0 ? Math.min(later, 8) * 0.5 : 6;
   return [sized(line, [60, 1.4 + older], [100, 4.5 + older], [300, 7 + older])];
 }
@@ -164,7 +165,7 @@ function stepPieces(turns: Turn[], { reader }: Present): Piece[] {
     return `- Last steps, oldest first: ${texts.join("; ")}`;
   };
   const editsSince = lastCheck ? ofType(all.slice(all.indexOf(lastCheck)), "edit").length : 0;
-  const since = editsSince > 0 ? ` (${editsSince} edit${editsSince > 1 ? "s" : ""} ago)` : "";
+  const since = editsSince > 0 ? ` (${plural(editsSince, "edit")} ago)` : "";
   // A check that hooks saw is evidence, and stands under "State".
   const unseen = lastCheck?.via && !steps.slice(-3).includes(lastCheck);
   const background = ofType(all, "step").findLast(({ result }) => result === "left running");

@@ -9,6 +9,7 @@ import { snapshotOptions } from "../checkpoints/capture.ts";
 import type { Checkpoint } from "../checkpoints/records.ts";
 import { uncompared } from "../checkpoints/uncompared.ts";
 import { withSafePatch } from "../sources/patch.ts";
+import { pathsOf } from "../tasks/changes.ts";
 import { countLines, isTelling, linesAddedBy } from "./lines.ts";
 
 type Signature = NonNullable<Payload<"dead-end">["added"]>;
@@ -93,7 +94,7 @@ export async function attemptSince(ctx: Context, base: Checkpoint, files: string
     ctx.warn({ code: "not-compared", message, hint: "They stay as they are." });
   }
   return {
-    paths: diffs.flatMap(({ path, from }) => (from ? [from, path] : [path])),
+    paths: pathsOf(diffs),
     patch: patchOf(ctx, diffs),
     added: await signatureOf(
       ctx,

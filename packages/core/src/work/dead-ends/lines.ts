@@ -1,7 +1,7 @@
 import { decodeText } from "../../base/text/decode.ts";
 import type { Context } from "../../ledger/context.ts";
 import { checksum } from "../../ledger/stamp.ts";
-import { smallFile } from "../chats/lines.ts";
+import { bare, smallFile } from "../chats/lines.ts";
 
 // An attempt is known again by its telling lines. Only their hashes are stored.
 
@@ -17,14 +17,7 @@ export function isTelling(line: string): boolean {
 }
 
 /** Spacing, quotes, closing punctuation and a closing comment may change, and the attempt is still the same. */
-const hashOf = (line: string): string =>
-  checksum(
-    line
-      .replace(/\s(?:\/\/|#) .*/s, "")
-      .replace(/\s+/g, "")
-      .replaceAll("'", '"')
-      .replace(/[;,]$/, ""),
-  ).slice(0, 10);
+const hashOf = (line: string): string => checksum(bare(line.replace(/\s(?:\/\/|#) .*/s, ""))).slice(0, 10);
 
 /** The hashes of the telling lines that a patch adds more often than it removes. */
 export function linesAddedBy(patch: string): string[] {

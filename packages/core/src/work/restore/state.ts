@@ -7,6 +7,7 @@ import { stateChanges, stateProjection } from "../../ledger/views/repository.ts"
 import { taskProjection } from "../../ledger/views/task.ts";
 import { type Writer, write } from "../../ledger/write.ts";
 import type { Draft } from "../../model/events/all.ts";
+import { maybeText, maybeTexts } from "../../model/events/fields.ts";
 import { difference } from "../../model/folds/difference.ts";
 import { RISKS } from "../../model/passport.ts";
 import { captureState } from "../checkpoints/capture.ts";
@@ -16,18 +17,15 @@ import type { RestoreResult } from "./result.ts";
 
 type Changes = RestoreResult["task"];
 
-const text = v.optional(v.string());
-const texts = v.optional(v.array(v.string()));
-
 // The status is left out: it moves only through the commands that check each transition.
 const briefSchema = v.object({
-  title: text,
-  objective: text,
+  title: maybeText,
+  objective: maybeText,
   risk: v.optional(v.picklist(RISKS)),
-  constraints: texts,
-  writeScope: texts,
-  nextActions: texts,
-  tags: texts,
+  constraints: maybeTexts,
+  writeScope: maybeTexts,
+  nextActions: maybeTexts,
+  tags: maybeTexts,
 });
 const repositorySchema = v.object({
   goal: v.nullish(v.string()),
@@ -35,7 +33,7 @@ const repositorySchema = v.object({
     v.nullish(v.string()),
     v.transform((status) => status ?? undefined),
   ),
-  nextActions: texts,
+  nextActions: maybeTexts,
 });
 
 const SETS = ["constraints", "writeScope", "tags"];

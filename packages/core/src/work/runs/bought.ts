@@ -1,4 +1,5 @@
 import { isSnapshot, isTestFile, isTestSetting } from "@agentpack/checks";
+import { baseName } from "../../base/text/path.ts";
 import type { Payload } from "../../model/events/all.ts";
 import type { Bought } from "../../model/events/evidence.ts";
 import { isDocumentation, isLog } from "../evidence/freshness.ts";
@@ -24,7 +25,6 @@ export interface Earlier {
 
 const MAX_NAMED = 10;
 
-const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 const pathsOf = (edits: Edit[]): string[] => edits.slice(0, MAX_NAMED).map(({ path }) => path);
 
 /** The files that a failed run's output points at, by a line number or beside a word for failure. */

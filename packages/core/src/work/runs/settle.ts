@@ -1,6 +1,7 @@
 import { isTestFile, mayBeInput } from "@agentpack/checks";
 import { readCommand } from "@agentpack/checks/lines";
 import { redactFields } from "../../base/redaction/fields.ts";
+import { baseName } from "../../base/text/path.ts";
 import type { Context } from "../../ledger/context.ts";
 import type { Payload } from "../../model/events/all.ts";
 import type { LedgerId } from "../../model/ports/store.ts";
@@ -24,8 +25,6 @@ export interface Watched {
 
 const MAX_NAMED = 20;
 const WRITTEN_TO = /(?:>|\btee(?: +-\w+)* )\s*["']?([^\s"';&|<>()]+)/g;
-
-const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 
 /** Binds a line to the content after it. Its own output, and the edits that it made first, do not count against it. */
 async function binding({ command, before, after }: Watched, editsFirst: "any" | "named" | null): Promise<Draft> {

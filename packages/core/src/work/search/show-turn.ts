@@ -1,5 +1,6 @@
 import { AgentpackError } from "../../base/error.ts";
 import type { Context } from "../../ledger/context.ts";
+import { typedId } from "../../ledger/lookup.ts";
 import type { FileDiff } from "../../model/ports/workspace.ts";
 import { readableChats, type Span, type Turn, turnReader } from "../chats/turns.ts";
 import { snapshotOptions } from "../checkpoints/capture.ts";
@@ -40,7 +41,7 @@ async function diffOf(ctx: Context, { turn, entries }: Span): Promise<ShownTurn>
 /** The one turn whose id starts with what was typed. Null if there is none. */
 export async function showTurn(ctx: Context, typed: string): Promise<ShownTurn | null> {
   const chats = await readableChats(ctx);
-  const [one, other] = await turnsWithId(ctx, chats, typed.trim().replace(/^\[(.+)\]$/, "$1"));
+  const [one, other] = await turnsWithId(ctx, chats, typedId(typed));
   if (one && other) {
     throw new AgentpackError("ambiguous-id", "Several turns fit that id.", `Type more of one: ${one.id}, ${other.id}.`);
   }

@@ -1,3 +1,4 @@
+import { baseName } from "../../base/text/path.ts";
 import type { Context } from "../../ledger/context.ts";
 import type { Conclusion } from "../../ledger/views/sources.ts";
 import type { FileDigest, Scan } from "../../model/ports/workspace.ts";
@@ -20,8 +21,6 @@ const MAX_EDITED_BYTES = 16 << 20;
 const LIKE_WITH_RANGE = 1 / 3;
 const LIKE_WITHOUT = 1 / 2;
 
-const nameOf = (path: string) => path.slice(path.lastIndexOf("/") + 1);
-
 /** The files that were not there when the conclusion was recorded, the likeliest first. `exact` ones count only unedited. */
 async function newFiles(ctx: Context, conclusion: Conclusion, scan: Scan): Promise<{ exact: string[]; any: string[] }> {
   const { path, fingerprint, head, twins, size = 0, recordedAt } = conclusion;
@@ -36,7 +35,7 @@ async function newFiles(ctx: Context, conclusion: Conclusion, scan: Scan): Promi
     const old = new Set(committed);
     files = files.filter((file) => !old.has(file.path));
   }
-  const otherName = (file: { path: string }) => Number(nameOf(file.path) !== nameOf(path));
+  const otherName = (file: { path: string }) => Number(baseName(file.path) !== baseName(path));
   const paths = files
     .sort(
       (a, b) =>

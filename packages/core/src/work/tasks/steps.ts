@@ -3,7 +3,7 @@ import type { Draft, LedgerEvent } from "../../model/events/all.ts";
 import type { Stage } from "../../model/events/tasks.ts";
 import type { Task } from "../../model/folds/task.ts";
 import type { TaskStatus, Verification } from "../../model/passport.ts";
-import { isClosed, route } from "../../model/transitions.ts";
+import { isClosed, isInProgress, route } from "../../model/transitions.ts";
 
 /** What the events of a move say. The last step carries the reason and the verdict. */
 export interface Particulars {
@@ -57,8 +57,7 @@ export async function addAll(writer: Writer, id: string, drafts: Draft[]): Promi
 /** Makes room in a worktree: a task in progress is parked, and a blocked one stays blocked but no longer held. */
 export async function putAside(writer: Writer, task: Task, changed: string[] | undefined): Promise<void> {
   const { id, status } = task.passport;
-  const inProgress = status === "active" || status === "verifying";
-  const drafts: Draft[] = inProgress
+  const drafts: Draft[] = isInProgress(status)
     ? stepsThrough(task, route("park", task.passport), { changed })
     : [{ type: "task-parked", changed }];
   for (const draft of drafts) await writer.add(id, draft);

@@ -1,4 +1,4 @@
-import type { Store } from "@agentpack/core";
+import type { Store } from "../model/ports/store.ts";
 
 /** The store with some members replaced. It may be a class's instance, which spreading would break. */
 export const storeWith = (store: Store, replaced: Partial<Store>): Store =>

@@ -1,0 +1,2 @@
+/** The last step of a path that uses `/`. */
+export const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
