@@ -43,6 +43,13 @@ test("the report is of the branch's task, without what is done or dropped, and i
   expect(report.markdown).toContain("why: a[0] < b, `` `x`*y* `` `` `open `` `\\` `__init__`");
 });
 
+test("a check is shown with its counts or its failure, and not with what npm said last", async () => {
+  const pack = await openPack(tempRepo(TESTS));
+  await pack.run({ command: "echo linting && echo 'npm notice'", family: "lint" });
+  await pack.run({ command: "echo 'no such target' && echo 'npm notice New version' && false", family: "build" });
+  expect((await pack.report()).markdown).toMatch(/- lint: [^—\n]*\n- build: [^—]* — no such target\n/);
+});
+
 test("a push says when no remote has its base, and a pull writes nothing onto another", () => {
   const [here, there] = machines().clones;
   here.ok("task", "start", "Fix billing");

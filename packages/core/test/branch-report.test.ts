@@ -55,6 +55,20 @@ test("the report covers all chats of the branch, and a failing test that a later
   expect(await pack.report()).toMatchObject({ unproven: null, gaps: [] });
 });
 
+test("a first sync after many days still sends the branch's closed tasks", async () => {
+  const { repo, pack, wait } = await shop();
+  repo.git("clone", "--bare", ".", "../remote.git");
+  repo.git("remote", "add", "origin", "../remote.git");
+  repo.git("fetch", "origin");
+  repo.git("switch", "-c", "work");
+  const { id } = (await pack.startTask({ title: "First" })).passport;
+  repo.write({ "a.js": "1\n" });
+  repo.commit();
+  await pack.closeTask();
+  wait(5 * 24 * 60);
+  expect((await pack.sync({ remote: "origin" })).sent?.tasks).toEqual([id]);
+});
+
 test("a branch's report keeps its work through a rebase, and drops it once it is merged", async () => {
   const { repo, pack, works } = await shop();
   const decisions = async () => (await pack.report()).decisions.map(({ text }) => text);

@@ -27,8 +27,9 @@ export interface BranchWork {
   /** The parts' events, and those of the repository that bear on them, as one ledger. */
   events: LedgerEvent[];
   damaged: DamagedLine[];
-  /** Null when they cannot be known. */
+  /** The files that any part or commit changed, and those of them that still differ. Null when they cannot be known. */
   changes: string[] | null;
+  net: string[] | null;
 }
 
 const sorted = (paths: string[]): string[] => [...new Set(paths)].sort();
@@ -70,7 +71,7 @@ export async function readBranchWork(
   const committed = fork && !isTrunk(branch) ? fork.paths : [];
   if (!lead) {
     const changes = uncommitted && sorted([...committed, ...uncommitted]);
-    return { branch, lead, parts: [], events: outside, damaged, changes };
+    return { branch, lead, parts: [], events: outside, damaged, changes, net: changes };
   }
 
   const parts: Part[] = [];
@@ -86,10 +87,10 @@ export async function readBranchWork(
   const later = outside.filter(({ type, ts, during }) => since && ts > since && !during && types.includes(type));
   const events = interleaved([...parts.map((part) => part.events), later]).map((event, seq) => ({ ...event, seq }));
 
-  const known = parts.flatMap(({ changes }) => changes ?? []);
-  // Where git knows the commits, it also knows what one task added and another took away.
-  const exact = committed.length > 0 && uncommitted && parts.every(({ task }) => task.holder);
-  const changes = sorted([...committed, ...(exact ? known.filter((path) => differing.has(path)) : known)]);
   const unknown = committed.length === 0 && parts.every((part) => !part.changes);
-  return { branch, lead, parts, events, damaged, changes: unknown ? null : changes };
+  const changes = unknown ? null : sorted([...committed, ...parts.flatMap((part) => part.changes ?? [])]);
+  // Where git knows the commits, it also knows what one task added and another took away.
+  const isExact = committed.length > 0 && uncommitted && lead.holder;
+  const net = changes?.filter((path) => !isExact || differing.has(path)) ?? null;
+  return { branch, lead, parts, events, damaged, changes, net };
 }

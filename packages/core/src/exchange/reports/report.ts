@@ -19,7 +19,7 @@ import { isOpen } from "../../work/tasks/select.ts";
 import { withTitles } from "../../work/tasks/title.ts";
 import { type Proof, proofOf, rejectionIn } from "../../work/verdict/proof.ts";
 import { readStanding, type Standing } from "../../work/verdict/read.ts";
-import type { FamilyVerdict } from "../../work/verdict/verdict.ts";
+import { type FamilyVerdict, holdsNow } from "../../work/verdict/verdict.ts";
 import { type UsedRecord, usedRecords } from "../briefings/audit.ts";
 import { machineOf } from "../machine.ts";
 import { type BranchWork, type Part, readBranchWork } from "./branch-work.ts";
@@ -78,8 +78,13 @@ const NOT_GAPS = [
   "closed-current",
 ];
 
+const isSound = (check: Evidence): boolean =>
+  check.outcome === "passed" && seenLive(check) && holdsNow(check) && !check.partial;
+
 function gapsOf({ verdicts, damaged }: Standing, claims: JudgedClaim[], situations: Situation[]): string[] {
-  const weak = verdicts.flatMap(({ state, checks }) => (state === "passed" && seenLive(checks[0]) ? [] : checks));
+  const weak = verdicts.flatMap(({ state, checks }) =>
+    state === "passed" && seenLive(checks[0]) ? [] : checks.filter((check) => !isSound(check)),
+  );
   const steps = situations.reduce((sum, { plan }) => sum + (plan?.items.length ?? 0), 0);
   const findings = situations.flatMap((situation) => situation.findings);
   return [
@@ -120,10 +125,10 @@ function rejectionOf({ parts, events, lead }: BranchWork, proof: Proof): string 
 }
 
 /** A task that a person started names the work. Several automatic ones have only their branch and files in common. */
-function headingOf({ branch, changes }: BranchWork, passports: Passport[], lead: Passport | null) {
+function headingOf({ branch, net }: BranchWork, passports: Passport[], lead: Passport | null) {
   const started = passports.filter(({ automatic, status }) => !automatic && status !== "abandoned");
   if (!lead || passports.length === 1 || started.some(({ id }) => id === lead.id)) return lead;
-  const title = automaticTitle(branch, changes ?? []);
+  const title = automaticTitle(branch, net ?? []);
   return started.at(-1) ?? { title, objective: title };
 }
 
@@ -132,7 +137,7 @@ export async function report(caller: Context, { withChats, branch }: Input<"repo
   const [git, scanned] = await Promise.all([ctx.workspace.repository.state(), ctx.workspace.files.scan()]);
   const scan = Promise.resolve(scanned);
   const work = await readBranchWork(ctx, branch, git, scan);
-  const { lead, parts, events, changes: changedFiles } = work;
+  const { lead, parts, events, net: changedFiles } = work;
   const ledger = lead?.passport.id ?? null;
   const situation = await readSituation(ctx, false, async () => ledger);
   const { passport, state, sources } = situation;

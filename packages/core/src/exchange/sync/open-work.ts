@@ -6,6 +6,7 @@ import { ageOf, DAY_MS, readIndex } from "../../work/chats/ledger/read.ts";
 import { RECENT_MS } from "../../work/lifecycle/before.ts";
 import { uncommittedOf } from "../../work/lifecycle/finished.ts";
 import { loadTasks } from "../../work/tasks/all-tasks.ts";
+import { isTrunk } from "../../work/tasks/branch.ts";
 import { notedChanges, pathsOf } from "../../work/tasks/changes.ts";
 import { isOpen } from "../../work/tasks/select.ts";
 import { follow, whereabouts } from "../../work/tasks/whereabouts.ts";
@@ -54,8 +55,10 @@ export async function openWork(
   const worktrees = new Set([ctx.store.worktree, ...(await ctx.store.worktrees()).map(({ name }) => name)]);
   const found: { task: Task; over: boolean }[] = [];
   for (const task of await loadTasks(ctx)) {
-    const { id, updatedAt } = task.passport;
-    if (!isOpen(task) && !sent.has(id) && !openElsewhere.has(id) && ageOf(ctx, updatedAt) > RECENT_MS) continue;
+    const { id, branch, updatedAt } = task.passport;
+    // A pull request's report needs all of its branch's tasks, however late the first sync comes.
+    const isWanted = sent.has(id) || openElsewhere.has(id) || (branch === git.branch && !isTrunk(branch));
+    if (!isOpen(task) && !isWanted && ageOf(ctx, updatedAt) > RECENT_MS) continue;
     const added = async () =>
       (await readHistory(ctx, id)).events.some((event) => !isLocal(event) && worktrees.has(event.worktree ?? "."));
     if (!task.holder && !sent.has(id) && !(await added())) continue;
