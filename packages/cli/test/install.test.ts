@@ -102,6 +102,15 @@ test("tracked files, generated files and links out of the project are left out a
   expect(repo.read("GEMINI.md")).not.toContain("Agentpack");
 });
 
+test("an install says when npm would publish its files", () => {
+  const found = (more, files = {}) =>
+    tempRepo({ "package.json": JSON.stringify({ name: "shop", version: "1.0.0", ...more }), ...files })
+      .json("install", "claude")
+      .findings.map(({ message }) => message);
+  expect(found({})).toEqual([expect.stringContaining("would include .mcp.json, .claude/settings.local.json, with")]);
+  expect([found({ files: ["dist"] }), found({}, { ".gitignore": "/.claude/\n.mcp.json\n" })]).toEqual([[], []]);
+});
+
 test("with rulesync the rule goes to its source", () => {
   const repo = tempRepo({ ".rulesync/rules/a.md": "a", "CLAUDE.md": "a" });
   expect(repo.ok("install", "claude", "--shared", "--write")).toContain("rulesync generate");

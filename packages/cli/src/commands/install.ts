@@ -4,6 +4,7 @@ import {
   AGENT_CLIENTS,
   applyInstall,
   type InstallPlan,
+  installedTargets,
   planInstall,
   planUninstall,
   previewInstall,
@@ -108,6 +109,9 @@ export const uninstall: Command = command({
     const place = global ? homePlace() : await locate();
     const plan = await planUninstall(place, { targets: client.length > 0 ? client : undefined, global });
     if (write) await applyInstall(plan);
-    return report(plan, place, write, "Nothing to remove.");
+    const stays = !global && (await installedTargets(homePlace())).length > 0;
+    const other =
+      "The global install stays, and records chats here. `agentpack uninstall --global --write` removes it.";
+    return report(plan, place, write, "Nothing to remove.", stays ? other : undefined);
   },
 });

@@ -25,6 +25,6 @@ export const neverFired = (all: Firing[]): Problem[] =>
       warning({
         code: "hook-never-fired",
         message: `The ${global ? `global ${client} hook has never fired` : `${client} hook has never fired in this worktree`}, and clients skip untrusted hooks in silence.`,
-        hint: `Start a chat here. If this stays, it waits to be trusted: \`agentpack install ${client}${global ? " --global" : ""}\` prints the steps.`,
+        hint: `Start a chat ${global ? "in a git repository" : "here"}. If this stays, it waits to be trusted: \`agentpack install ${client}${global ? " --global" : ""}\` prints the steps.`,
       }),
     );

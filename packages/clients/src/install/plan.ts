@@ -7,6 +7,7 @@ import { missingFolders, readText } from "./disk.ts";
 import { heardFile } from "./heard.ts";
 import { launcherFiles, launcherOf, type Program, runningProgram } from "./launcher.ts";
 import { homeAt, type Project, projectAt, refusing } from "./project.ts";
+import { publishedFindings } from "./published.ts";
 import { reconcile } from "./reconcile.ts";
 import {
   type Addition,
@@ -137,6 +138,18 @@ export function installPlan(place: Place, options: InstallOptions): InstallPlan 
   if (first && [...wanted.files.values()].some(({ spot }) => spot.path.startsWith(".rulesync/"))) {
     steps.push({ target: first, text: "Run `rulesync generate` to bring the new rule to your clients." });
   }
+  const namesLauncher = ({ shared, part }: Addition) =>
+    !shared && JSON.stringify(part).includes(JSON.stringify(launcherOf(place)).slice(1, -1));
+  const local = [...wanted.files.values()].filter(
+    ({ spot, additions }) => spot.worktree === place.worktree && additions.some(namesLauncher),
+  );
+  if (!global && !options.extend)
+    wanted.findings.push(
+      ...publishedFindings(
+        place.root,
+        local.map(({ spot }) => spot.path),
+      ),
+    );
   const replaced = (file: FileRecord, { target }: Addition) =>
     targets.some((chosen) => chosen === target) &&
     (!options.extend || file.worktree === place.worktree || wanted.files.has(project.pathOf(file) ?? ""));
