@@ -14,14 +14,12 @@ function play(root: string, run: Run): void {
     run(["hook", "claude"], { session_id, cwd: root, transcript_path, hook_event_name, ...fields });
   const tool = (event: string, tool_name: string, tool_input: object, tool_response?: object) =>
     hook(event, { tool_name, tool_input, tool_response, tool_use_id: tool_name });
-  const hello = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "build", version: "1" } };
 
   run(["init"]);
   run(["task", "start", "Retry payments", "--write-scope", "src", "--next", "Test it"]);
   mkdirSync(join(root, "src"));
   write("const retries = 1;\n");
   run(["run", "--family", "test", "--", process.execPath, "--check", file]);
-  run(["mcp"], { jsonrpc: "2.0", id: 0, method: "initialize", params: hello });
   run(["source", "add", "src/pay.js", "--summary", "Retries are counted here"]);
   run(["record", "dead-end", "Retry in the client", "--reason", "Pays twice", "--file", "src/pay.js"]);
   run(["note", "The gateway drops idle connections"]);

@@ -4,6 +4,7 @@ import { readOutline } from "../ledger/outline.ts";
 import { BETWEEN_TURNS } from "../model/events/checkpoints.ts";
 import type { HappeningOf } from "../model/happenings.ts";
 import { isExpired, readChats } from "../work/chats/ledger/read.ts";
+import { checkpointsHere } from "../work/checkpoints/records.ts";
 import { closeFinished } from "../work/lifecycle/finished.ts";
 import { latestWork, type Work } from "../work/lifecycle/latest.ts";
 import { catchUp } from "../work/runs/catch-up.ts";
@@ -87,8 +88,9 @@ export async function onStart(chat: Chat, { source, parent, afterPrompt }: Happe
     memory.greeting = { about, full, settled: continues ? memory.greeting?.settled : undefined };
     if (text.includes("ran out of time")) memory.skipped = [];
   });
-  // Later edits are saved as changes to this.
-  await lookAtTree(chat, { summary: BETWEEN_TURNS[0], quiet: true });
+  // The first prompt looks at the tree anyway. A first look is slow, and is better taken while the user types.
+  if (!(await checkpointsHere(chat.ctx, chat.ledger)).some(({ snapshot }) => snapshot))
+    await lookAtTree(chat, { summary: BETWEEN_TURNS[0], quiet: true });
   if (isNew) await chat.inTime(tidy(chat));
   return { context: text };
 }

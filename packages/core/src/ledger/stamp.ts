@@ -19,6 +19,22 @@ export function checksum(text: string): string {
   return (a >>> 0).toString(16).padStart(8, "0") + (b >>> 0).toString(16).padStart(8, "0");
 }
 
+/** As wide as `checksum`, in a fraction of the steps: it takes four bytes at a time. */
+export function quickSum(text: string): string {
+  const bytes = new TextEncoder().encode(`${text}\0\0\0`);
+  const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2);
+  const { imul } = Math;
+  let a = 1;
+  let b = 2;
+  for (let i = 0, end = words.length; i < end; i++) {
+    a = imul(a ^ (words[i] as number), -0x61c8864f);
+    b = imul(b ^ a, -0x7a143595);
+    a ^= a >>> 15;
+    b ^= b >>> 13;
+  }
+  return [bytes.length, a, b].join(" ");
+}
+
 export function stampView(body: object, stamp: Stamp): string {
   const hash = checksum(JSON.stringify([body, stamp]));
   return `${JSON.stringify({ ...body, view: { ...stamp, hash } }, null, 2)}\n`;
@@ -49,11 +65,11 @@ export function readStamped(text: string): Stamped | null {
 /** A cache file as JSON, with a checksum of its content and of `kind` in front. */
 export function seal(value: unknown, kind: string): string {
   const json = JSON.stringify(value);
-  return `["${checksum(kind)}${checksum(json)}",${json}]`;
+  return `["${checksum(kind)}${quickSum(json)}",${json}]`;
 }
 
 /** What `seal` was given for this `kind`; null for any other text. */
 export function readSealed(text: string, kind: string): unknown {
   const json = text.slice(text.indexOf(",") + 1, -1);
-  return text.startsWith(`["${checksum(kind)}${checksum(json)}",`) ? JSON.parse(json) : null;
+  return text.startsWith(`["${checksum(kind)}${quickSum(json)}",`) ? JSON.parse(json) : null;
 }
