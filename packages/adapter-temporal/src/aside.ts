@@ -7,7 +7,7 @@ import { systemFolder } from "@agentpack/core";
 import { log } from "@temporalio/activity";
 
 /** Keeps what a restore leaves alone: files that were ignored, large ones, nested repositories. It only ever renames. */
-export interface Aside {
+interface Aside {
   /** What belongs to no task is kept, and never brought back. */
   put(task: string | null, paths: string[]): Promise<void>;
   bringBack(task: string): Promise<void>;

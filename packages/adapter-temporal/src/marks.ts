@@ -25,7 +25,7 @@ const marksSchema = v.object({
 
 /** A state of the worktree that it can be put back to. */
 export type Mark = v.InferOutput<typeof markSchema>;
-export type Marks = v.InferOutput<typeof marksSchema>;
+type Marks = v.InferOutput<typeof marksSchema>;
 
 const fileOf = (store: Store) => `temporal/marks-${encodeURIComponent(store.worktree)}.json`;
 

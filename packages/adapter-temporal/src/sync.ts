@@ -5,7 +5,7 @@ import { isVerdict, type Verdicts } from "./verdicts.ts";
 import { workerWorktree } from "./worktree.ts";
 
 /** What happens around an activity's work. */
-export interface Sync {
+interface Sync {
   /** `work` gives the new task's id. */
   start(work: () => Promise<string>): Promise<string>;
   read<Result>(task: string, work: () => Promise<Result>): Promise<Result>;

@@ -5,7 +5,7 @@ import { asideOf } from "./aside.ts";
 import { type Mark, readMarks, saveMarks } from "./marks.ts";
 
 /** A worker's worktree, which holds the files of one task at a time. */
-export interface Worktree {
+interface Worktree {
   /** Brings back a task's marked files, or the clean ones. What they replace is set aside. */
   open(task: string | null): Promise<void>;
   /** Runs a pull, and marks what it leaves. */

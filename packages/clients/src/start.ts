@@ -23,7 +23,7 @@ const STARTS = {
   copilot: { program: "copilot", flags: ["-i", "-p"] },
 } satisfies Partial<Record<AgentClient, Start>>;
 
-export type StartableClient = keyof typeof STARTS;
+type StartableClient = keyof typeof STARTS;
 export const STARTABLE_CLIENTS = Object.keys(STARTS) as StartableClient[];
 
 /** Starts a client with the handoff in its first prompt, which needs no hook. `own` are the user's arguments for it. */

@@ -40,7 +40,7 @@ function chooseAction(name: string, actions: Record<string, Operation>, action: 
   throw new AgentpackError("invalid-input", `${name} ${problem}.`, `Use one of: ${Object.keys(actions).join(", ")}.`);
 }
 
-export interface Call {
+interface Call {
   operation: Operation;
   input: Arguments;
   cwd: string | undefined;

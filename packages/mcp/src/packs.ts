@@ -5,7 +5,7 @@ import { AgentpackError, type Pack } from "@agentpack/core";
 export type OpenPack = (cwd?: string) => Promise<Pack>;
 
 /** Runs `work` on the Pack of a directory, or on the server's own. */
-export type WithPack = <T>(cwd: string | undefined, work: (pack: Pack) => Promise<T>) => Promise<T>;
+type WithPack = <T>(cwd: string | undefined, work: (pack: Pack) => Promise<T>) => Promise<T>;
 
 const MAX_OPEN = 32;
 const CWD_HINT = "Pass the absolute path of a worktree of this repository, or leave cwd out.";

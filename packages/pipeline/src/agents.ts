@@ -7,7 +7,7 @@ import type { RunOptions } from "./options.ts";
 import { promptFor } from "./prompts.ts";
 import { some, type Tools } from "./stages/stage.ts";
 
-export type Kind = "planning" | "building";
+type Kind = "planning" | "building";
 
 /** Fails for an agent that is not installed, so that a run does not find that out halfway. */
 export function chooseAgent(options: RunOptions, kind: Kind): AgentChoice {

@@ -2,14 +2,14 @@ import type { LedgerEvent, LedgerPage } from "@agentpack/core";
 import { eventJson, insidePack } from "@agentpack/core/internal";
 import type { Query } from "./database.ts";
 
-export interface Row {
+interface Row {
   ledger: string;
   id: string;
   body: string;
 }
 
 /** All of it is one statement, and so one transaction. */
-export interface Writes {
+interface Writes {
   /** A ledger whose rows go first. */
   clear?: string;
   rows?: Row[];

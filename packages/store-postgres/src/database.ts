@@ -6,7 +6,7 @@ import { MIGRATE, MIGRATIONS } from "./schema.ts";
 
 export type Query = <Row>(text: string, values?: unknown[]) => Promise<Row[]>;
 
-export interface Database {
+interface Database {
   /** The server and the database, without any password. */
   name: string;
   /** Under a lock, it uses the connection that holds the lock. */

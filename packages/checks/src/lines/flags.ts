@@ -11,7 +11,7 @@ export const among = (names: Names | undefined, name: string): boolean =>
 
 export const union = (...lists: (Names | undefined)[]): Names => lists.filter(Boolean).join(" ");
 
-export interface Arguments {
+interface Arguments {
   flags: Flag[];
   /** The positions of the words that are neither flags nor their values. */
   operands: number[];

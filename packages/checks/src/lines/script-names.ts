@@ -14,7 +14,7 @@ const LEADING = "run ci check all unit integration smoke functional acceptance c
 const CHORES = `setup teardown prepare clean install deps init seed reset up down start stop serve server gen generate
   update list report open fixtures data env db notes help helper helpers`.replace(/\s+/g, " ");
 
-export interface ScriptName {
+interface ScriptName {
   family: Family;
   watches: boolean;
   formats: boolean;

@@ -8,7 +8,7 @@ const TURBO = /^((?:@[\w.-]+\/)?[\w-]+:[a-z][\w-]*(?::[a-z][\w-]*)*):(?: |$)/;
 const NX_START = /^> nx run ([\w@./-]+):/;
 const LABEL = /^([\w@./-]+(?: [\w:-]+)?):(?: |$)/;
 
-export interface Streams {
+interface Streams {
   /** All lines in order, without their prefixes. */
   lines: string[];
   /** The lines of each package by its prefix, and those with no prefix under "". */

@@ -1,6 +1,6 @@
 import { SILENT_COLUMN, SILENT_SECTION } from "./vocabulary.ts";
 
-export interface Sentence {
+interface Sentence {
   text: string;
   /** The line that introduces its list: "These pass:". */
   lead: string;

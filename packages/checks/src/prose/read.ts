@@ -4,7 +4,7 @@ import { sentencesOf } from "./markdown.ts";
 import { type Repair, readSentence, type Statement } from "./sentence.ts";
 import { type Word, wordsOf } from "./words.ts";
 
-export interface ProseClaim {
+interface ProseClaim {
   family: Family;
   outcome: "passed" | "failed";
   /** The sentence that says it. */

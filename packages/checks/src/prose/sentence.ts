@@ -18,7 +18,7 @@ export interface Repair {
   partly: boolean;
 }
 
-export interface Reading {
+interface Reading {
   said: (Statement | Repair)[];
   /** The families that a following "all green" would be about. */
   topic: Family[];

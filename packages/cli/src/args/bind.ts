@@ -6,7 +6,7 @@ import { GLOBAL_FLAGS, type Globals } from "./globals.ts";
 import { quoted, usage } from "./mistakes.ts";
 import type { Words } from "./words.ts";
 
-export interface Bound {
+interface Bound {
   input: Record<string, unknown>;
   globals: Globals;
 }

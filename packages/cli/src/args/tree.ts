@@ -1,7 +1,7 @@
 import { type Command, type Entry, isGroup } from "./command.ts";
 import { child } from "./route.ts";
 
-export interface Branch {
+interface Branch {
   path: string[];
   description: string;
   /** Missing for a group without a default action. */

@@ -4,7 +4,7 @@ import { type Fields, textOf } from "../happenings/fields.ts";
 import { afterTool, isShell } from "./tools.ts";
 
 /** A tool's result in a transcript. */
-export interface Result {
+interface Result {
   output: string;
   failed: boolean | undefined;
   details: Fields;

@@ -18,7 +18,7 @@ import { ownToolCalled } from "../happenings/own-tools.ts";
 import type { Change } from "../happenings/patch.ts";
 
 /** A tool's result: what the model was told, and whether the tool failed. */
-export interface Result {
+interface Result {
   output: string;
   failed: boolean;
 }

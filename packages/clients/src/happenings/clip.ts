@@ -1,5 +1,5 @@
 /** A slice keeps its whole source alive in V8, and a copy does not. */
-export const detached = (text: string): string => Buffer.from(text).toString();
+const detached = (text: string): string => Buffer.from(text).toString();
 
 /** The start and the end of a long text. Cuts fall between lines or words, so that redaction sees no half of a token. */
 export function clip(text: string, head: number, tail: number): string {

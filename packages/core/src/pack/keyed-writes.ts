@@ -14,7 +14,7 @@ function sortFields(_: string, value: unknown): unknown {
 }
 
 /** How an engine tells an attempt's writes apart. */
-export interface Keying {
+interface Keying {
   /** What all attempts at one piece of work have in common. Each key begins with it. */
   prefix: string;
   digest(text: string): string;

@@ -16,7 +16,7 @@ const MAX_MAIL = 8;
 const IDLE_MS = 14 * 24 * 3600 * 1000;
 
 /** Some items, and how many there are with those that are only counted. */
-export interface Listed {
+interface Listed {
   items: Item[];
   count: number;
 }

@@ -7,7 +7,7 @@ import { removeTemporary } from "./disk.ts";
 import { readJournal, writeDurably } from "./journal.ts";
 import { markerFile, restoreLock, restoresDir } from "./places.ts";
 
-export interface Marker {
+interface Marker {
   /** Newest first. There are several when a restore was cut short after another was. */
   restores: { checkpoint: string; undo: string }[];
   since: string;

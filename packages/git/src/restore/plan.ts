@@ -17,7 +17,7 @@ export interface Rules {
   undoes: Map<RawPath, string | null> | null;
 }
 
-export interface Decisions {
+interface Decisions {
   /** From the worktree (`before`) to the snapshot (`after`). */
   changes: Difference[];
   leftAlone: Map<RawPath, Reason>;

@@ -4,7 +4,7 @@ import { Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-export interface Pipe {
+interface Pipe {
   reader: Socket;
   /** For the command. Close it once the command has its copy. */
   writer: number;

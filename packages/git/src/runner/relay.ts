@@ -6,7 +6,7 @@ const MAX_UNREAD_BYTES = 64 << 20;
 const MAX_BUFFERED_BYTES = 2 << 20;
 const TICK_MS = 50;
 
-export interface Relay {
+interface Relay {
   /** Call once the command has exited. Waits for its output, but only `graceMs()` for a pipe that others keep open. */
   finish(graceMs: () => number): Promise<void>;
 }

@@ -1,14 +1,14 @@
 import { win32 } from "node:path";
 
 /** What to start in a command's place. */
-export interface Launch {
+interface Launch {
   program: string;
   args: string[];
   /** The arguments are quoted already. */
   verbatim: boolean;
 }
 
-export interface WindowsMachine {
+interface WindowsMachine {
   cwd: string;
   env: Record<string, string | undefined>;
   isFile(path: string): boolean;

@@ -4,7 +4,7 @@ import type { Place } from "@agentpack/core";
 import { checksum } from "@agentpack/core/internal";
 
 /** Answers that took work. A key names all the content that its answer depends on, so none can go out of date. */
-export interface Memo<Value> {
+interface Memo<Value> {
   get(key: string): Value | undefined;
   /** Never fails, since a pack that cannot be written still scans. */
   add(entries: [key: string, value: Value][]): void;

@@ -20,7 +20,7 @@ const ROW_COST = 16;
 
 const checksum = (file: Buffer) => createHash("sha1").update(file.subarray(SUM)).digest();
 
-export interface StatCache {
+interface StatCache {
   /** The entry's object id, if the file is provably the one that was hashed. */
   lookUp(entry: Entry): string | undefined;
   /** All the object ids that it has. */

@@ -11,7 +11,7 @@ import type { Listing } from "../scan/walk.ts";
 import type { Meta } from "./layout.ts";
 
 /** What a snapshot of the worktree would hold. */
-export interface Content extends Meta {
+interface Content extends Meta {
   held: Entry[];
 }
 

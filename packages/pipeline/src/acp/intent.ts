@@ -3,7 +3,7 @@ import { storedPlan } from "../stored-plan.ts";
 import { isGoAhead } from "./go-ahead.ts";
 import { isFinished, type Session, taskOf } from "./session.ts";
 
-export type Intent = Pick<RunOptions, "mode" | "task" | "request"> | { reply: string };
+type Intent = Pick<RunOptions, "mode" | "task" | "request"> | { reply: string };
 
 /** What a prompt asks for: a run, or only a reply. */
 export async function intentOf(session: Session, request: string): Promise<Intent> {

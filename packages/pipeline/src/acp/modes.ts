@@ -1,7 +1,7 @@
 import type { SessionMode, SessionModeState } from "@agentclientprotocol/sdk";
 
 export const MODES = ["ask", "plan", "build"] as const;
-export type Mode = (typeof MODES)[number];
+type Mode = (typeof MODES)[number];
 
 const DESCRIBED: Record<Mode, Omit<SessionMode, "id">> = {
   ask: { name: "Ask", description: "Answers a question. Changes no file." },

@@ -5,7 +5,7 @@ import { asText, fenced } from "./markdown.ts";
 import type { Entry } from "./saved.ts";
 import { agentMessage, callContent, planUpdate, type Send, STAGE_CALLS, sessionTitle } from "./updates.ts";
 
-export interface Progress {
+interface Progress {
   show(event: PipelineEvent): void;
   say(text: string): void;
   /** Fails the stage that is under way, if any, so that the editor does not show it running for ever. */

@@ -41,7 +41,7 @@ function notStarted(request: AgentRequest, program: string, error: string): Agen
   return failed(request, `could not be started in ${request.cwd} (${error}).`, hint);
 }
 
-export interface Outcome extends Ending, Heard {
+interface Outcome extends Ending, Heard {
   program: string;
   /** The end of it. */
   stderr: string;

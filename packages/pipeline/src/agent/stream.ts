@@ -15,7 +15,7 @@ export interface Heard {
   stray?: string;
 }
 
-export interface StreamReader {
+interface StreamReader {
   /** False once the output is beyond all bounds. */
   push(chunk: string): boolean;
   close(): Heard;

@@ -6,7 +6,7 @@ import { type Ending, type Job, type Report, WATCHDOG } from "./watchdog.ts";
 
 const DRAIN_MS = 2000;
 
-export interface Streams {
+interface Streams {
   stdin: string;
   onStdout(text: string): void;
   onStderr(text: string): void;

@@ -41,7 +41,7 @@ export async function runCommand(
   return result;
 }
 
-export interface TestRun {
+interface TestRun {
   evidence: string;
   /** Every check in the line passed, on the files as they are now. */
   passed: boolean;

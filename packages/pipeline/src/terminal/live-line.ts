@@ -1,7 +1,7 @@
 const FRAMES = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const FRAME_MS = 100;
 
-export interface LiveLine {
+interface LiveLine {
   /** False where there is no terminal to draw on. */
   start(label: string): boolean;
   detail(text: string): void;

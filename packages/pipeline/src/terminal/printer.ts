@@ -3,7 +3,7 @@ import { oneLine, plainText } from "@agentpack/core";
 import type { PipelineEvent } from "../events.ts";
 import { liveLine } from "./live-line.ts";
 
-export interface Printer {
+interface Printer {
   print(event: PipelineEvent): void;
   /** Takes the live line away. */
   stop(): void;

@@ -4,7 +4,7 @@ import { olderId } from "../ledger/older-line.ts";
 import type { OlderFiles } from "./files.ts";
 import type { Unplaced } from "./repository.ts";
 
-export interface OlderTask {
+interface OlderTask {
   /** Its `id` is the name of its folder. */
   passport: Passport;
   /** The name of its worktree. */

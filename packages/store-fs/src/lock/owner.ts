@@ -4,7 +4,7 @@ import { attempt, errno } from "@agentpack/core/internal";
 import { checksum } from "../disk/checksum.ts";
 
 /** The process that made a lock token or a temporary file. It is spelled out in the file's name. */
-export interface Owner {
+interface Owner {
   pid: number;
   /** The process's start time, which tells it from a later one with its pid. "0" where the system does not say. */
   started: string;

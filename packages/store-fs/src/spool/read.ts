@@ -14,7 +14,7 @@ export interface Waiting {
   entry: Entry;
 }
 
-export interface Contents {
+interface Contents {
   /** Oldest first. */
   waiting: Waiting[];
   /** Files that the pack has taken in, and that nobody has removed yet. */

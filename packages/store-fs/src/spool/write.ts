@@ -10,7 +10,7 @@ import { removeEntries } from "./intake.ts";
 import { entryNames, readSpool } from "./read.ts";
 
 /** Commits a change to the spool. `current` is the worktree's task before it. */
-export type SpoolCommit = (change: Change, current: string | null) => void;
+type SpoolCommit = (change: Change, current: string | null) => void;
 
 function entryText({ packDir, worktree }: Place, change: Change, current: string | null): string | null {
   const refuse = (why: string) =>

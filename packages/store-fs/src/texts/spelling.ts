@@ -4,7 +4,7 @@ import { linesIn, parseLine } from "../ledger/lines.ts";
 import type { Located } from "./walk.ts";
 
 /** A file as text, and the way back to bytes that changes only what the new text changes. */
-export interface Spelled {
+interface Spelled {
   stored: StoredText;
   encode(text: string): Buffer;
 }

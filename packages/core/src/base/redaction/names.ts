@@ -1,5 +1,5 @@
 /** `strong` names hold a secret whatever the value looks like. `weak` ones are also everyday words of programming. */
-export type Secrecy = "strong" | "weak" | null;
+type Secrecy = "strong" | "weak" | null;
 
 /** Every secret name holds one of these. */
 export const NAME_HINTS: string[] = ["pass", "pwd", "secret", "token", "key", "credential", "_auth", "_pat"];

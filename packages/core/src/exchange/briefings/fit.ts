@@ -2,7 +2,7 @@ import { plural } from "../../base/text/list.ts";
 import { clip, oneLine } from "../../base/text/safe.ts";
 import type { BriefedRecord } from "./records.ts";
 
-export interface Draft {
+interface Draft {
   id: string;
   query: string;
   budget: number;

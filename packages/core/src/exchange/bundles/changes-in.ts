@@ -22,7 +22,7 @@ export interface FileConflict {
   reason: "differs" | "other-base" | LeftAlone["reason"];
 }
 
-export interface ChangePlan {
+interface ChangePlan {
   files: RestoredFile[];
   conflicts: FileConflict[];
   /** As they are once the plan is carried out. */

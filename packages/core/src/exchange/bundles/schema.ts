@@ -73,7 +73,6 @@ export const bundleSchema = v.object({
 
 export type Bundle = v.InferOutput<typeof bundleSchema>;
 export type Changes = NonNullable<Bundle["changes"]>;
-export type ChangedFile = v.InferOutput<typeof changedFile>;
 
 export const damaged = (problem: string): AgentpackError =>
   new AgentpackError(

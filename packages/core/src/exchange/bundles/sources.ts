@@ -13,7 +13,7 @@ import { type Bundle, EVENT_ID } from "./schema.ts";
 type Source = LedgerEvent & EventOf<"source">;
 
 /** Conclusions that stand, and the ids of those that no longer do. */
-export type SourceSet = Pick<Bundle, "sources" | "withdrawnSources">;
+type SourceSet = Pick<Bundle, "sources" | "withdrawnSources">;
 
 export const sourcesIn = (events: LedgerEvent[]): Source[] => events.filter((event) => isEvent(event, "source"));
 

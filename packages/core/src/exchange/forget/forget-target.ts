@@ -9,7 +9,7 @@ import { hashOf } from "../../work/chats/ledger/write.ts";
 import { type Chat, holdsWords, textOf } from "./forget-chats.ts";
 
 /** All that has to go for one thing to be forgotten. */
-export interface Target {
+interface Target {
   chats: Chat[];
   /** Chats, each with only those of its entries that go. */
   parts: Chat[];

@@ -5,7 +5,7 @@ import { eventProblem } from "../../model/events/all.ts";
 import type { StoredText } from "../../model/ports/store.ts";
 import { type Cleaned, cleanJson, cleanWith, type Path, parsed, type Rules } from "./json.ts";
 
-export interface Hit {
+interface Hit {
   line: number;
   field: string | null;
   kind: SecretKind;

@@ -14,7 +14,7 @@ export interface Cleaned {
   kinds: SecretKind[];
 }
 
-export interface JsonOptions {
+interface JsonOptions {
   rules: Rules;
   /** Cleans one string value. */
   value(text: string, path: Path): Cleaned;

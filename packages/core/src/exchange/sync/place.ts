@@ -17,7 +17,7 @@ import type { Offer } from "./receive.ts";
 import { changesName, commitsName, hash, readJson, syncOf } from "./shelf.ts";
 
 /** What it takes to put another clone's work in place. */
-export interface Placing {
+interface Placing {
   from: GitHead;
   /** Null where HEAD stays. */
   to: { branch: string | null; head: string } | null;

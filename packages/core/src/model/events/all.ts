@@ -43,7 +43,7 @@ export type Payload<T extends EventType> = v.InferInput<(typeof payloads)[T]>;
 /** One line of a ledger. Types and fields that this release does not know are kept. */
 export type LedgerEvent = Envelope & { [field: string]: unknown };
 export type EventOf<T extends EventType> = { [K in T]: Envelope & { type: K } & Payload<K> }[T];
-export type KnownEvent = EventOf<EventType>;
+type KnownEvent = EventOf<EventType>;
 
 /** Lets a `switch` on `type` narrow the event. Stores have checked its fields; unknown types match no case. */
 export const known = (event: LedgerEvent): KnownEvent => event as KnownEvent;

@@ -15,13 +15,13 @@ const CONTEXT = 2;
 export const bare = (line: string): string => line.replace(/\s+/g, "").replaceAll("'", '"').replace(/[;,]$/, "");
 
 /** Empty for a blank line. Ledgers hold these, so it can never change. */
-export function lineHash(line: string): string {
+function lineHash(line: string): string {
   const text = bare(line);
   return text && (Number.parseInt(checksum(text).slice(8), 16) >>> 1).toString(36).padStart(6, "0");
 }
 
 /** The marks of a diff's lines. A line that it removes and adds again, as when it indents it, is not written by it. */
-export function marksOf(diff: string): string[] {
+function marksOf(diff: string): string[] {
   const lines = diff.split("\n", 4 * MAX_MARKS);
   const header = /^\n?(?:diff --git |Index: |={8}|--- \S.*\n\+\+\+ )/.test(diff);
   const start = header ? lines.findIndex((line) => line.startsWith("@@")) : 0;
@@ -54,7 +54,7 @@ export function editedLines(ctx: Context, path: string, diff: string): EditedLin
 
 export const storedMarks = (hash: string): string[] => hash.match(/[-+=][\da-z]{6}|\|/g) ?? [];
 
-export const marked = (sign: string, text = ""): string => text.replace(/^/gm, sign);
+const marked = (sign: string, text = ""): string => text.replace(/^/gm, sign);
 
 /** The same from what a tool says that it did. */
 export const linesOfEdit = (ctx: Context, { paths, added, removed, diffs }: EditText): EditedLines[] =>

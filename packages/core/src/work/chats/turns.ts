@@ -116,7 +116,7 @@ export async function readableChats(ctx: Context): Promise<Map<string, ChatSumma
 }
 
 /** The ids of the turns that are wanted whole. The others keep their requests, and with `tests` their runs of tests. */
-export interface Only {
+interface Only {
   turns: Set<string>;
   tests?: boolean;
 }

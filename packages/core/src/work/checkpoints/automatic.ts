@@ -8,7 +8,7 @@ import { holdCap, roomForAutomatic } from "./retention/cap.ts";
 import { recordCheckpoint } from "./take.ts";
 
 /** The worktree's content, and the checkpoint that holds it. */
-export interface Saved {
+interface Saved {
   scan: Scan;
   checkpoint: string;
   snapshot: string;

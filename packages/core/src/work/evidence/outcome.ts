@@ -4,7 +4,7 @@ import type { Outcome } from "../../model/events/evidence.ts";
 import type { ScriptSigns } from "./script-signs.ts";
 
 /** All that is known about how one check ended. */
-export interface Ending {
+interface Ending {
   check: Check;
   signs: ScriptSigns;
   /** The line's. Missing where nobody saw it. */

@@ -5,7 +5,7 @@ import { type Margins, type Piece, redactPieces, type Stream } from "./output/ex
 import { failureLines } from "./output/failures.ts";
 import { lineReader } from "./output/lines.ts";
 
-export interface KeptOutput {
+interface KeptOutput {
   /** Plain and redacted; at most 1 MiB as UTF-8. */
   text: string;
   /** How many bytes were written, kept or not. */
@@ -14,7 +14,7 @@ export interface KeptOutput {
   cut: boolean;
 }
 
-export interface OutputKeeper {
+interface OutputKeeper {
   write(chunk: Uint8Array, stream: Stream): void;
   finish(): KeptOutput;
 }

@@ -5,7 +5,7 @@ import { readText } from "./read-text.ts";
 
 const manifest = v.object({ scripts: v.record(v.string(), v.fallback(v.optional(v.string()), undefined)) });
 
-export interface PackageScripts {
+interface PackageScripts {
   /** The package's folder. */
   dir: string;
   scripts: Record<string, string | undefined>;

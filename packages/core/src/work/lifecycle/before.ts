@@ -15,7 +15,7 @@ import { isUnfinished } from "./finished.ts";
 export const RECENT_MS = 3 * DAY_MS;
 
 /** What was going on here before a task is started. */
-export interface WorkBefore {
+interface WorkBefore {
   /** The unfinished automatic task of the chat that starts it. */
   own?: string;
   /** The checks that stand failed, and that no task has begun since. */

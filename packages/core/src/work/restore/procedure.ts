@@ -9,7 +9,7 @@ import { notesOn } from "./notes.ts";
 import type { RestoreResult } from "./result.ts";
 import { applyState, planState } from "./state.ts";
 
-export interface RestoreRequest {
+interface RestoreRequest {
   /** Null leaves the files as they are. */
   files: Pick<RestoreOptions, "only" | "ignoredToo"> | null;
   state: boolean;

@@ -13,7 +13,7 @@ import { evidenceIn } from "../evidence/records.ts";
 import { addChecks } from "../evidence/store.ts";
 import type { Watched } from "./settle.ts";
 
-export type EndedCommand = Omit<HappeningOf<"after-command">, "type">;
+type EndedCommand = Omit<HappeningOf<"after-command">, "type">;
 
 const OUR_RUN =
   /\bagentpack(?:-cli)?(?:@\S+)?(?: +--[\w=-]+(?: +[\w./-]+)??){0,4} +run\b(?:'[^']*'|"[^"]*"|\d*>&\d|[^|;&\n'"])*/g;

@@ -44,7 +44,7 @@ export function hear(ctx: Context, happenings: PastHappening[]): Heard[] {
 }
 
 /** Takes out of `hashes` one that matches the draft, and says whether there was one. */
-export function takeMatch(hashes: string[], draft: EntryDraft): boolean {
+function takeMatch(hashes: string[], draft: EntryDraft): boolean {
   const at = hashes.indexOf(hashOf(draft));
   return at >= 0 && hashes.splice(at, 1).length > 0;
 }

@@ -24,7 +24,7 @@ export const isSearched = (event: LedgerEvent): boolean =>
 /** What a term counts for in each field, in halves, so that the index holds whole numbers. */
 const HALVES = { title: 4, text: 2, reason: 2, objective: 2, summary: 2, path: 2, command: 2, files: 1, details: 1 };
 
-export type Field = keyof typeof HALVES;
+type Field = keyof typeof HALVES;
 type Texts = Partial<Record<Field, string | null | (string | null | undefined)[]>>;
 
 export const weightOf = (field: Field): number => HALVES[field] / 2;

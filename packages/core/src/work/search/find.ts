@@ -17,7 +17,7 @@ export interface Match {
   terms: string[];
 }
 
-export interface FindOptions {
+interface FindOptions {
   ledgers?: LedgerId[];
   types?: string[];
   limit: number;

@@ -2,7 +2,7 @@ import { cacheAt } from "../../ledger/cache.ts";
 import type { Context } from "../../ledger/context.ts";
 
 /** Answers that took reading files. A key names all the content that its answer depends on. */
-export interface Answers {
+interface Answers {
   /** `work` gives undefined for an answer that must not be kept. */
   get<Value>(key: string, work: () => Promise<Value | undefined>): Promise<Value | undefined>;
   save(): Promise<void>;

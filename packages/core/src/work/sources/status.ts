@@ -64,7 +64,7 @@ function statusOf(conclusion: Conclusion, { status, lines, at }: Verdict): Sourc
   };
 }
 
-export async function examine(ctx: Context, conclusions: Conclusion[], given?: ScanSource): Promise<Checked[]> {
+async function examine(ctx: Context, conclusions: Conclusion[], given?: ScanSource): Promise<Checked[]> {
   if (conclusions.length === 0) return [];
   const { files } = ctx.workspace;
   const paths = conclusions.map(({ path }) => path);

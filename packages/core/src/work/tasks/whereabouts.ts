@@ -4,7 +4,7 @@ import type { Task } from "../../model/folds/task.ts";
 import type { BranchFate, GitHead } from "../../model/ports/workspace.ts";
 
 /** How the worktree stands to a task's branch. */
-export type Whereabouts = "here" | BranchFate;
+type Whereabouts = "here" | BranchFate;
 
 /** Git's logs are read once for a use case. Its settings are read anew for each, and so stand for it. */
 const asked = new WeakMap<Context["config"], Map<string, Promise<BranchFate>>>();

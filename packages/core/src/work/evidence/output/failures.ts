@@ -14,7 +14,7 @@ const PATIENCE = 500_000;
 const REACH = 400;
 const MARGIN = 2048;
 
-export interface FailureLines {
+interface FailureLines {
   /** Keeps the failure lines of `text`. `before` and `after` give its neighbours in the same stream. */
   search(text: string, before?: string, after?: () => string): void;
   /** Redacted, each once, with its line break. */

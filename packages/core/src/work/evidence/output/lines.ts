@@ -2,7 +2,7 @@
 import { plainText } from "../../../base/text/safe.ts";
 import { detached } from "./bytes.ts";
 
-export interface LineSink {
+interface LineSink {
   add(text: string): void;
   /** The program moved the cursor up to draw its last lines again. */
   erase(lines: number): void;
