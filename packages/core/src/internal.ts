@@ -13,7 +13,7 @@ export { pathHiders } from "./exchange/machine.ts";
 export { checksum } from "./ledger/stamp.ts";
 export { storeWith } from "./ledger/store-with.ts";
 export { respelled } from "./model/config-read.ts";
-export { EDIT_OUTSIDE } from "./model/happenings.ts";
+export { EDIT_OUTSIDE, onlyLooks } from "./model/happenings.ts";
 export { MAX_BUNDLE_BYTES } from "./model/inputs/bundles.ts";
 export { PLAN_FILE } from "./model/plan.ts";
 export { commitOnce, eventJson, insidePack } from "./model/store-rules.ts";

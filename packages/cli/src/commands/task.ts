@@ -1,4 +1,6 @@
+import { applyInstall, planInstall } from "@agentpack/clients";
 import { type Finding, inputs, oneLine } from "@agentpack/core";
+import { locate } from "@agentpack/store-fs";
 import { command, type Flags, type Group, type Input } from "../args/command.ts";
 import { columns, orElse } from "../format/layout.ts";
 import { changed, passportLines } from "../format/passport.ts";
@@ -25,10 +27,6 @@ function brief({ objective, constraint, writeScope, next, risk, tag }: Input<unk
 
 /** The task exists by now, so trouble with the clients' files is only a warning. */
 async function extendInstall(worktree: string): Promise<Finding[]> {
-  const [{ applyInstall, planInstall }, { locate }] = await Promise.all([
-    import("@agentpack/clients"),
-    import("@agentpack/store-fs"),
-  ]);
   try {
     await applyInstall(await planInstall(await locate(worktree), { extend: true }));
     return [];

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { type Advice, AgentpackError, type Happening, type Observed, type Place } from "@agentpack/core";
-import { within } from "@agentpack/core/internal";
+import { onlyLooks, within } from "@agentpack/core/internal";
 import { PROBE, type Route } from "../names.ts";
 import { HANDED } from "../start.ts";
 import type { Environment, HookReply } from "./dialect.ts";
@@ -141,6 +141,7 @@ export async function runHook(name: string, host: HookHost): Promise<HookReply> 
     if (!event) return {};
     client = event.client;
     if (host.env[PROBE] === "1") return { stdout: `${PROBE} ${client}\n` };
+    if (!event.collects && event.happenings.every(onlyLooks)) return {};
     const home = resolve(cwd, event.project ?? event.cwd ?? ".");
     cwd = resolve(cwd, event.cwd ?? ".", event.dir ?? ".");
     const first = (["request", "start"] as const).find((kind) => event.happenings.some(({ type }) => type === kind));

@@ -30,7 +30,7 @@ async function saveEdit(chat: Chat, paths: string[]): Promise<{ parent?: string;
     if (amended.id === parent) await ctx.workspace.storage?.recorded(parent);
     else {
       await recordCheckpoint(ctx, ledger, { ...amended, fingerprint: null }, { kind: "auto", tool, summary });
-      await holdCap(ctx, ledger);
+      await holdCap(ctx, ledger, true);
     }
     return { parent, snapshot: amended.id };
   }

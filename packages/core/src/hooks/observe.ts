@@ -1,9 +1,9 @@
 import type { Context } from "../ledger/context.ts";
 import { readingOnce } from "../ledger/read-once.ts";
 import { write } from "../ledger/write.ts";
-import type { Happening } from "../model/happenings.ts";
+import { type Happening, onlyLooks } from "../model/happenings.ts";
 import type { Input } from "../model/inputs/all.ts";
-import { entriesOf, ONLY_LOOKS } from "../work/chats/entries.ts";
+import { entriesOf } from "../work/chats/entries.ts";
 import { catchUp } from "../work/runs/catch-up.ts";
 import { waitingFindings } from "../work/sync/state.ts";
 import { selectTask } from "../work/tasks/select.ts";
@@ -37,9 +37,9 @@ async function respond(chat: Chat, happening: Happening): Promise<Advice> {
     case "after-edit":
       return (await import("./edit.ts")).afterEdit(chat, happening);
     case "before-command":
-      return ONLY_LOOKS.test(happening.command) ? {} : (await import("./commands.ts")).beforeCommand(chat, happening);
+      return (await import("./commands.ts")).beforeCommand(chat, happening);
     case "after-command":
-      return ONLY_LOOKS.test(happening.command) ? {} : (await import("./commands.ts")).afterCommand(chat, happening);
+      return (await import("./commands.ts")).afterCommand(chat, happening);
     case "stop":
       return (await import("./stop.ts")).onStop(chat, happening);
     case "skipped":
@@ -71,9 +71,9 @@ const HEARS_OF_OTHERS = new Set(["request", "read", "before-edit", "after-edit",
 export async function observe(ctx: Context, input: Input<"observe">): Promise<Observed> {
   const { happening, carries, collects } = input;
   if (happening.type === "commit") return recordCommit(ctx).then(() => ({}));
-  if ("command" in happening && ONLY_LOOKS.test(happening.command) && !collects) return {};
+  if (onlyLooks(happening) && !collects) return {};
   const chat = await openChat({ ...ctx, store: readingOnce(ctx.store) }, input);
-  const advice = await respond(chat, happening);
+  const advice = onlyLooks(happening) ? {} : await respond(chat, happening);
   const listens = HEARS_OF_OTHERS.has(happening.type) && !advice.deny && (carries?.includes("context") ?? true);
   const waits =
     happening.type === "start" || happening.type === "request" ? await workThatWaits(chat, advice.context) : "";

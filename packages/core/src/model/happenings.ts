@@ -18,6 +18,13 @@ const LIMIT = /\b429\b|(?:rate|usage|your)[ _-]?limit|quota|billing|resource_exh
 /** How a turn ended that was given up with this error. */
 export const endingAfter = (error: string): TurnEnding => (LIMIT.test(error) ? "rate-limit" : "error");
 
+/** Most of an agent's commands only look, and their hooks must cost next to nothing. */
+export const ONLY_LOOKS =
+  /^\s*(?:ls|cat|head|tail|grep|rg|wc|pwd|echo|which|git (?:status|diff|log|show))\b[^|;&<>`$\n]*$/;
+
+export const onlyLooks = (happening: Happening): boolean =>
+  "command" in happening && ONLY_LOOKS.test(happening.command);
+
 /** The tool name under which an edit of another folder is told. Its files are no part of any task here. */
 export const EDIT_OUTSIDE = "edit outside this worktree";
 

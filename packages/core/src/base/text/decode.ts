@@ -1,4 +1,4 @@
-import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-browser.js";
+import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { AgentpackError, attempt } from "../error.ts";
 
 // The WHATWG standard's decoder: a BOM names the encoding, and text without one is UTF-8. Nothing is guessed.

@@ -2,7 +2,7 @@ import { isSecretFile } from "../../base/redaction/files.ts";
 import { clipMiddle } from "../../base/text/safe.ts";
 import type { Context } from "../../ledger/context.ts";
 import type { EntryDraft } from "../../model/chat-entries.ts";
-import { EDIT_OUTSIDE, type Happening } from "../../model/happenings.ts";
+import { EDIT_OUTSIDE, type Happening, ONLY_LOOKS } from "../../model/happenings.ts";
 import { effectsOfCommand, effectsOfTool, gitRefusal } from "./effects.ts";
 import { brief, cleaned } from "./ledger/write.ts";
 import { linesOfEdit } from "./lines.ts";
@@ -13,10 +13,6 @@ const MAX_SUBAGENT = 6000;
 const DECLARED =
   /\b(?:function\*?|class|interface|enum|struct|trait|def|fn|func|type)\s+([A-Za-z_$][\w$]{2,60})(?=\s*(?:[(<{=:]|extends\b|implements\b|struct\b))|^(?:export\s+)?(?:const|let|var)\s+([A-Za-z_$][\w$]{2,60})/gm;
 const COMPOUND = /\b(?:[A-Za-z][a-z\d]+(?:[A-Z][a-z\d]+)+|[A-Za-z][A-Za-z\d]*(?:_[A-Za-z\d]+)+)\b/g;
-
-/** Most of an agent's commands only look, and their hooks must cost next to nothing. */
-export const ONLY_LOOKS =
-  /^\s*(?:ls|cat|head|tail|grep|rg|wc|pwd|echo|which|git (?:status|diff|log|show))\b[^|;&<>`$\n]*$/;
 
 /** What an edit declares, and then the other names in it, where the text that it replaced had none of them. */
 function namesAdded(ctx: Context, paths: string[], added = "", removed = ""): string[] | undefined {

@@ -12,6 +12,8 @@ const RETRY_MS = 10 * 60_000;
 const UNDER_WAY_MS = 2 * 60_000;
 /** However many checkpoints are kept, no more than this wait to be packed. */
 const MOST_UNPACKED = 50;
+/** Measuring the store costs as much as saving an edit. */
+const EDITS_UNMEASURED = 10;
 
 /** False if the store is known to stay over its cap. */
 async function collect(ctx: Context, tally: Tally): Promise<boolean> {
@@ -43,11 +45,12 @@ async function makeRoom(ctx: Context, storage: SnapshotStorage): Promise<boolean
 }
 
 /** Counts one automatic checkpoint, and collects after every `keepAuto` of them. */
-async function countAutomatic(ctx: Context): Promise<void> {
+async function countAutomatic(ctx: Context): Promise<number> {
   const tally = await readTally(ctx);
   tally.taken++;
   if (tally.taken >= Math.min(ctx.config.checkpoint.keepAuto, MOST_UNPACKED)) await collect(ctx, tally);
   else await saveTally(ctx, tally);
+  return tally.taken;
 }
 
 /** A store that is busy or read-only is left to a later call. */
@@ -60,7 +63,7 @@ function report(ctx: Context, error: unknown): void {
 /** Call before an automatic checkpoint. False, with a warning, if kept data alone is over the cap. It never throws. */
 export async function roomForAutomatic(ctx: Context): Promise<boolean> {
   try {
-    // The store is measured after each checkpoint, so it can be over only if that found it so.
+    // The store is measured after checkpoints, so it can be over only if that found it so.
     if (!ctx.workspace.storage || !(await readTally(ctx)).full) return true;
     return await makeRoom(ctx, ctx.workspace.storage);
   } catch (error) {
@@ -70,12 +73,12 @@ export async function roomForAutomatic(ctx: Context): Promise<boolean> {
 }
 
 /** Call once a checkpoint's event has landed, with its ledger if it is automatic. It applies retention when that is due, and never throws. */
-export async function holdCap(ctx: Context, automaticIn?: LedgerId): Promise<void> {
+export async function holdCap(ctx: Context, automaticIn?: LedgerId, ofEdit = false): Promise<void> {
   const { storage } = ctx.workspace;
   if (!storage) return;
   try {
-    if (automaticIn !== undefined) await countAutomatic(ctx);
-    await makeRoom(ctx, storage);
+    const taken = automaticIn === undefined ? 0 : await countAutomatic(ctx);
+    if (!ofEdit || taken % EDITS_UNMEASURED === 1) await makeRoom(ctx, storage);
   } catch (error) {
     report(ctx, error);
   }
