@@ -70,7 +70,7 @@ test("a task is started, updated, listed and closed", async () => {
   expect(await refused("task", { action: "update", id: "tidy-up", risk: "low" })).toContain("task-closed");
 });
 
-test("the fourteen tools are flat, truly annotated, and cost at most 2,200 tokens", async () => {
+test("the fourteen tools are flat, truly annotated, and cost at most 1,800 tokens", async () => {
   const { client } = await session();
   const { tools } = await client.listTools();
   const named = (readOnly) =>

@@ -23,7 +23,9 @@ export async function help({ path, entry, command }: Route): Promise<string> {
       "Examples",
       entry.examples.map((example) => `agentpack ${example}`),
     ),
-    path.length > 0 ? `Every command takes ${globals}.` : "Text may be `-` for stdin, or follow `--`.",
+    path.length > 0
+      ? `Every command takes ${globals}.`
+      : "Pass `-` for a text to read it from stdin. Put `--` before a text that starts with a dash.",
   ]
     .filter(Boolean)
     .join("\n\n");

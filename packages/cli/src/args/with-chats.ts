@@ -1,4 +1,4 @@
 /** The flag of every command whose output is meant to leave the machine. */
 export const WITH_CHATS = {
-  withChats: { description: "Add what was said in the task's chats", type: "switch" },
+  withChats: { description: "Include the task's chats: your prompts and the agent's messages", type: "switch" },
 } as const;

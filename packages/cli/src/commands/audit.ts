@@ -6,12 +6,15 @@ import { paint } from "../terminal/colour.ts";
 import { readTypedFile } from "../typed-file.ts";
 
 const claims = command({
-  description: "Judge the recorded claims, or those of a closing message, against the evidence",
+  description: "Compare what an agent said about its checks with the recorded results",
   examples: ["audit claims --strict", "audit claims --text message.md"],
   flags: {
-    text: { description: "A file with an agent's closing message; - for stdin", placeholder: "file" },
+    text: {
+      description: "Audit the agent's message in this file instead of the recorded claims; - for stdin",
+      placeholder: "file",
+    },
     strict: {
-      description: "Exit 1 unless every claim holds on evidence seen live, and no check stands failed",
+      description: "Exit 1 unless a run that Agentpack saw backs every claim, and no check is still failing",
       type: "switch",
     },
   },
@@ -52,9 +55,14 @@ function briefingLines(briefing: AuditedBriefing): string[] {
 }
 
 const context = command({
-  description: "Show what briefings retrieved, what was used and cited, and what has gone stale",
+  description: "Show which records of each briefing were used, were cited or are now stale",
   examples: ["audit context"],
-  args: { briefing: { description: "A briefing's id; without it, all of the task's", optional: true } },
+  args: {
+    briefing: {
+      description: "The id that `context build` printed; by default all of the task's briefings",
+      optional: true,
+    },
+  },
   async run(input, { open }) {
     const json = await (await open()).auditContext(input);
     const empty = "No briefings. Make one with `agentpack context build <query>`.";
@@ -63,7 +71,7 @@ const context = command({
 });
 
 export const audit: Group = {
-  description: "Check what was claimed against what was seen",
+  description: "Check an agent's claims, or its use of briefings, against the records",
   examples: [...claims.examples, ...context.examples],
   commands: { claims, context },
 };

@@ -11,12 +11,15 @@ import { typedPath } from "../typed-file.ts";
 const file = { description: "The bundle, or - for stdin" };
 const remote = { description: "A git remote's name, address or path" };
 const SEND = {
-  withChanges: { description: "Add the uncommitted work, unless it holds a secret", type: "switch" },
+  withChanges: { description: "Include the uncommitted changes, unless they contain a secret", type: "switch" },
   ...WITH_CHATS,
 } as const;
 const RECEIVE = {
-  withChanges: { description: "Also apply the uncommitted work, after a safety checkpoint", type: "switch" },
-  write: { description: "Apply it", type: "switch" },
+  withChanges: {
+    description: "Also apply the uncommitted changes, after saving your files in a checkpoint",
+    type: "switch",
+  },
+  write: { description: "Make the changes; without this, only preview", type: "switch" },
 } as const;
 
 /** A plain `init` edits .gitignore, which would make every check that arrives stale. */
@@ -26,10 +29,14 @@ function hintLocalPack(error: unknown): never {
 }
 
 const exportBundle = command({
-  description: "Write the task to one file, redacted, for another machine",
+  description: "Write the task to a bundle file for another machine, with secrets redacted",
   examples: ["bundle export", "bundle export --with-changes --output ../handoff.json"],
   flags: {
-    output: { description: "The file to write; by default in the task's exports", placeholder: "file", short: "o" },
+    output: {
+      description: "The file to write; by default one in the task's exports folder",
+      placeholder: "file",
+      short: "o",
+    },
     ...SEND,
   },
   async run({ output, ...input }, { open, openSilently, cwd, json }) {
@@ -51,7 +58,7 @@ const exportBundle = command({
 });
 
 const inspect = command({
-  description: "Check a bundle and say what it holds; needs no pack",
+  description: "Validate a bundle and show its contents; works outside a project too",
   examples: ["bundle inspect handoff.json"],
   args: { file },
   async run({ file }, { cwd }) {
@@ -64,7 +71,7 @@ const importBundle = command({
   description: "Merge a bundle into this pack; previews unless --write",
   examples: ["bundle import handoff.json", "bundle import handoff.json --with-changes --write"],
   args: { file },
-  flags: { asNew: { description: "Import a copy, as a task of its own", type: "switch" }, ...RECEIVE },
+  flags: { asNew: { description: "Import it as a new task instead of merging", type: "switch" }, ...RECEIVE },
   async run({ file, ...input }, { open, cwd, key }) {
     const json = await (await open())
       .importBundle({ ...input, bytes: readBundleFile(cwd, file), key })
@@ -74,7 +81,7 @@ const importBundle = command({
 });
 
 const push = command({
-  description: "Send the task to a git remote, under refs/agentpack/; it touches no branch",
+  description: "Push the task to a git remote, under refs/agentpack/; no branch changes",
   examples: ["bundle push origin --with-changes"],
   args: { remote },
   flags: SEND,
@@ -88,7 +95,7 @@ const push = command({
 const pull = command({
   description: "Merge tasks from a git remote; previews unless --write",
   examples: ["bundle pull origin", "bundle pull origin fix-the-double-charge --with-changes --write"],
-  args: { remote, id: { description: "One task; by default all that the remote holds", optional: true } },
+  args: { remote, id: { description: "A task's id; by default every task on the remote", optional: true } },
   flags: RECEIVE,
   ownsTerminal: true,
   async run(input, { open }) {
@@ -106,7 +113,7 @@ const pull = command({
 });
 
 export const bundle: Group = {
-  description: "Carry a task to another machine, as a file or through a git remote",
+  description: "Copy a task to another machine, as a file or through a git remote",
   examples: [exportBundle.examples[0], importBundle.examples[0], push.examples[0], pull.examples[0]],
   commands: { export: exportBundle, inspect, import: importBundle, push, pull },
 };

@@ -3,13 +3,22 @@ import { command, type Group } from "../args/command.ts";
 import { columns, minute, orElse, some } from "../format/layout.ts";
 
 const take = command({
-  description: "Save the files and the task's state",
+  description: "Save a copy of the files and the task's state, which you can restore",
   examples: ['checkpoint -m "Tests pass" --next "Write the changelog"'],
   flags: {
-    message: { description: "Where the work stands", type: "text", short: "m", placeholder: "summary", required: true },
+    message: {
+      description: "A summary of the work so far",
+      type: "text",
+      short: "m",
+      placeholder: "summary",
+      required: true,
+    },
     status: { description: "The status in a few words", type: "text" },
     next: { description: "A next action; replaces the earlier ones", type: "text", repeats: true },
-    includeIgnored: { description: "Also save folders that git ignores, and files of secrets", type: "switch" },
+    includeIgnored: {
+      description: "Also save folders that git ignores, and secret files such as .env",
+      type: "switch",
+    },
   },
   async run({ message, next, ...input }, { open, key }) {
     const json = await (await open()).checkpoint({ ...input, summary: message, nextActions: next, key });
@@ -20,9 +29,9 @@ const take = command({
 });
 
 const list = command({
-  description: "List the task's named checkpoints",
+  description: "List the task's named checkpoints, leaving out automatic ones",
   examples: ["checkpoint list"],
-  flags: { all: { description: "Every checkpoint of every task", type: "switch" } },
+  flags: { all: { description: "List every task's checkpoints, including automatic ones", type: "switch" } },
   async run(input, { open }) {
     const json = await (await open()).listCheckpoints(input);
     const rows = json.checkpoints.map(({ id, createdAt, kind, summary, snapshot, collected }) => [
@@ -35,7 +44,7 @@ const list = command({
 });
 
 const drop = command({
-  description: "Remove a named checkpoint and free its files",
+  description: "Delete a named checkpoint and its copy of the files",
   examples: ["checkpoint drop 7k2m9xq4 --write"],
   args: { id: { description: "The checkpoint's id, or the start of it" } },
   flags: { write: { description: "Remove it; without this, only preview", type: "switch" } },

@@ -6,14 +6,14 @@ import { orElse } from "../format/layout.ts";
 import { recorded } from "../format/recorded.ts";
 
 const make = command({
-  description: "Say that a check passed or failed, and hear what the evidence says",
+  description: "Claim that a check passed or failed, and see whether the recorded results agree",
   examples: ["claim test --passed"],
   args: { family: { description: "The kind of check", values: inputs.claim.entries.family.options } },
   flags: {
-    passed: { description: "It passes", type: "switch" },
-    failed: { description: "It fails", type: "switch" },
+    passed: { description: "Claim that it passes", type: "switch" },
+    failed: { description: "Claim that it fails", type: "switch" },
     retract: { description: "Withdraw the earlier claim", type: "switch" },
-    note: { description: "What else to know", type: "text" },
+    note: { description: "A note to store with the claim", type: "text" },
   },
   async run({ family, note, ...switches }, { open, key }) {
     const [outcome, second] = inputs.claim.entries.outcome.options.filter((name) => switches[name]);
@@ -24,7 +24,7 @@ const make = command({
 });
 
 const list = command({
-  description: "List the standing claims with their verdicts",
+  description: "List the current claims, and whether the recorded results agree",
   examples: ["claim list"],
   async run(_, { open }) {
     const json = await (await open()).listClaims();

@@ -15,7 +15,7 @@ function render({ client, servers, hooks, plugins }: ClientSetup): string[] {
 }
 
 const list = command({
-  description: "List each client's MCP servers, hooks and plugins in this project, starting none",
+  description: "List each client's MCP servers, hooks and plugins in this project, without running them",
   examples: ["clients"],
   async run(_, { locate }) {
     const json = await listClients(await locate());
@@ -54,12 +54,12 @@ const change = (action: ServerRequest["action"], description: string): Command =
   });
 
 export const clients: Group = {
-  description: "See what agent clients load in this project, and switch or remove an MCP server",
+  description: "List what agent clients load in this project; enable, disable or remove an MCP server",
   examples: ["clients", "clients disable codex github --write"],
   default: list,
   commands: {
     enable: change("enable", "Turn a disabled MCP server on again"),
     disable: change("disable", "Turn an MCP server off, and keep its entry"),
-    remove: change("remove", "Take an MCP server's entry out, after saving the file in the pack"),
+    remove: change("remove", "Remove an MCP server from a client's settings, after backing up the file"),
   },
 };

@@ -11,7 +11,7 @@ export const completion: Command = command({
   examples: ["completion bash"],
   args: { shell: { description: "The shell", values: ["bash", "zsh", "fish"] } },
   flags: {
-    ids: { description: "Print these ids instead, as the script asks for them", values: ["tasks", "checkpoints"] },
+    ids: { description: "Used by the script, to list the ids of", values: ["tasks", "checkpoints"] },
   },
   async run({ shell, ids }, { openSilently }) {
     const dialect = { bash, zsh, fish }[shell];

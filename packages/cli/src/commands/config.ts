@@ -20,7 +20,13 @@ const namesAndValues = async () => (await settingKeys()).map(({ name, choices })
 const get = command({
   description: "Show one setting, or all of them with their defaults",
   examples: ["config get", "config get checkpoint.keepAuto"],
-  args: { key: { description: "A setting or a group, named with dots", optional: true, suggestions: names } },
+  args: {
+    key: {
+      description: "A setting such as chats.record, or a group such as chats",
+      optional: true,
+      suggestions: names,
+    },
+  },
   async run({ key }, { openSilently }) {
     const { settings, findings } = await getSettings((await openSilently(".")).store, key);
     const one = settings.find((setting) => setting.key.toLowerCase() === key?.toLowerCase());
@@ -32,8 +38,8 @@ const set = command({
   description: "Change a setting; without a value, reset it",
   examples: ["config set gateMode block", 'config set evidence.ignore docs "*.md"', "config set gateMode"],
   args: {
-    key: { description: "A setting, named with dots", suggestions: namesAndValues },
-    value: { description: "For a list, all its items, or a JSON array", type: "words", optional: true },
+    key: { description: "A setting, such as chats.record", suggestions: namesAndValues },
+    value: { description: "The new value; for a list, all its items or a JSON array", type: "words", optional: true },
   },
   async run({ key, value }, { openSilently }) {
     const { settings, findings } = await setSetting((await openSilently(".")).store, key, value);

@@ -11,7 +11,7 @@ function used(verb: string, json: Awaited<ReturnType<Pack["citeBriefing"]>>): Re
 }
 
 const build = command({
-  description: "Save and print the records that best match a query, within a token budget",
+  description: "Print the records that best match a query, and save them as a briefing",
   examples: ['context build "payment retries" --budget 800'],
   args: { query: { description: "What to look for", type: "text" } },
   flags: { budget: { description: "The most tokens to use", type: "integer", placeholder: "tokens" } },
@@ -32,11 +32,15 @@ const consume = command({
 });
 
 const cite = command({
-  description: "Record that your result rests on some records of a briefing",
+  description: "Record that your result relies on some records of a briefing",
   examples: ["context cite k3f9", "context cite k3f9 b7x2"],
   args: {
     briefing,
-    ids: { description: "Ids of its records; without any, all that were consumed", type: "words", optional: true },
+    ids: {
+      description: "Ids of its records; by default all that you marked with `context consume`",
+      type: "words",
+      optional: true,
+    },
   },
   async run(input, { open, key }) {
     return used("Cited", await (await open()).citeBriefing({ ...input, key }));
@@ -44,7 +48,7 @@ const cite = command({
 });
 
 export const context: Group = {
-  description: "Build a briefing from earlier records, and record how it was used",
+  description: "Collect the records on a subject into a briefing, and track which ones were used",
   examples: [build.examples[0], consume.examples[0], cite.examples[0]],
   commands: { build, consume, cite },
 };

@@ -8,7 +8,7 @@ export const diff: Command = command({
   examples: ["diff", "diff <from> <to> --patch"],
   args: {
     from: { description: "A checkpoint; by default the latest named one", ids: "checkpoints", optional: true },
-    to: { description: "A checkpoint; by default the worktree", ids: "checkpoints", optional: true },
+    to: { description: "A checkpoint; by default the files as they are now", ids: "checkpoints", optional: true },
   },
   flags: { patch: { description: "Show the changed lines", type: "switch", short: "p" } },
   async run(input, { open }) {

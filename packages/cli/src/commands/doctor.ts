@@ -50,7 +50,9 @@ function render({ problems, hooks, checks }: Examination, fixed: Repair[]): stri
 export const doctor: Command = command({
   description: "Check the pack, the install and the MCP server; exit 1 if something does not work",
   examples: ["doctor", "doctor --fix"],
-  flags: { fix: { description: "Mend the ignore rules, the launcher and what install wrote", type: "switch" } },
+  flags: {
+    fix: { description: "Repair the ignore rules, the launcher script and the clients' settings", type: "switch" },
+  },
   async run({ fix }, context) {
     const first = await examine(context);
     const { fixed, failed } = await mendAll(fix ? first.problems : []);

@@ -5,13 +5,13 @@ import { columns, orElse } from "../format/layout.ts";
 import { recorded } from "../format/recorded.ts";
 
 const add = command({
-  description: "Keep output on your word; only `run` can bind it to the files",
+  description: "Store the output of a check that ran elsewhere; its freshness is unknown, so prefer `run`",
   examples: ['evidence add --file test.log --command "npm test" --exit-code 0'],
   flags: {
     file: { description: "A file that holds the output", placeholder: "path" },
     content: { description: "The output itself, in place of --file", type: "text" },
     kind: { description: "What it is, such as test-output" },
-    command: { description: "The command that gave it", type: "text" },
+    command: { description: "The command that produced the output", type: "text" },
     exitCode: { description: "That command's exit code", type: "integer" },
     family: { description: "The kind of check", values: inputs.addEvidence.entries.family.wrapped.options },
   },
@@ -21,9 +21,9 @@ const add = command({
 });
 
 const list = command({
-  description: "List evidence, and whether it still holds",
+  description: "List the results of checks, and whether each is fresh or stale",
   examples: ["evidence list --brief"],
-  flags: { brief: { description: "Only the latest of each family", type: "switch" } },
+  flags: { brief: { description: "Only the latest result of each kind of check", type: "switch" } },
   async run(input, { open }) {
     const json = await (await open()).listEvidence(input);
     const rows = json.evidence.map((check) => [oneLine(check.id), check.family, checkLine(check)]);

@@ -17,13 +17,17 @@ export const exportResume: Command = command({
   ],
   flags: {
     to: {
-      description: "The resume as markdown, or the whole task as one page",
+      description: "Export the handoff as markdown, or the whole task as a web page",
       values: ["markdown", "html"],
       placeholder: "format",
     },
     ...RESUME_FLAGS,
     ...WITH_CHATS,
-    output: { description: "The file to write; only an unedited export is replaced", placeholder: "file", short: "o" },
+    output: {
+      description: "The file to write; an existing file is replaced only if it is an unedited export",
+      placeholder: "file",
+      short: "o",
+    },
   },
   async run({ to, output, withChats, ...input }, { open, openSilently, cwd, task }) {
     const path = output === undefined || output === "-" ? null : typedPath(cwd, output);

@@ -42,12 +42,12 @@ function describe({ written, chats, entries, records }: Forgotten): string[] {
 }
 
 export const forget: Command = command({
-  description: "Remove a chat or a record for good; previews unless --write",
+  description: "Permanently delete a chat or a record; previews unless --write",
   examples: ["forget --all", "forget <id> --write"],
-  args: { id: { description: "The id of a chat, of one of its entries or of a record, or its start", optional: true } },
+  args: { id: { description: "The id of a chat, a chat entry or a record, or the start of it", optional: true } },
   flags: {
-    all: { description: "Every chat, of all worktrees", type: "switch" },
-    write: { description: "Apply it", type: "switch" },
+    all: { description: "Delete every chat, in all worktrees", type: "switch" },
+    write: { description: "Make the changes; without this, only preview", type: "switch" },
   },
   async run(input, { open, openSilently }) {
     const json = await (await open()).forget(input);

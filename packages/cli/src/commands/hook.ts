@@ -21,12 +21,15 @@ export function hookFailed(error: unknown, words: string[]): Promise<void> {
 }
 
 export const hook: Command = command({
-  description: "Answer a client's hook: its event on stdin, its own kind of reply on stdout",
+  description: "Handle a client's hook: read the event from stdin, and reply on stdout",
   examples: ["hook claude", "hook git"],
   args: { client: { description: "claude, codex, gemini, opencode, cursor, copilot, windsurf or git" } },
   flags: {
     ...ROUTE_FLAGS,
-    finish: { description: "For hooks: do what this chat's hooks had no time for", placeholder: "chat" },
+    finish: {
+      description: "Used by hooks: finish the work that this chat's hooks ran out of time for",
+      placeholder: "chat",
+    },
   },
   ownsTerminal: true,
   async run({ client, global, plugin, finish: unfinished }, { cwd, openSilently, openGlobally }) {

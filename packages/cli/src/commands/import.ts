@@ -33,7 +33,7 @@ function describeMarkdown({ task, outcome, added }: ImportedMarkdown): string {
 }
 
 export const importChat: Command = command({
-  description: "Bring in past chats from their clients' transcripts, or a task from handoff notes",
+  description: "Import past chats from a client's transcripts, or a task from markdown notes",
   examples: [
     "import --all",
     "import --from claude --latest",
@@ -47,8 +47,8 @@ export const importChat: Command = command({
       values: [...TRANSCRIPT_CLIENTS, "markdown"],
       placeholder: "source",
     },
-    all: { description: "Take in all past chats of this repository, as history", type: "switch" },
-    latest: { description: "Take the newest transcript of this worktree", type: "switch" },
+    all: { description: "Import all past chats of this repository, as history", type: "switch" },
+    latest: { description: "Import the newest transcript of this worktree", type: "switch" },
   },
   async run({ from, file: typed, latest, all }, context) {
     const { open, locate, cwd } = context;

@@ -62,8 +62,7 @@ const sections = {
 } satisfies Group["sections"];
 
 export const agentpack: Group = {
-  description:
-    "Keeps where a coding task stands, checks it against the files, and gives it back within a token budget.",
+  description: "Records your coding agent's work, checks it against the files, and hands it to the next chat.",
   examples: ["install --write", 'task start "Fix the double charge"', "run -- npm test", "resume"],
   commands: Object.assign({}, ...Object.values(sections)),
   sections,

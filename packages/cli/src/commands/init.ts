@@ -3,11 +3,11 @@ import { type Command, command } from "../args/command.ts";
 import { fields } from "../format/layout.ts";
 
 export const init: Command = command({
-  description: "Make a pack for this project",
+  description: "Create the pack, the folder for this project's records",
   examples: ["init", "init --gitignore local"],
   flags: {
     gitignore: {
-      description: "Where to ignore the pack, by default in the project's .gitignore",
+      description: "Where git is told to ignore the pack, by default the project's .gitignore",
       placeholder: "where",
       values: ["project", "local", "user", "none"],
     },

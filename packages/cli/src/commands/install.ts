@@ -18,7 +18,7 @@ import { columns, count, indent } from "../format/layout.ts";
 
 const write = { description: "Make the changes; without it they are only shown", type: "switch" } as const;
 
-const global = { description: "For every repository, in your own settings of each client", type: "switch" } as const;
+const global = { description: "For every repository, in each client's user settings", type: "switch" } as const;
 
 const WHAT = "your prompts, the agent's messages and commands, edited files' names and check results";
 
@@ -61,18 +61,23 @@ async function report(
 }
 
 export const install: Command = command({
-  description: "Set up agent clients, in this project or for all: MCP server, hooks and instructions",
+  description: "Add Agentpack's hooks, MCP server and instructions to your agent clients",
   examples: ["install", "install --global --write", "install claude codex git --write"],
   args: {
-    client: { description: "By default, those found here or on PATH", type: "words", values: TARGETS, optional: true },
+    client: {
+      description: "The clients to set up, by default those found in this project or on PATH",
+      type: "words",
+      values: TARGETS,
+      optional: true,
+    },
   },
   flags: {
     write,
     global,
-    dryRun: { description: "Only show the changes, as is the default", type: "switch" },
-    shared: { description: "Write files to commit, with no path of this machine", type: "switch" },
+    dryRun: { description: "Only preview the changes, which is the default", type: "switch" },
+    shared: { description: "Write files that you can commit for your team, with no local paths", type: "switch" },
     noHooks: { description: "Leave out the hooks", type: "switch" },
-    extend: { description: "Only bring what is already installed to this worktree", type: "switch" },
+    extend: { description: "Repeat the existing install in this worktree, and add nothing new", type: "switch" },
   },
   async run({ client, write, global, dryRun, shared, noHooks, extend }, { locate }) {
     if (write && dryRun) throw usage("--write and --dry-run contradict each other.", "Use one of them.");
@@ -101,9 +106,16 @@ export const install: Command = command({
 });
 
 export const uninstall: Command = command({
-  description: "Undo what install did; the pack stays",
+  description: "Remove Agentpack from your agent clients, and keep the records",
   examples: ["uninstall", "uninstall codex --write"],
-  args: { client: { description: "By default, all", type: "words", values: TARGETS, optional: true } },
+  args: {
+    client: {
+      description: "The clients to remove it from, by default all",
+      type: "words",
+      values: TARGETS,
+      optional: true,
+    },
+  },
   flags: { write, global },
   async run({ client, write, global }, { locate }) {
     const place = global ? homePlace() : await locate();

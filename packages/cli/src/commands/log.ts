@@ -25,11 +25,11 @@ const lines = (turns: Turn[]): string[] =>
   ]);
 
 export const log: Command = command({
-  description: "Tell the work turn by turn: what was asked, changed, checked and committed",
+  description: "List each turn: what was asked, changed, checked and committed",
   examples: ["log", "log --since tuesday --until tuesday", 'log --since "3 days ago" --file src/pay.ts'],
   flags: {
-    since: { description: "From this day or time on", placeholder: "when" },
-    until: { description: "Up to this time, or the end of this day", placeholder: "when" },
+    since: { description: "Only turns from this day or time on", placeholder: "when" },
+    until: { description: "Only turns up to this time, or the end of this day", placeholder: "when" },
     file: { description: "Only turns that changed this file or folder", placeholder: "path" },
     chat: { description: "Only this chat", placeholder: "id" },
     limit: { description: "How many of the latest turns; 30 by default, 0 for all", type: "integer" },

@@ -4,7 +4,7 @@ import { ROUTE_FLAGS } from "../args/route-flags.ts";
 import { VERSION } from "../version.ts";
 
 export const mcp: Command = command({
-  description: "Serve the pack to an agent over MCP, on stdin and stdout",
+  description: "Run the MCP server, on stdin and stdout",
   examples: ["mcp", "mcp --root /path/to/project"],
   flags: ROUTE_FLAGS,
   ownsTerminal: true,

@@ -11,9 +11,9 @@ const progress = ({ plan: { steps, stale } }: PlanResult): string =>
   `${steps.filter(({ status }) => status === "completed").length} of ${steps.length} done${stale ? ", stale" : ""}`;
 
 const set = command({
-  description: "Store the task's plan, in place of any earlier one",
+  description: "Store the task's plan, replacing any earlier one",
   examples: ["plan set --file plan.md"],
-  flags: { file: { description: "JSON or markdown; - for stdin", placeholder: "path", required: true } },
+  flags: { file: { description: "The plan, as JSON or markdown; - for stdin", placeholder: "path", required: true } },
   async run({ file }, { open, cwd, key }) {
     const pack = await open();
     const plan = readTypedFile(cwd, file, "Name a JSON or markdown file with --file, or `-` for stdin.");
@@ -23,7 +23,7 @@ const set = command({
 });
 
 const show = command({
-  description: "Show the plan, and where each step stands",
+  description: "Show the plan and each step's status",
   examples: ["plan show"],
   async run(_, { open }) {
     const json = await (await open()).plan();
@@ -50,9 +50,9 @@ const step = command({
   examples: ["plan step 2 --status completed", "plan step 3 --assign reviewer"],
   args: { n: { description: "The step's number in `plan show`" } },
   flags: {
-    status: { description: "Where it stands", values: inputs.updateStep.entries.status.wrapped.options },
+    status: { description: "The step's new status", values: inputs.updateStep.entries.status.wrapped.options },
     assign: {
-      description: "Who does it",
+      description: "The role that does this step",
       values: inputs.updateStep.entries.assign.wrapped.options,
       placeholder: "role",
     },
@@ -74,7 +74,7 @@ const step = command({
 const exportPlan = command({
   description: "Print the plan as markdown",
   examples: ["plan export", "plan export --write"],
-  flags: { write: { description: `Write ${PLAN_FILE}; only an unedited export is replaced`, type: "switch" } },
+  flags: { write: { description: `Write it to ${PLAN_FILE}, unless that file has your own edits`, type: "switch" } },
   async run({ write }, { open, locate }) {
     const json = await (await open()).exportPlan();
     if (!write) return result(json, json.markdown.trimEnd());

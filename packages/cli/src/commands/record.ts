@@ -4,7 +4,7 @@ import { fields, some } from "../format/layout.ts";
 import { recorded } from "../format/recorded.ts";
 
 const FILE_FLAG = {
-  file: { description: "A file that it concerns", placeholder: "path", repeats: true },
+  file: { description: "A file that this record is about", placeholder: "path", repeats: true },
 } as const satisfies Flags;
 
 const decision = command({
@@ -30,11 +30,11 @@ const deadEnd = command({
     reason: { description: "Why it failed", type: "text" },
     ...FILE_FLAG,
     since: {
-      description: "Keep the diff since this, not the last named checkpoint",
+      description: "Store the changes since this checkpoint as the attempt; by default the latest named one",
       placeholder: "checkpoint",
       ids: "checkpoints",
     },
-    revert: { description: "Also take the diff back; needs --file or --since", type: "switch" },
+    revert: { description: "Also undo those changes in your files, at once; needs --file or --since", type: "switch" },
   },
   async run({ file, ...input }, { open, key }) {
     const json = await (await open()).recordDeadEnd({ ...input, files: file, key });

@@ -2,11 +2,14 @@ import { type Command, command } from "../args/command.ts";
 import { WITH_CHATS } from "../args/with-chats.ts";
 
 export const report: Command = command({
-  description: "Write the final handoff, fit to paste into a pull request",
+  description: "Print a report of the work, to paste into a pull request",
   examples: ["report", "report --strict"],
   flags: {
-    strict: { description: "Exit 1 unless checks that were seen here pass in full on these files", type: "switch" },
-    branch: { description: "Report on this branch's task, where HEAD is detached", placeholder: "name" },
+    strict: {
+      description: "Exit 1 unless Agentpack saw the checks pass in full, in this worktree, on the present files",
+      type: "switch",
+    },
+    branch: { description: "The branch to report on, when HEAD is detached", placeholder: "name" },
     ...WITH_CHATS,
   },
   async run({ strict, ...input }, { open }) {

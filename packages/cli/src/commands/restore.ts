@@ -5,20 +5,20 @@ import { columns, count, indent } from "../format/layout.ts";
 import { LEFT_ALONE } from "../format/left-alone.ts";
 
 export const restore: Command = command({
-  description: "Bring back a checkpoint's files or task state; previews unless --write",
+  description: "Restore a checkpoint's files or task state; previews unless --write",
   examples: ["restore last-green", "restore <checkpoint> --path src --write"],
   args: {
     checkpoint: {
-      description: "A checkpoint, or last-green for the newest content that passed the tests",
+      description: "A checkpoint's id, or last-green for the files that last passed the tests",
       ids: "checkpoints",
     },
   },
   flags: {
-    mode: { description: "What to bring back; files by default", values: ["files", "task", "both"] },
+    mode: { description: "What to restore, by default files", values: ["files", "task", "both"] },
     path: { description: "Only this file, folder or glob", repeats: true },
-    all: { description: "Also ignored files, and those outside the write scope", type: "switch" },
-    undo: { description: "Take back just the restore that made this safety checkpoint", type: "switch" },
-    write: { description: "Apply it, after a safety checkpoint", type: "switch" },
+    all: { description: "Also restore ignored files, and files outside the task's write scope", type: "switch" },
+    undo: { description: "Undo an earlier restore; name the safety checkpoint that it printed", type: "switch" },
+    write: { description: "Make the changes, after saving your files in a safety checkpoint", type: "switch" },
   },
   async run({ path, ...input }, { open, key, cwd }) {
     const json = await (await open()).restore({ ...input, paths: path, key });

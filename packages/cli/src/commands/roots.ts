@@ -3,7 +3,7 @@ import { command, type Group } from "../args/command.ts";
 import { columns, orElse } from "../format/layout.ts";
 
 const add = command({
-  description: "Register another project's pack, for search --federated to read",
+  description: "Register another project, for `search --federated` to read",
   examples: ["roots add ../billing --name billing"],
   args: { dir: { description: "The other project's folder" } },
   flags: { name: { description: "What to call it; by default the folder's name" } },
@@ -14,7 +14,7 @@ const add = command({
 });
 
 const list = command({
-  description: "List the registered packs, and say which cannot be read",
+  description: "List the registered projects, and say which cannot be read",
   examples: ["roots list"],
   async run(_, { open }) {
     const json = await (await open()).listRoots();
@@ -29,9 +29,9 @@ const list = command({
 });
 
 const remove = command({
-  description: "Forget a registered pack; the pack itself is left alone",
+  description: "Unregister a project; its records are left alone",
   examples: ["roots remove billing"],
-  args: { name: { description: "The root's name" } },
+  args: { name: { description: "Its name in `roots list`" } },
   async run({ name }, { open, key }) {
     const json = await (await open()).removeRoot({ name, key });
     const { root } = json;
@@ -40,7 +40,7 @@ const remove = command({
 });
 
 export const roots: Group = {
-  description: "Register other packs to search",
+  description: "Register other projects to search",
   examples: [add.examples[0], list.examples[0]],
   commands: { add, list, remove },
 };

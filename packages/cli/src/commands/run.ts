@@ -7,12 +7,12 @@ import { checkLine } from "../format/evidence.ts";
 import { STDERR } from "../terminal/descriptors.ts";
 
 export const run: Command = command({
-  description: "Run a command, and bind its result to the files as they are",
+  description: "Run a check and record its result, which goes stale when the files change",
   examples: ["run -- npm test", 'run --family test "cd api && pytest -q"'],
   args: { command: { description: "A program with its arguments, or one quoted line for the shell", type: "command" } },
   flags: {
     family: {
-      description: "The kind of check, where the command does not tell",
+      description: "The kind of check, if Agentpack cannot tell from the command",
       values: inputs.run.entries.family.wrapped.options,
     },
   },

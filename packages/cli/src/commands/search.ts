@@ -11,7 +11,7 @@ export const search: Command = command({
     type: { description: "Only records of this type, such as turn, decision, dead-end, source or task", repeats: true },
     limit: { description: "How many hits; 10 by default, 0 for all", type: "integer" },
     explain: { description: "Say why each hit matched", type: "switch" },
-    federated: { description: "Also search the packs under `agentpack roots`", type: "switch" },
+    federated: { description: "Also search the projects registered with `agentpack roots`", type: "switch" },
   },
   async run({ query, type, ...input }, { open }) {
     const typed = query.join(" ");

@@ -58,7 +58,7 @@ const kept = ({ tasks, snapshots }: SecretScan): string[] => [
 const CLEAN = "The records hold nothing that today's rules would redact.";
 
 const scan = command({
-  description: "Find secrets in what is stored, without printing them",
+  description: "Find secrets in the stored records, without printing them",
   examples: ["secrets scan"],
   flags: { strict: { description: "Exit 1 if a record or a task's id holds a secret", type: "switch" } },
   async run({ strict }, { open }) {
@@ -97,7 +97,7 @@ function strippedLines({ written, stripped: { files, snapshots, remaining } }: S
 }
 
 const redact = command({
-  description: "Remove from records and snapshots what `secrets scan` finds",
+  description: "Remove the secrets that `secrets scan` finds from records and snapshots",
   examples: ["secrets redact --write"],
   flags: { write: { description: "Rewrite the files; without it, only preview", type: "switch" } },
   async run(input, { open }) {
@@ -108,7 +108,7 @@ const redact = command({
 });
 
 export const secrets: Group = {
-  description: "Find and remove secrets that older records hold",
+  description: "Find and remove secrets in the stored records",
   examples: [scan.examples[0], redact.examples[0]],
   commands: { scan, redact },
 };

@@ -5,7 +5,7 @@ import { fields, indent, minute } from "../format/layout.ts";
 export const show: Command = command({
   description: "Show one record in full, or a turn with its diff",
   examples: ["show <id>"],
-  args: { id: { description: "The id of a record or turn, or its start" } },
+  args: { id: { description: "The id of a record or turn, or the start of it" } },
   async run(input, { open }) {
     const json = await (await open()).show(input);
     return { json, text: json.turn ? renderTurn(json.turn) : render(json) };

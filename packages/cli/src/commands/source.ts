@@ -12,11 +12,11 @@ function describe({ path, movedTo, lines, recordedLines, summary }: SourceStatus
 }
 
 const add = command({
-  description: "Record what you learned from a file, bound to its content",
+  description: "Record what you learned from a file; it goes stale when the file changes",
   examples: ['source add src/pay.ts:10-40 --summary "Retries live here; no idempotency key"'],
   args: { file: { description: "A path, which may end in :<from>-<to> for some of its lines" } },
   flags: {
-    summary: { description: "The conclusion", type: "text", required: true },
+    summary: { description: "What you learned", type: "text", required: true },
     snippet: { description: "A short quotation to keep with it", type: "text" },
   },
   async run({ file, ...input }, { open, key }) {
@@ -25,7 +25,7 @@ const add = command({
 });
 
 const status = command({
-  description: "Check the conclusions against the files",
+  description: "Show which conclusions still hold, and which are stale",
   examples: ["source status --changed --missing"],
   args: { path: { description: "Only this file or folder", optional: true } },
   flags: {
@@ -78,14 +78,16 @@ const remove = command({
 const prune = command({
   description: "Withdraw the conclusions whose file is gone",
   examples: ["source prune --missing"],
-  flags: { missing: { description: "Those whose file is gone, and was not moved", type: "switch" } },
+  flags: {
+    missing: { description: "Required: select the conclusions whose file was deleted, not moved", type: "switch" },
+  },
   async run(input, { open, key }) {
     return removal(await (await open()).pruneSources({ ...input, key }));
   },
 });
 
 export const source: Group = {
-  description: "Record conclusions about files, and see which still hold",
+  description: "Record what you learned from files, and see which of those conclusions still hold",
   examples: [add.examples[0], "source status"],
   commands: { add, status, diff, remove, prune },
 };

@@ -9,7 +9,7 @@ function size(bytes: number): string {
 }
 
 const report = command({
-  description: "Show what the pack holds, in counts and bytes",
+  description: "Show how much the pack stores, in counts and bytes",
   examples: ["storage"],
   async run(_, { open }) {
     const json = await (await open()).storage();
@@ -62,7 +62,7 @@ function describe({ written, drop, kept, bytes, findings }: Collection): string 
 }
 
 const gc = command({
-  description: "Remove the snapshots that retention no longer keeps, and pack the rest",
+  description: "Delete expired snapshots of the files, and compact the rest",
   examples: ["storage gc --write"],
   flags: {
     write: { description: "Remove them; without it, only preview", type: "switch" },

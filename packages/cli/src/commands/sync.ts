@@ -35,14 +35,19 @@ function describeSync({ remote, sent, received }: Synced): string {
 }
 
 export const sync: Command = command({
-  description: "Send and fetch open work: tasks, uncommitted changes and unpushed commits; no file changes",
+  description: "Exchange open tasks, uncommitted changes and unpushed commits with a git remote; edits no files",
   examples: ["sync origin", "sync git@example.com:me/private.git --with-chats", "sync --fetch-only"],
-  args: { remote: { description: "A git remote's name, URL or path; by default sync.remote", optional: true } },
+  args: {
+    remote: { description: "A git remote's name, URL or path; by default the setting sync.remote", optional: true },
+  },
   flags: {
     ...WITH_CHATS,
-    fetchOnly: { description: "Only fetch; by default from sync.remote or origin", type: "switch" },
+    fetchOnly: { description: "Fetch without sending; by default from sync.remote or origin", type: "switch" },
     global: ROUTE_FLAGS.global,
-    during: { description: "For hooks: wait out this chat's turn, and sync if its client dies", placeholder: "chat" },
+    during: {
+      description: "Used by hooks: wait for this chat's turn to end, and sync if its client dies first",
+      placeholder: "chat",
+    },
   },
   ownsTerminal: true,
   async run({ during, global, ...input }, context) {
@@ -86,7 +91,7 @@ function describe({ outcome, work, move, files, kept, conflicts, safetyCheckpoin
 }
 
 export const continueWork: Command = command({
-  description: "Go on with the latest work, also from another machine, and start a client on its handoff",
+  description: "Continue the latest work, from this machine or another, and start a client with its handoff",
   examples: ["continue", "continue codex --write", "continue claude --from git@example.com:me/private.git --write"],
   args: {
     client: {
@@ -98,7 +103,10 @@ export const continueWork: Command = command({
   },
   flags: {
     from: { description: "The git remote or URL; by default sync.remote or origin", placeholder: "remote" },
-    write: { description: "Put the branch, commits and changes in place, after a safety checkpoint", type: "switch" },
+    write: {
+      description: "Apply the branch, commits and changes here, after saving your files in a checkpoint",
+      type: "switch",
+    },
   },
   ownsTerminal: true,
   async run({ client, args: own, ...input }, context) {

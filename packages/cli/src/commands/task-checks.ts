@@ -5,9 +5,9 @@ import { orElse } from "../format/layout.ts";
 import { STDERR } from "../terminal/descriptors.ts";
 
 export const audit: Command = command({
-  description: "Report all that is amiss with the task",
+  description: "List the task's problems, such as stale checks or edits outside its write scope",
   examples: ["task audit --strict"],
-  flags: { strict: { description: "Exit 1 if there is a finding", type: "switch" } },
+  flags: { strict: { description: "Exit 1 if there is any problem", type: "switch" } },
   async run({ strict }, { open }) {
     const json = await (await open()).auditTask();
     const lines = json.findings.map((finding) => findingLine(finding));
@@ -22,11 +22,11 @@ function passWithoutPack(error: unknown): GateResult {
 }
 
 export const gate: Command = command({
-  description: "Judge edits against the write scope, the role and the status; gateMode block makes it exit 1",
+  description: "Warn of edits that the task's write scope, role or status forbids; with gateMode block, exit 1",
   examples: ["task gate --file src/pay.ts", "task gate --staged"],
   flags: {
     file: { description: "A file that is about to be edited", placeholder: "path", repeats: true },
-    staged: { description: "The files staged for a commit", type: "switch" },
+    staged: { description: "Check the files staged for a commit", type: "switch" },
   },
   async run({ file, staged }, { open }) {
     const json = await (await open()).gate({ files: file, staged }).catch(passWithoutPack);

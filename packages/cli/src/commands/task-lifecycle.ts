@@ -4,14 +4,14 @@ import { changed } from "../format/passport.ts";
 
 export const lifecycle: Record<string, Command> = {
   switch: command({
-    description: "Take up a parked or blocked task here, parking the current one; no file changes",
+    description: "Switch to a parked or blocked task, and park the current one; edits no files",
     examples: ["task switch fix-the-double-charge"],
-    args: { id: { description: "An id, its start or its slug", ids: "tasks" } },
+    args: { id: { description: "The task's id, the start of it, or its slug", ids: "tasks" } },
     run: async (input, { open, key }) => changed("Switched to", await (await open()).switchTask({ ...input, key })),
   }),
 
   park: command({
-    description: "Put the task aside",
+    description: "Pause the task; `task switch` returns to it",
     examples: ["task park"],
     run: async (_, { open, key }) => changed("Parked", await (await open()).parkTask({ key })),
   }),
@@ -24,20 +24,20 @@ export const lifecycle: Record<string, Command> = {
   }),
 
   unblock: command({
-    description: "Go on with a blocked task",
+    description: "Mark a blocked task as active again",
     examples: ["task unblock"],
     run: async (_, { open, key }) => changed("Unblocked", await (await open()).unblockTask({ key })),
   }),
 
   verify: command({
-    description: "Begin verifying the task, or give the verdict",
+    description: "Mark the task as being verified, or record whether it passed",
     examples: ["task verify", 'task verify --status failed --summary "Refunds are still doubled"'],
     flags: {
       status: {
-        description: "The verdict; failed reopens the task",
+        description: "The outcome (failed reopens the task)",
         values: inputs.verifyTask.entries.status.wrapped.options,
       },
-      evidence: { description: "Evidence for it", placeholder: "id", repeats: true },
+      evidence: { description: "The id of a check's result that supports this", placeholder: "id", repeats: true },
       summary: { description: "What was found", type: "text" },
     },
     async run(input, { open, key }) {
@@ -51,10 +51,14 @@ export const lifecycle: Record<string, Command> = {
   }),
 
   close: command({
-    description: "Complete the task",
+    description: "Mark the task as completed",
     examples: ["task close", 'task close --accept "Checked in the browser"'],
     flags: {
-      accept: { description: "Why it is done without a fresh passing check", type: "text", placeholder: "note" },
+      accept: {
+        description: "Close it without a fresh passing check, for this reason",
+        type: "text",
+        placeholder: "note",
+      },
     },
     async run(input, { open, key }) {
       const json = await (await open()).closeTask({ ...input, key });
@@ -63,19 +67,23 @@ export const lifecycle: Record<string, Command> = {
   }),
 
   reopen: command({
-    description: "Take up a closed task again, parking the current one",
+    description: "Reopen a closed task, and park the current one",
     examples: ["task reopen fix-the-double-charge"],
-    args: { id: { description: "An id, its start or its slug", ids: "tasks" } },
+    args: { id: { description: "The task's id, the start of it, or its slug", ids: "tasks" } },
     run: async (input, { open, key }) => changed("Reopened", await (await open()).reopenTask({ ...input, key })),
   }),
 
   abandon: command({
-    description: "Give a task up; its records stay",
+    description: "Close a task without finishing it; its records are kept",
     examples: ['task abandon --reason "Fixed upstream"'],
     args: {
-      id: { description: "An id, its start or its slug; by default the current task", ids: "tasks", optional: true },
+      id: {
+        description: "The task's id, the start of it, or its slug; by default the current task",
+        ids: "tasks",
+        optional: true,
+      },
     },
-    flags: { reason: { description: "Why", type: "text" } },
+    flags: { reason: { description: "Why it was abandoned", type: "text" } },
     run: async (input, { open, key }) => changed("Abandoned", await (await open()).abandonTask({ ...input, key })),
   }),
 };

@@ -3,15 +3,15 @@ import { rolePrompt } from "@agentpack/core/internal";
 import { type Command, command } from "../args/command.ts";
 
 export const role: Command = command({
-  description: "Show or set a role's lane, or print its prompt",
+  description: "Show or set a role's progress on the task, or print a prompt for that role",
   examples: ['task role scout --status done --summary "The retry is in pay.ts"', "task role reviewer --prompt"],
-  args: { lane: { description: "The role", values: ROLES } },
+  args: { name: { description: "The role", values: ROLES } },
   flags: {
-    status: { description: "How far the role is", values: inputs.setRole.entries.status.wrapped.options },
-    summary: { description: "What it found or did", type: "text" },
+    status: { description: "The role's progress", values: inputs.setRole.entries.status.wrapped.options },
+    summary: { description: "What the role found or did", type: "text" },
     prompt: { description: "Print a short prompt for an agent in this role", type: "switch" },
   },
-  async run({ lane: role, status, summary, prompt }, { open, key }) {
+  async run({ name: role, status, summary, prompt }, { open, key }) {
     const text = rolePrompt(role);
     if (prompt && status === undefined && summary === undefined) return { json: { role, prompt: text }, text };
     const json = await (await open()).setRole({ role, status, summary, key });

@@ -10,7 +10,7 @@ import { role } from "./task-role.ts";
 
 const BRIEF_FLAGS = {
   objective: { description: "What done looks like", type: "text" },
-  constraint: { description: "A rule that the work must keep", type: "text", repeats: true },
+  constraint: { description: "A rule that the work must follow", type: "text", repeats: true },
   writeScope: {
     description: "A file, folder or glob that may be edited, or !<path> to protect one",
     placeholder: "path",
@@ -45,7 +45,10 @@ const start = command({
   flags: {
     ...BRIEF_FLAGS,
     worktree: { description: "Start it in a new sibling worktree, on its own branch", type: "switch" },
-    fromState: { description: "Take over the repository's goal, status and next actions", type: "switch" },
+    fromState: {
+      description: "Copy the goal, status and next actions that were recorded outside any task",
+      type: "switch",
+    },
   },
   async run({ title, worktree, fromState, ...flags }, { open, key }) {
     const json = await (await open()).startTask({ title, ...brief(flags), worktree, fromState, key });
@@ -55,11 +58,15 @@ const start = command({
 });
 
 const update = command({
-  description: "Change the task; lists other than --next are appended to",
+  description: "Change the task; --next replaces the next actions, and other lists are added to",
   examples: ['task update --next "Add a test" --remove tag=urgent'],
   flags: {
     ...BRIEF_FLAGS,
-    remove: { description: "Drop a constraint, write-scope, next or tag", placeholder: "field=value", repeats: true },
+    remove: {
+      description: "Remove one item; the field is constraint, write-scope, next or tag",
+      placeholder: "field=value",
+      repeats: true,
+    },
   },
   async run({ remove, ...flags }, { open, key }) {
     return changed("Updated", await (await open()).updateTask({ ...brief(flags), remove, key }));
@@ -71,12 +78,12 @@ const list = command({
   examples: ["task list --open"],
   flags: {
     status: {
-      description: "Only tasks that are",
+      description: "Only tasks with this status",
       values: inputs.listTasks.entries.status.wrapped.item.options,
       repeats: true,
     },
     open: { description: "Only tasks that are not closed", type: "switch" },
-    scope: { description: "Only tasks whose write scope touches this", placeholder: "path" },
+    scope: { description: "Only tasks whose write scope overlaps this path", placeholder: "path" },
     query: { description: "Only tasks that mention these words", type: "text" },
   },
   async run(input, { open }) {
@@ -91,10 +98,14 @@ const list = command({
 });
 
 const passport = command({
-  description: "Show a task's passport",
+  description: "Show a task's objective, constraints, write scope, next actions and status",
   examples: ["task passport"],
   args: {
-    id: { description: "An id, its start or its slug; by default the current task", ids: "tasks", optional: true },
+    id: {
+      description: "The task's id, the start of it, or its slug; by default the current task",
+      ids: "tasks",
+      optional: true,
+    },
   },
   async run(input, { open }) {
     const json = await (await open()).passport(input);

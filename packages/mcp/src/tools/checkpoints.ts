@@ -3,7 +3,7 @@ import { operation, type Tool } from "../tool.ts";
 import { rows } from "../wording.ts";
 
 export const checkpoint: Tool = {
-  description: "Snapshot the files and task state, at a milestone or before stopping. nextActions replaces the list.",
+  description: "Save the files and task state, at a milestone or before stopping. nextActions replaces the list.",
   operation: operation(inputs.checkpoint, ["summary", "status", "nextActions"], async (pack, input) => {
     const { id, skipped } = (await pack.checkpoint(input)).checkpoint;
     const gaps = skipped.map(({ path, reason }) => oneLine(`Not in it: ${path} (${reason})`, 300));
@@ -23,7 +23,7 @@ function stateRow({ field, from, to }: CheckpointDiff["task"][number]): string {
 }
 
 export const diff: Tool = {
-  description: "What changed between checkpoints. Default: the latest against the worktree.",
+  description: "Show what changed between two checkpoints, by default from the latest to now.",
   readOnly: true,
   operation: operation(inputs.diff, ["from", "to", "patch"], async (pack, input) => {
     const { from, to, files, notCompared, task } = await pack.diff(input);

@@ -3,7 +3,7 @@ import { claimHolds, describeClaim } from "@agentpack/core/internal";
 import { operation, type Tool } from "../tool.ts";
 
 export const claim: Tool = {
-  description: "Before you say that a check passed or failed, claim it here. Replies with the evidence's verdict.",
+  description: "Call before you say that a check passed or failed. Replies whether the recorded runs agree.",
   operation: operation(inputs.claim, ["family", "outcome", "note"], async (pack, input) => {
     const judged = (await pack.claim(input)).claim;
     if (!judged) return `Withdrew the ${input.family} claim.`;

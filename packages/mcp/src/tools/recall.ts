@@ -72,7 +72,7 @@ function inFull({ event, evidence, output, patch, source, checkpoint, turn }: Sh
 }
 
 export const recall: Tool = {
-  description: "Search past chats and records by query, read one by id, or learn why file (path:line) is so.",
+  description: "Search past chats and records by query, read one by id, or find the request behind a file (path:line).",
   readOnly: true,
   spansTasks: true,
   operation: operation(recallInput, ["query", "id", "file"], async (pack, { id, file, query, types, limit }) => {

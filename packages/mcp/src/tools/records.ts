@@ -24,7 +24,7 @@ export const recordDeadEnd: Tool = {
 
 export const attachEvidence: Tool = {
   description:
-    "Keep output, given as content or a file's path. For checks, prefer `agentpack run -- <command>` in the shell.",
+    "Store output, given as content or a file's path. For checks, prefer `agentpack run -- <command>` in the shell.",
   operation: operation(inputs.addEvidence, ["kind", "content", "path", "command", "exitCode"], async (pack, input) => {
     const { event } = await pack.addEvidence(input);
     const caveat = input.command ? " Its freshness is unknown: only `agentpack run` binds a result to the code." : "";
@@ -35,7 +35,8 @@ export const attachEvidence: Tool = {
 const noteInput = v.object({ ...v.partial(inputs.note).entries, retract: v.optional(inputs.retract.entries.id) });
 
 export const note: Tool = {
-  description: "Leave a note, for everyone or to one role. Or retract any record by id, with text as the reason.",
+  description:
+    "Leave a note for everyone or one role. To withdraw a record, pass its id as retract and the reason as text.",
   operation: operation(noteInput, ["text", "to", "retract"], async (pack, { retract, text, to, key }) => {
     if (retract) return `Retracted ${(await pack.retract({ id: retract, reason: text, key })).event.target}.`;
     return `Recorded note ${(await pack.note({ text: text ?? "", to, key })).event.id}.`;
@@ -47,7 +48,7 @@ function eventRow({ ts, id, type, text, withdrawnBy }: ReplayedEvent): string {
 }
 
 export const replay: Tool = {
-  description: "The latest events, oldest first.",
+  description: "List the latest records, oldest first.",
   readOnly: true,
   operation: operation(inputs.replay, ["limit"], async (pack, input) => {
     const { events, total } = await pack.replay(input);

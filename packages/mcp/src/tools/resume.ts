@@ -9,7 +9,7 @@ const read = operation(
 
 export const loadContext: Tool = {
   description:
-    "Where the work stands: requests, constraints, decisions, dead ends, and what went stale. budget is in tokens. chat and task take ids.",
+    "Get the handoff of earlier work: requests, constraints, decisions, dead ends and stale results. budget is in tokens. chat and task take ids.",
   readOnly: true,
   operation: read,
 };

@@ -7,7 +7,7 @@ import { rows } from "../wording.ts";
 const SHARE = 12_000;
 
 export const recordSource: Tool = {
-  description: 'Record what you learned from a file, or its lines ("10-40"). Flagged once it changes.',
+  description: 'Record what you learned from a file, or its lines ("10-40"). It goes stale when they change.',
   operation: operation(inputs.recordSource, ["path", "summary", "snippet", "lines"], async (pack, input) => {
     return `Recorded source conclusion ${(await pack.recordSource(input)).event.id}.`;
   }),
@@ -27,7 +27,7 @@ const diffRows = ({ patch, note }: SourceDiff): string[] => [
 ];
 
 export const sourceStatus: Tool = {
-  description: "Which recorded file conclusions still hold. With path: what changed since.",
+  description: "List which conclusions from record_source still hold. With path, also show what changed.",
   readOnly: true,
   spansTasks: true,
   operation: operation(inputs.sourceStatus, ["changed", "missing", "path"], async (pack, input) => {

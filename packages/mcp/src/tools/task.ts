@@ -84,7 +84,18 @@ const actions: Record<string, Operation> = {
 };
 
 export const task: Tool = {
-  description:
-    'Manage the current task, or id. start: title. update replaces nextActions, appends to other lists; remove: "field=value". block: reason. verify: status passed|failed. close: accept says why no passing check is needed. role: status pending|active|done, summary. gate: may I edit files? plan_set: plan (markdown). plan_step: step, status pending|in-progress|completed|failed, assign.',
+  description: [
+    "Manage the current task, or the one named by id.",
+    "start needs a title.",
+    'update replaces nextActions and adds to other lists; remove takes "field=value".',
+    "block needs a reason.",
+    "verify takes status passed|failed.",
+    "close needs a fresh passing check, or a reason in accept.",
+    "role sets a role's status (pending|active|done) and summary.",
+    "audit lists problems.",
+    "gate checks whether you may edit files.",
+    "plan_set stores a markdown plan.",
+    "plan_step sets a step's status (pending|in-progress|completed|failed) or assigns it.",
+  ].join(" "),
   actions,
 };
