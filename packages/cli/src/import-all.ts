@@ -76,7 +76,7 @@ export async function importAll(from: TranscriptClient | undefined, { open, loca
         ? `${count(added.length, "chat")}, ${count(turns, "turn")}: ${clients}`
         : chats.length > 0
           ? "nothing new"
-          : "no chat of this repository was found",
+          : "nothing, because no client has a chat of this repository",
       "Already here": unchanged > 0 && count(unchanged, "chat"),
       Edited: files > 0 && `${count(files, "file")}, in the most chats ${some(tally(edited).slice(0, 3))}`,
       "Claims of passing tests that no run supported": added.length > 0 && unsupported.length,

@@ -79,5 +79,9 @@ export async function readConfig(packDir: string): Promise<object> {
   const config = await findConfig(packDir);
   if (config) return config;
   const message = existsSync(packDir) ? `The pack at ${packDir} has no ${CONFIG}.` : `There is no pack at ${packDir}.`;
-  throw new AgentpackError("no-pack", message, "Run: agentpack init --gitignore local");
+  throw new AgentpackError(
+    "no-pack",
+    message,
+    "Run `agentpack init --gitignore local`. After `install --global`, the first prompt of a chat here makes one.",
+  );
 }

@@ -34,7 +34,7 @@ function render({ problems, hooks, checks }: Examination, fixed: Repair[]): stri
       "Fixed",
       fixed.map(({ message }) => oneLine(message)),
     ),
-    ...fields({ "In order": checks.flatMap(({ name, clean }) => (clean ? name : [])).join(", ") }),
+    ...fields({ Passed: checks.flatMap(({ name, clean }) => (clean ? name : [])).join(", ") }),
     ...indent(
       "Hooks last fired",
       hooks.map(

@@ -3,7 +3,7 @@ import { AgentpackError, type Finding, type Place } from "@agentpack/core";
 import { AGENT_CLIENTS, type AgentClient } from "../names.ts";
 import type { Spot } from "./layout.ts";
 import { LAYOUTS } from "./layouts.ts";
-import { maskLine, maskWords, shownWords, variablesOf } from "./mask.ts";
+import { maskWords, shownHook, shownWords, variablesOf } from "./mask.ts";
 import { readParked } from "./saved.ts";
 import { entriesOf, namesIn, parseSettings, readSettings, type Settings, stringsOf, valueAt } from "./settings.ts";
 
@@ -23,7 +23,7 @@ function hooksIn(event: string, file: string, list: unknown, outer: string | nul
     const runs = field("command", "bash", "powershell", "url", "type");
     const inner = valueAt(hook, ["hooks"]);
     if (inner) return hooksIn(event, file, inner, matcher);
-    return runs ? [{ event, matcher, runs: maskLine(runs), file }] : [];
+    return runs ? [{ event, matcher, runs: shownHook(runs), file }] : [];
   });
 }
 

@@ -23,9 +23,15 @@ function maskWord(word: string, previous: string): string {
 export const maskWords = (words: string[]): string[] => words.map((word, i) => maskWord(word, words[i - 1] ?? ""));
 
 /** A shell line without its quotes, and without what may be a secret. */
-export function maskLine(line: string): string {
+function maskLine(line: string): string {
   const words = line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
   return maskWords(words.map((word) => word.replace(/["']/g, ""))).join(" ");
+}
+
+/** The line that `install` writes mostly looks for the command, so it is shown as what it comes to. */
+export function shownHook(line: string): string {
+  const [, words] = /^(?:agentpack=|echo "\\" \| Out-Null).*; exec "\$agentpack" (hook [\w -]+)$/.exec(line) ?? [];
+  return words ? `agentpack ${words}` : maskLine(line);
 }
 
 export const variablesOf = (entry: unknown): [string, unknown][] =>

@@ -13,7 +13,7 @@ test("a store works as soon as init has run, and a second init changes nothing",
   const store = fsStore(await locate(repo.root));
   await expect(store.config()).rejects.toMatchObject({
     code: "no-pack",
-    hint: "Run: agentpack init --gitignore local",
+    hint: expect.stringContaining("agentpack init --gitignore local"),
   });
   await store.writeView("cache/a", "");
   expect(existsSync(store.location)).toBe(false);

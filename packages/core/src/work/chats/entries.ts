@@ -12,12 +12,13 @@ const MAX_ABOUT = 300;
 const MAX_SUBAGENT = 6000;
 const DECLARED =
   /\b(?:function\*?|class|interface|enum|struct|trait|def|fn|func|type)\s+([A-Za-z_$][\w$]{2,60})(?=\s*(?:[(<{=:]|extends\b|implements\b|struct\b))|^(?:export\s+)?(?:const|let|var)\s+([A-Za-z_$][\w$]{2,60})/gm;
+const IMPORTS = /^(?:import |from \S+ import |(?:const|let|var) [^=\n]+= require\().*/gm;
 const COMPOUND = /\b(?:[A-Za-z][a-z\d]+(?:[A-Z][a-z\d]+)+|[A-Za-z][A-Za-z\d]*(?:_[A-Za-z\d]+)+)\b/g;
 
 /** What an edit declares, and then the other names in it, where the text that it replaced had none of them. */
 function namesAdded(ctx: Context, paths: string[], added = "", removed = ""): string[] | undefined {
   if (!added || paths.some(isSecretFile)) return undefined;
-  const text = ctx.redact(added.slice(0, 20_000));
+  const text = ctx.redact(added.slice(0, 20_000)).replace(IMPORTS, "");
   const declared = [...text.matchAll(DECLARED)].map(([, one, other]) => one ?? other ?? "");
   const code = paths.every((path) => /\.(?:mdx?|txt|rst)$/.test(path)) ? [] : declared;
   const names = [...new Set([...code, ...(text.match(COMPOUND) ?? [])])];

@@ -5,7 +5,7 @@ import { loadView } from "../../ledger/view.ts";
 import type { Input } from "../../model/inputs/all.ts";
 import type { FileDiff } from "../../model/ports/workspace.ts";
 import { withSafePatch } from "../sources/patch.ts";
-import { selectLedger } from "../tasks/select.ts";
+import { loadTask, selectLedger } from "../tasks/select.ts";
 import { captureState, snapshotOptions } from "./capture.ts";
 import { resolveCheckpoint } from "./last-green.ts";
 import { type Checkpoint, latestNamed, type TaskState } from "./records.ts";
@@ -53,11 +53,13 @@ export async function diff(ctx: Context, input: Input<"diff">): Promise<Checkpoi
   const state = to
     ? to.state
     : await captureState(from.task, async (projection) => (await loadView(ctx, projection)).state);
+  // An automatic task's name only follows its files.
+  const derived = from.task && (await loadTask(ctx, from.task)).passport.automatic ? ["title", "objective"] : [];
   return {
     from: from.id,
     to: to?.id ?? null,
     files: files.map((file) => withSafePatch(ctx, file)),
     notCompared: await uncompared(ctx, from, to, files),
-    task: stateChanges(from.state, state),
+    task: stateChanges(from.state, state).filter(({ field }) => !derived.includes(field)),
   };
 }
