@@ -29,6 +29,20 @@ test("a minor change to core gives every package the next minor version, and non
   expect(copy.read("packages/core/CHANGELOG.md")).toContain("Remember more.");
 });
 
+test("only @agentpack packages are published, and none makes npm fetch a package that is not", () => {
+  const all = ["package.json", ...manifests].map((path) => JSON.parse(checkout.read(path)));
+  const published = all.filter((manifest) => !manifest.private);
+  const unpublished = all.filter((manifest) => manifest.private).map(({ name }) => name);
+  expect(unpublished).toEqual(["agentpack", "agentpack-cli"]);
+  expect(published.map(({ name }) => name)).toContain("@agentpack/pipeline");
+  for (const { name, dependencies, peerDependencies, optionalDependencies } of published) {
+    expect(name).toMatch(/^@agentpack\//);
+    // A range can name a package too, as "npm:agentpack-cli@1" does.
+    const fetched = Object.entries({ ...dependencies, ...peerDependencies, ...optionalDependencies }).flat();
+    expect(fetched.join("\n"), name).not.toMatch(/^((npm|workspace):)?agentpack(-cli)?(@|$)/m);
+  }
+});
+
 const waiting = within(".changeset", "").filter((path) => path.endsWith(".md"));
 
 test.runIf(waiting.length > 0)("the waiting changesets give every package the same new version", () => {

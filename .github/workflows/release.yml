@@ -1,4 +1,5 @@
-# Publishes every package when a tag such as v0.2.0 is pushed. Needs the secret NPM_TOKEN.
+# Publishes the @agentpack packages when a tag such as v0.2.0 is pushed. Needs the secret NPM_TOKEN.
+# The command's name on npm is another project's, so its package is private and its tarball goes to the GitHub release.
 name: Release
 
 on:
@@ -21,8 +22,9 @@ jobs:
       - name: The tag names the packages' version
         run: |
           version=$(node -p 'require("./packages/cli/package.json").version')
-          if [ "$GITHUB_REF_NAME" != "v$version" ] || compgen -G '.changeset/*.md'; then
-            echo "::error::$GITHUB_REF_NAME is not a versioned commit. Run 'pnpm changeset version', commit, and tag that."
+          root=$(node -p 'require("./package.json").version')
+          if [ "$GITHUB_REF_NAME" != "v$version" ] || [ "$root" != "$version" ] || compgen -G '.changeset/*.md'; then
+            echo "::error::$GITHUB_REF_NAME is not a versioned commit. Run 'pnpm changeset version', copy the version to the root package.json, commit, and tag that."
             exit 1
           fi
       - uses: temporalio/setup-temporal@v0
@@ -44,6 +46,8 @@ jobs:
           node-version: 24
       - run: npx -y pnpm@10 install --frozen-lockfile
       - run: npx -y pnpm@10 build
+      - name: Pack the command as agentpack, the name that an install from git gives it
+        run: npx -y pnpm@10 pack --pack-destination packages/cli/release
       - name: Name the repository, which provenance must match
         run: |
           for dir in packages/*; do
@@ -55,7 +59,7 @@ jobs:
         run: |
           registry=$(npm config get registry)
           echo "${registry#https:}:_authToken=\${NPM_TOKEN}" >> ~/.npmrc
-          npx -y pnpm@10 publish --recursive --access public --provenance --no-git-checks
+          npx -y pnpm@10 publish --recursive --filter '@agentpack/*' --access public --provenance --no-git-checks
         env:
           NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
           NPM_CONFIG_PROVENANCE: "true"
@@ -63,6 +67,7 @@ jobs:
         working-directory: packages/cli/release
         run: |
           tar czf plugins.tgz plugins
-          gh release create "$GITHUB_REF_NAME" --generate-notes agentpack.mcpb plugins.tgz server.json
+          gh release create "$GITHUB_REF_NAME" --generate-notes "agentpack-${GITHUB_REF_NAME#v}.tgz" \
+            agentpack.mcpb plugins.tgz server.json
         env:
           GH_TOKEN: ${{ github.token }}

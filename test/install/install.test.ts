@@ -8,9 +8,9 @@ import { expectHandoff, npm, run, userWith } from "./user.ts";
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const manifestOf = (dir) => JSON.parse(readFileSync(join(dir, "package.json"), "utf8"));
 
-async function tarball(name) {
+async function tarball(source) {
   const dir = tempDir();
-  await run(join(ROOT, "packages", name), process.env, "pnpm", "pack", "--pack-destination", dir);
+  await run(join(ROOT, source), process.env, "pnpm", "pack", "--pack-destination", dir);
   return join(dir, readdirSync(dir)[0]);
 }
 
@@ -44,9 +44,10 @@ function expectLean(modules) {
   expect(bundled.filter((name) => /^@(langchain|temporalio)\//.test(name))).toEqual([]);
 }
 
-test("the command installs from its tarball, with no registry, and hands a task over", async () => {
+test("the command installs from the release's tarball, with no registry, and hands a task over", async () => {
   const prefix = tempDir();
-  await npm(prefix, "install", "-g", "--offline", "--prefix", prefix, await tarball("cli"));
+  await npm(prefix, "install", "-g", "--offline", "--prefix", prefix, await tarball("."));
+  expect(readdirSync(join(prefix, "lib/node_modules"))).toContain("agentpack");
   expectLean(join(prefix, "lib/node_modules"));
   await expectHandoff(join(prefix, "bin"));
 });
@@ -54,7 +55,7 @@ test("the command installs from its tarball, with no registry, and hands a task 
 test("one more command adds the pipeline, from its tarball or from a clone, and it sets up a run", async () => {
   const [prefix, clone] = [tempDir(), tempDir()];
   if (FULL) folder(clone).git("clone", ROOT, ".");
-  const source = FULL ? ["--install-links", "./packages/pipeline"] : [await tarball("pipeline")];
+  const source = FULL ? ["--install-links", "./packages/pipeline"] : [await tarball("packages/pipeline")];
   await npm(clone, "install", "-g", "--prefix", prefix, ...source);
   const bin = join(prefix, "bin");
 
