@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { AgentpackError, type Place } from "@agentpack/core";
 import { copiesHome } from "../copies.ts";
 import { TARGETS, type Target } from "../names.ts";
+import { withCommitted } from "./committed.ts";
 import { missingFolders, readText } from "./disk.ts";
 import { heardFile } from "./heard.ts";
 import { launcherFiles, launcherOf, type Program, runningProgram } from "./launcher.ts";
@@ -175,14 +176,16 @@ export function uninstallPlan(place: Place, { targets: names, global }: InstallO
   const targets = targetsIn(record).filter((target) => names?.includes(target) ?? true);
   for (const target of targets) delete record.targets[target];
   const gone = (_: FileRecord, { target }: Addition) => !(target in record.targets);
-  const plan = settle(place, global ? homeAt(place) : projectAt(place), record, nothingWanted(), gone);
+  const project = global ? homeAt(place) : projectAt(place);
+  const recorded: InstallPlan = { targets, ...settle(place, project, record, nothingWanted(), gone), steps: [] };
+  const plan = global ? recorded : withCommitted(recorded, place, project, record, names ?? TARGETS);
   if (global) plan.changes.push(...targets.flatMap((target) => rewrite(heardFile(place, target), null, 0o600)));
   const bin = dirname(launcherOf(place));
   if (Object.keys(record.targets).length === 0 && existsSync(bin)) {
     plan.changes.push(...launchers(place, runningProgram(), false));
     plan.emptied.push(bin, copiesHome(place));
   }
-  const pasted = targets.filter((target) => target === "claude-desktop" || (target === "windsurf" && !global));
+  const pasted = plan.targets.filter((target) => target === "claude-desktop" || (target === "windsurf" && !global));
   const text = "If you merged Agentpack's server into this client's own settings, remove it there.";
-  return { targets, ...plan, steps: pasted.map((target) => ({ target, text })) };
+  return { ...plan, steps: pasted.map((target) => ({ target, text })) };
 }
