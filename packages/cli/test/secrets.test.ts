@@ -200,3 +200,11 @@ test("snapshots with secret-looking files are named by checkpoint, and can be dr
   await pack.checkpoint({ summary: "again" });
   expect(repo.ok("diff")).toContain("No changes");
 });
+
+test("redacting leaves the address to sync with, though it holds a password", () => {
+  const repo = tempRepo();
+  repo.ok("init");
+  repo.ok("config", "set", "sync.remote", `https://me:${KEY}@example.invalid/work.git`);
+  repo.ok("secrets", "redact", "--write");
+  expect(repo.ok("config", "get", "sync.remote")).toContain("example.invalid/work.git");
+});

@@ -26,6 +26,8 @@ async function* entries(area: Area, chats: boolean): AsyncGenerator<Entry> {
   }
   // Listed after the ledgers are done, since a reader may rebuild a view from the old ones until then.
   for (const { path, is_view } of await area.files()) {
+    // A setting, like `config.json`.
+    if (chats && path === "sync/remote") continue;
     const text = await area.readFile(path);
     const role = chats || path.startsWith("cache/") ? "derived" : is_view ? "view" : "file";
     const save = (changed: string | null) => (changed === null ? area.remove(path) : area.edit(path, changed));

@@ -19,7 +19,7 @@ export interface Located {
 // Settings, locks, pointers, snapshots, generated snippets and file hashes hold no record's text.
 // Copies of clients' settings must stay exact, to be put back.
 const PASSED_OVER =
-  /^(?:config\.json|\.git|\.npmignore|shadow\.git|lock|instructions|bin|clients|private|install\.json|tasks\/current|worktrees\/[^/]+\/(?:current|spool-receipt)|(?:restores|pipeline)\/[^/]+\.lock|cache\/(?:envs|stat|sums|trees)-[\da-f]{12})$/;
+  /^(?:config\.json|sync\/remote|\.git|\.npmignore|shadow\.git|lock|instructions|bin|clients|private|install\.json|tasks\/current|worktrees\/[^/]+\/(?:current|spool-receipt)|(?:restores|pipeline)\/[^/]+\.lock|cache\/(?:envs|stat|sums|trees)-[\da-f]{12})$/;
 
 function roleOf(path: string): StoredText["role"] {
   if (/^(?:tasks\/[^/]+\/)?events\.jsonl$/.test(path)) return "ledger";
