@@ -138,8 +138,10 @@ export async function withFetched<T>(
   const usual = setting ?? (await sync.usualRemote());
   const fetched = async (shelves: Shelves) => {
     const state = await syncState.read(ctx);
-    const known = state.remotes[shelves.address] ?? { imported: [], waiting: [] };
-    state.remotes[shelves.address] = known;
+    // An address may hold a password, which is not to be stored.
+    const address = shownRemote(shelves.address);
+    const known = state.remotes[address] ?? { imported: [], waiting: [] };
+    state.remotes[address] = known;
     known.from = remote === usual ? undefined : shownRemote(remote);
     // A copy of this clone, as from a sandbox's image, has written under its name. Each goes on under its own.
     const version = shelves.all.get(state.site ?? "")?.version;
