@@ -1,4 +1,5 @@
 // Installs the pinned clients if need be, then runs the suite cut off from the network. Arguments go to vitest.
+// With `--install`, it only installs.
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
@@ -37,4 +38,5 @@ function isolation() {
 }
 
 installClients();
-run([...isolation(), process.execPath, here("../node_modules/vitest/vitest.mjs"), "run", ...process.argv.slice(2)]);
+if (process.argv[2] !== "--install")
+  run([...isolation(), process.execPath, here("../node_modules/vitest/vitest.mjs"), "run", ...process.argv.slice(2)]);
