@@ -36,7 +36,7 @@ test("the report covers all chats of the branch, and a failing test that a later
   await works("cart", "cart.js", "1\n", (own) => own.recordDeadEnd({ text: "Floats", reason: "They round" }));
   repo.write({ "by-hand.js": "1\n" });
   repo.commit();
-  expect((await pack.report()).unproven).toContain("stands failed");
+  expect((await pack.report()).unproven).toContain("still fails");
 
   await works("tidying", "pay.test.js", `${spec("charge")}// tidy\n`, tests);
   const report = await pack.report({ withChats: true });

@@ -29,7 +29,7 @@ const claims = command({
         ? ["Reported evidence does not count under --strict."]
         : []),
       ...(strict && json.claims.some(({ verdict }) => verdict === "acknowledged")
-        ? ["A check that stands failed fails --strict, also when that is admitted."]
+        ? ["--strict fails while a check fails, even if the agent admits it."]
         : []),
     ];
     return { json, text: lines.join("\n"), exitCode: strict && !json.ok ? 1 : 0 };

@@ -43,7 +43,7 @@ function render({ problems, hooks, checks }: Examination, fixed: Repair[]): stri
     ),
     ...indent("Errors", errors),
     ...indent("Warnings", warnings),
-    fixable > 0 ? `${total} \`agentpack doctor --fix\` can mend ${fixable}.` : total,
+    fixable > 0 ? `${total} \`agentpack doctor --fix\` can fix ${fixable}.` : total,
   ].join("\n");
 }
 

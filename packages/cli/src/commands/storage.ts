@@ -54,7 +54,7 @@ function describe({ written, drop, kept, bytes, findings }: Collection): string 
     ...groups,
     `Kept: ${reasons.join(", ") || "no snapshots"} (${size(bytes.after)})`,
     ...indent(
-      "Every snapshot stays until this is mended",
+      "Every snapshot stays until this is fixed",
       findings.map(({ message, hint }) => oneLine(`${message} ${hint}`)),
     ),
     ...(work && !written ? ["Apply it with `agentpack storage gc --write`."] : []),

@@ -13,7 +13,7 @@ export async function checkLedgers(place: Place): Promise<Problem[]> {
     if (!first) continue;
     const more = damaged.length > 1 ? ` The file has ${count(damaged.length, "damaged line")}.` : "";
     const message = `${first.file}, line ${first.line} is damaged: ${first.problem.replace(/\.$/, "")}.${more}`;
-    problems.push(error({ code: "damaged-line", message, hint: "It is skipped. Mend or delete it in the file." }));
+    problems.push(error({ code: "damaged-line", message, hint: "It is skipped. Fix or delete it in the file." }));
   }
   return problems;
 }

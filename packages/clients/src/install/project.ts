@@ -60,7 +60,7 @@ export function refusing<T>(file: string, work: (file: string) => T): T {
     return work(file);
   } catch (cause) {
     if (!(cause instanceof Unreadable)) throw cause;
-    const hint = "Nothing was written. Mend that file, or name only the other clients.";
+    const hint = "Nothing was written. Fix that file, or name only the other clients.";
     throw new AgentpackError("invalid-config", `${file} ${cause.message}.`, hint, { cause });
   }
 }

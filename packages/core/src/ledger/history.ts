@@ -31,7 +31,7 @@ export function inOrder(events: LedgerEvent[]): LedgerEvent[] {
 const MAX_NAMED_LINES = 5;
 
 export function damageFindings(damaged: DamagedLine[]): Finding[] {
-  const hint = "Only that line is skipped. It is still in the file: mend or delete it there.";
+  const hint = "Only that line is skipped. It is still in the file: fix or delete it there.";
   const findings = damaged.slice(0, MAX_NAMED_LINES).map(({ file, line, problem }) => ({
     code: "damaged-line",
     message: `${file}, line ${line} is damaged: ${problem.replace(/\.$/, "")}.`,

@@ -27,7 +27,9 @@ export const attachEvidence: Tool = {
     "Store output, given as content or a file's path. For checks, prefer `agentpack run -- <command>` in the shell.",
   operation: operation(inputs.addEvidence, ["kind", "content", "path", "command", "exitCode"], async (pack, input) => {
     const { event } = await pack.addEvidence(input);
-    const caveat = input.command ? " Its freshness is unknown: only `agentpack run` binds a result to the code." : "";
+    const caveat = input.command
+      ? " Its freshness is unknown: only `agentpack run` records which files a result is for."
+      : "";
     return `Attached evidence ${event.id}.${caveat}`;
   }),
 };

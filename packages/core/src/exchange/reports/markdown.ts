@@ -52,7 +52,7 @@ export function reportMarkdown(report: Omit<Report, "markdown">): string {
   const since = (id: string) =>
     doubted.includes(id) ? "failed; see the gaps for how it turned green" : "failed, and has passed since";
   const failure = (run: Report["failedEvidence"][number]) =>
-    `\`${oneLine(run.command ?? run.family, 120)}\` ${run.standing ? "still stands failed" : since(run.id)}${told(run)}`;
+    `\`${oneLine(run.command ?? run.family, 120)}\` ${run.standing ? "still fails" : since(run.id)}${told(run)}`;
   const blocks = [
     `## ${inert(title ?? "Work outside any task")}`,
     ...(objective && objective !== title ? [`**Objective:** ${inert(objective)}`] : []),

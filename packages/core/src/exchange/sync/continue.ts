@@ -100,7 +100,7 @@ async function bring(ctx: Context, session: Session, offer: Offer, writes: boole
   if (offer.withheld) {
     const message =
       "The other machine sent this work's records, but not its files: they hold a secret, or are too large.";
-    throw new AgentpackError("changes-conflict", message, "Run `agentpack sync` there to see which, and mend that.");
+    throw new AgentpackError("changes-conflict", message, "Run `agentpack sync` there to see which, and fix that.");
   }
   const { trails } = session.state;
   const ours = trails[hash(branch)];

@@ -36,6 +36,6 @@ export function rootProblem(ctx: Context, name: string, error: unknown): Finding
   return {
     code: "unreadable-root",
     message: `The root "${shown}" cannot be read: ${oneLine(cause)}`,
-    hint: `Correct its path in config.json, mend that pack, or run \`agentpack roots remove ${/^[\w.-]+$/.test(shown) ? shown : "<name>"}\`.`,
+    hint: `Correct its path in config.json, fix that pack, or run \`agentpack roots remove ${/^[\w.-]+$/.test(shown) ? shown : "<name>"}\`.`,
   };
 }

@@ -16,7 +16,7 @@ const proves = ({ state, checks }: FamilyVerdict): boolean => state === "passed"
 
 function gapIn(verdicts: FamilyVerdict[]): string | undefined {
   const failed = verdicts.flatMap(({ failures }) => failures).at(-1);
-  if (failed) return `a check stands failed (${describeCheck(failed)})`;
+  if (failed) return `a check still fails (${describeCheck(failed)})`;
   // A fresh lint must not vouch for tests that ran on other content.
   const decisive = verdicts.find(({ family }) => family === "test") ?? verdicts.find(proves) ?? verdicts.at(-1);
   if (!decisive) return "no test, lint, typecheck or build was run";
