@@ -180,6 +180,17 @@ describe("bought green", () => {
     expect(await story.verdict()).toMatchObject({ state: "passed", bought: [] });
   });
 
+  test("a skipped test is seen where its name is computed and a new test makes up the count", async () => {
+    const computed = (call) => HEAD + spec("mul", 6, call).replace('"mul"', '"m" + "ul"');
+    const story = await calculator({ [MUL]: computed("test") });
+    await play(story, [spoil, ALL, write(MUL, computed("test.skip") + rest), ALL]);
+    expect(await story.verdict()).toMatchObject({ state: "partial", bought: [{ kind: "skipped" }] });
+    await play(story, [write(MUL, HEAD + rest + spec("add", 5)), ALL]);
+    expect((await story.verdict()).state).toBe("partial");
+    await play(story, [mend, write(MUL, computed("test") + rest), ALL]);
+    expect(await story.verdict()).toMatchObject({ state: "passed", bought: [] });
+  });
+
   test("fewer tests than before are said, until as many run again", async () => {
     const story = await calculator();
     await play(story, [ALL, remove(MUL), ALL]);

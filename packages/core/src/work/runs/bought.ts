@@ -4,7 +4,7 @@ import type { Payload } from "../../model/events/all.ts";
 import type { Bought } from "../../model/events/evidence.ts";
 import { isDocumentation, isLog } from "../evidence/freshness.ts";
 import { testsRun } from "../verdict/bought.ts";
-import { essence, onlyGained, ownName, skips, testText } from "./test-text.ts";
+import { essence, onlyGained, ownName, skips, testText, turnedOff } from "./test-text.ts";
 
 type Run = Payload<"evidence">;
 
@@ -95,8 +95,10 @@ function afterFailure({ run: failure, edits, same }: Earlier, run: Run): Omit<Bo
   const moreSkipped = (run.counts?.skipped ?? 0) > (failure.counts?.skipped ?? 0);
   const fewer = (testsRun(run) ?? Infinity) < (testsRun(failure) ?? 0);
   if (suspects.length > 0) {
-    const kind =
-      fewer && moreSkipped ? "skipped" : fewer && suspects.some(({ after }) => after === null) ? "gone" : "edited";
+    // New tests can make up the count.
+    const skipped =
+      moreSkipped && (fewer || suspects.some(({ before, after }) => turnedOff(before ?? "", after ?? "")));
+    const kind = skipped ? "skipped" : fewer && suspects.some(({ after }) => after === null) ? "gone" : "edited";
     found.push({ kind, tests, paths: pathsOf(suspects) });
   }
   return settings.length > 0 ? [...found, { kind: "setting", paths: pathsOf(settings) }] : found;

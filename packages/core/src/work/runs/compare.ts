@@ -11,7 +11,7 @@ import { readText } from "../evidence/read-text.ts";
 import { evidenceIn } from "../evidence/records.ts";
 import { interleaved, tasksBeside } from "../tasks/branch.ts";
 import { boughtBy, type Earlier, type Edit, isBlamed } from "./bought.ts";
-import { essence, ownName, skips, testText } from "./test-text.ts";
+import { essence, onlyGained, ownName, skips, testText } from "./test-text.ts";
 
 type Run = EventOf<"evidence">;
 
@@ -47,6 +47,8 @@ async function since(ctx: Context, run: Run, scan: Scan): Promise<Earlier> {
   return { run, edits, same: run.origin !== "imported" && (await judge(run)).freshness === "fresh" };
 }
 
+const skipsIn = (file: string): number => file.split("\n").filter(skips).length;
+
 /** Whether all that a run bought with edits is undone: its tests run again, and those that were edited are as before. */
 async function isRestored(ctx: Context, { bought = [] }: Run, runs: Run[], scan: Scan): Promise<boolean> {
   const edited = bought.filter(({ kind, paths }) => paths && kind !== "fewer");
@@ -59,6 +61,9 @@ async function isRestored(ctx: Context, { bought = [] }: Run, runs: Run[], scan:
     const then = failure ? (await Promise.all(paths.map((path) => textAt(ctx, failure, path)))).join("\n") : "";
     const isBack = (name: string) => {
       const [before, after] = [testText(then, name), testText(now, name)];
+      // A test whose text cannot be found runs again once its file has all its old lines, and no new skip.
+      if (before === null && after === null)
+        return kind === "skipped" && then.trim() !== "" && onlyGained(then, now) && skipsIn(now) <= skipsIn(then);
       return after !== null && (kind === "edited" ? essence(after) === essence(before ?? "") : !skips(after));
     };
     if (!tests.map(ownName).every(isBack)) return false;

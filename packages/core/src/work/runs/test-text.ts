@@ -42,6 +42,14 @@ export const essence = (text: string): string =>
     .join("")
     .replace(/[\s"'`;,(){}]/g, "");
 
+/** Whether a call that was there, such as `describe("sums"` or `it.each([`, has gained a `.skip`. */
+export function turnedOff(before: string, after: string): boolean {
+  const was = essence(before);
+  return [...after.matchAll(/\b(\w+)\.(?:skip|todo|fixme)\b([^,\n]*)/g)].some(
+    ([call, callee, rest]) => !was.includes(essence(call)) && was.includes(essence(`${callee}${rest}`)),
+  );
+}
+
 /** Whether every line that was there still is. */
 export function onlyGained(before: string, after: string): boolean {
   const now = essence(after);
