@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { checkInstall, upgradeInstall } from "@agentpack/clients";
+import { checkInstall, installedTargets, upgradeInstall } from "@agentpack/clients";
 import {
   type Caller,
   type Clients,
@@ -12,7 +12,7 @@ import {
   type Workspace,
 } from "@agentpack/core";
 import { gitWorkspace } from "@agentpack/git";
-import { fsStore, initPack, locate, locateGlobally } from "@agentpack/store-fs";
+import { fsStore, homePlace, initPack, locate, locateGlobally } from "@agentpack/store-fs";
 import type { Globals } from "./args/globals.ts";
 import { randomBytes } from "./random.ts";
 import { warn } from "./terminal/report.ts";
@@ -35,6 +35,8 @@ export interface Context {
   /** Like `openSilently`, for a global install. With `make`, it makes the pack. */
   openGlobally(dir: string, make: boolean): Promise<Composed | null>;
   locate(): Promise<Place>;
+  /** For a command that begins the record: makes the pack of a git repository that has none. */
+  ensurePack(): Promise<void>;
 }
 
 interface Composed {
@@ -75,6 +77,14 @@ async function composeAt(place: Place, caller: Caller): Promise<Composed> {
   return { place, store, workspace, pack: createPack({ ...caller, store, workspace, clients, randomBytes, openRoot }) };
 }
 
+/** It lies where the hooks would put it, and changes no file that git sees, so checks stay fresh. */
+async function ensurePack(dir: string): Promise<void> {
+  const place = await locate(dir);
+  if (!place.git || existsSync(join(place.packDir, "config.json"))) return;
+  const global = !existsSync(place.packDir) && (await installedTargets(homePlace())).length > 0;
+  await initPack((global && (await locateGlobally(dir))) || place, { gitignore: "local" });
+}
+
 export function createContext({ root, task, role, key, json }: Globals, literal: boolean): Context {
   const cwd = resolve(root ?? ".");
   return {
@@ -88,6 +98,7 @@ export function createContext({ root, task, role, key, json }: Globals, literal:
       await upgradeInstall(place, fsStore(place));
       return place;
     },
+    ensurePack: () => ensurePack(cwd),
     open: async (dir = ".") => (await compose(resolve(cwd, dir), { task, role, onWarning: warn })).pack,
     openGlobally: (dir, make) => composeGlobally(resolve(cwd, dir), make, { task, role }),
     openSilently: (dir) => compose(resolve(cwd, dir), { task, role }),

@@ -65,5 +65,5 @@ test("each mistake is named, with the way out", () => {
   expect(json(["--from", "claude", "."]).error.code).toBe("not-a-file");
   expect(json(["--from", "claude"]).error.code).toBe("usage");
   expect(json(["--from", "claude", file, "--latest"]).error.code).toBe("usage");
-  expect(chat(tempRepo()).run(["--from", "claude", "--latest"]).stderr).toContain("agentpack init");
+  expect(chat(folder(tempDir())).run(["--from", "claude", "--latest"]).stderr).toContain("agentpack init");
 });

@@ -260,3 +260,11 @@ test.runIf(hasPowerShell).each([
   batch.remove("agentpack.cmd");
   expect(fire("pwsh", copilot)).toEqual([0, ""]);
 });
+
+test("a task that is started before the first chat lies in the git folder, and that chat is told of it", async () => {
+  const { run, fire } = installed();
+  const repo = tempRepo();
+  run(repo, "task", "start", "Fix billing");
+  expect(existsSync(repo.path(".agentpack"))).toBe(false);
+  expect(await fire(repo.root, start())).toContain("Fix billing");
+});

@@ -7,8 +7,9 @@ const TESTS = { "a.test.mjs": TEST, "b.test.mjs": TEST };
 
 test("--strict wants a full, fresh pass, which a closed task can still be given", () => {
   const repo = tempRepo(TESTS);
-  repo.ok("init", "--gitignore", "local");
   const strict = () => repo.cli(["report", "--strict"]);
+  repo.ok("run", "--", "git", "--version");
+  expect(repo.git("status", "--porcelain").trim()).toBe("");
   expect(strict()).toMatchObject({ code: 1, stderr: expect.stringContaining("no test, lint, typecheck or build") });
   const { id } = repo.json("task", "start", "Fix billing").passport;
   repo.ok("run", "--", "node", "--test", "a.test.mjs");

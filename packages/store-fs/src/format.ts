@@ -78,10 +78,16 @@ export async function findConfig(packDir: string): Promise<object | null> {
 export async function readConfig(packDir: string): Promise<object> {
   const config = await findConfig(packDir);
   if (config) return config;
-  const message = existsSync(packDir) ? `The pack at ${packDir} has no ${CONFIG}.` : `There is no pack at ${packDir}.`;
+  if (existsSync(packDir))
+    throw new AgentpackError(
+      "no-pack",
+      `The pack at ${packDir} has no ${CONFIG}.`,
+      "Run: agentpack init --gitignore local",
+    );
   throw new AgentpackError(
     "no-pack",
-    message,
-    "Run `agentpack init --gitignore local`. After `install --global`, the first prompt of a chat here makes one.",
+    `There is no pack at ${packDir}, so nothing is recorded here yet.`,
+    "After a global install, the first chat in a git repository makes one. Otherwise run `agentpack install --write`, " +
+      "or `agentpack init --gitignore local` to work without hooks.",
   );
 }

@@ -41,7 +41,8 @@ const set = command({
     key: { description: "A setting, such as chats.record", suggestions: namesAndValues },
     value: { description: "The new value; for a list, all its items or a JSON array", type: "words", optional: true },
   },
-  async run({ key, value }, { openSilently }) {
+  async run({ key, value }, { ensurePack, openSilently }) {
+    await ensurePack();
     const { settings, findings } = await setSetting((await openSilently(".")).store, key, value);
     const one = settings.find((setting) => setting.key.toLowerCase() === key?.toLowerCase());
     return { json: { ...one, settings, findings }, text: table(settings), findings };

@@ -51,10 +51,11 @@ export const importChat: Command = command({
     latest: { description: "Import the newest transcript of this worktree", type: "switch" },
   },
   async run({ from, file: typed, latest, all }, context) {
-    const { open, locate, cwd } = context;
+    const { ensurePack, open, locate, cwd } = context;
     if (all) {
       if (from === "markdown" || latest || typed !== undefined)
         throw new AgentpackError("usage", "--all finds the chats by itself.", "Use it alone, or with --from <client>.");
+      await ensurePack();
       return (await import("../import-all.ts")).importAll(from, context);
     }
     if (!from) {
@@ -65,13 +66,16 @@ export const importChat: Command = command({
       const hint = "Run: agentpack import --from markdown HANDOFF.md";
       if (latest || typed === undefined)
         throw new AgentpackError("usage", "Name a markdown file, or - for stdin.", hint);
-      const imported = await (await open()).importMarkdown({ markdown: readTypedFile(cwd, typed, hint) });
+      const markdown = readTypedFile(cwd, typed, hint);
+      await ensurePack();
+      const imported = await (await open()).importMarkdown({ markdown });
       return { json: imported, text: describeMarkdown(imported), findings: imported.findings };
     }
     if (latest === (typed !== undefined)) {
       const message = latest ? "Name a transcript or use --latest, not both." : "Name a transcript, or use --latest.";
       throw new AgentpackError("usage", message, `Run: agentpack import --from ${from} --latest`);
     }
+    await ensurePack();
     const [pack, { root }] = await Promise.all([open(), locate()]);
     const file = typed === undefined ? await latestTranscript(from, root, process.env) : typedPath(cwd, typed);
     const { chat, ...origin } = await identifyTranscript(from, file, root);

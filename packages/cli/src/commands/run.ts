@@ -19,6 +19,7 @@ export const run: Command = command({
   ownsTerminal: true,
   async run({ command: words, family }, context) {
     const input = { command: shellLine(words, context) ?? words, family, key: context.key };
+    await context.ensurePack();
     const json = await (await context.open()).run(input, { attach: context.json ? "stderr" : "stdout" });
     const { checks, startError, exitCode, findings } = json;
     const line = (check: Evidence) =>

@@ -1,9 +1,6 @@
 import { spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { HANDED, STARTABLE_CLIENTS, startOnHandoff } from "@agentpack/clients";
 import { AgentpackError, type Continued, type GitHead, oneLine, type Pack, type Synced } from "@agentpack/core";
-import { initPack } from "@agentpack/store-fs";
 import { type Command, command } from "../args/command.ts";
 import { ROUTE_FLAGS } from "../args/route-flags.ts";
 import { WITH_CHATS } from "../args/with-chats.ts";
@@ -11,10 +8,8 @@ import type { Context } from "../context.ts";
 import { count, fields, some } from "../format/layout.ts";
 import { STDERR, write } from "../terminal/descriptors.ts";
 
-/** A fresh clone has no pack. This one changes no file, so the checks that arrive stay fresh. */
-async function openOrMake({ locate, open }: Context): Promise<Pack> {
-  const place = await locate();
-  if (!existsSync(join(place.packDir, "config.json"))) await initPack(place, { gitignore: "local" });
+async function openOrMake({ ensurePack, open }: Context): Promise<Pack> {
+  await ensurePack();
   return open();
 }
 
@@ -123,7 +118,7 @@ export const continueWork: Command = command({
     process.on("SIGINT", () => {});
     const { status, error } = spawnSync(program, args, { cwd: context.cwd, env, stdio: "inherit" });
     if (!error) return { json, text: "", exitCode: status ?? 1 };
-    const hint = "The work is in place. Put it on PATH, or run `agentpack continue` to print the handoff.";
+    const hint = `The work is in place. Put ${program} on PATH, or run \`agentpack continue\` to print the handoff.`;
     throw new AgentpackError("no-client", `${program} could not be started (${oneLine(error.message, 200)}).`, hint);
   },
 });

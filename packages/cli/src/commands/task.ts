@@ -50,7 +50,8 @@ const start = command({
       type: "switch",
     },
   },
-  async run({ title, worktree, fromState, ...flags }, { open, key }) {
+  async run({ title, worktree, fromState, ...flags }, { ensurePack, open, key }) {
+    await ensurePack();
     const json = await (await open()).startTask({ title, ...brief(flags), worktree, fromState, key });
     if (worktree && json.passport.worktree) json.findings.push(...(await extendInstall(json.passport.worktree)));
     return changed("Started", json, worktree ? ` on ${json.passport.branch} in ${json.passport.worktree}` : "");
