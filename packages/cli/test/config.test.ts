@@ -20,6 +20,13 @@ test("a setting shows its default, takes effect once set, and is reset by giving
   expect(repo.read(FILE)).not.toContain("defaultBudget");
 });
 
+test("setting a list says which items it drops", () => {
+  const repo = tempRepo();
+  const set = (...words) => repo.json("config", "set", "redactPatterns", ...words).findings;
+  expect([...set("A-[0-9]+"), ...set("A-[0-9]+", "B-[0-9]+")]).toEqual([]);
+  expect(set("B-[0-9]+")).toMatchObject([{ code: "list-replaced", message: expect.stringContaining('["A-[0-9]+"]') }]);
+});
+
 test("a size is typed in bytes or with a unit, and an unclear one is refused", () => {
   const repo = project();
   const set = (...words) => repo.json("config", "set", "checkpoint.maxFileBytes", ...words);

@@ -3,6 +3,7 @@ import type { Finding } from "../../base/error.ts";
 import { describeFileIssue } from "../../base/input/file-issue.ts";
 import { parseJson } from "../../base/text/json.ts";
 import { removeJson, setJson } from "../../base/text/json-edit.ts";
+import { oneLine } from "../../base/text/safe.ts";
 import { configSchema } from "../../model/config.ts";
 import { choicesOf, findKey, type Key, keysUnder } from "../../model/config-keys.ts";
 import { entriesIn, ignoredIn, respelled } from "../../model/config-read.ts";
@@ -70,6 +71,14 @@ export async function get(store: Store, name?: string): Promise<Settings> {
   return { settings: key ? settings : [...settings, await privateSetting(store)], findings };
 }
 
+/** Someone who meant to add a pattern must not lose the others unawares. */
+function dropped({ name }: Key, old: unknown, now: unknown[]): Finding[] {
+  const lost = Array.isArray(old) ? old.filter((item) => !now.includes(item)) : [];
+  if (lost.length === 0) return [];
+  const message = `This replaced the whole list, so ${name} no longer has ${oneLine(inline(lost), 1000)}.`;
+  return [{ code: "list-replaced", message, hint: "To add to a list, name its old items too." }];
+}
+
 export async function set(store: Store, name: string, words: string[]): Promise<Settings> {
   if (isPrivate(name)) return { findings: await setSyncRemote(store, words), settings: [await privateSetting(store)] };
   const key = findKey(name);
@@ -89,6 +98,8 @@ export async function set(store: Store, name: string, words: string[]): Promise<
     const result = await describe(store, text, key);
     // Not redacted: the rules of redaction that it holds would match themselves.
     if (text !== before) await transaction.commit({ files: [{ path: FILE, text }] });
-    return result;
+    if (!Array.isArray(value)) return result;
+    const old = key.path.reduce(member, respelled(await parseJson(before, FILE)));
+    return { ...result, findings: [...result.findings, ...dropped(key, old, value)] };
   });
 }
