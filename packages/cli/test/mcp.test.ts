@@ -256,7 +256,7 @@ test("the claim tool replies with the verdict", async () => {
   expect(await call("claim", { family: "test", outcome: "passed" })).toContain("unsupported");
   repo.ok("run", "--family", "test", "true");
   expect(await call("claim", { family: "test", outcome: "passed" })).toBe(
-    "test claimed passed: supported. `true` in . passed, fresh.",
+    "test claimed passed: supported. `true` passed, fresh.",
   );
 });
 

@@ -92,3 +92,12 @@ test.each(["undo", "checkpoint"])("after a kill midway each command names the wa
   expect(versions()).toEqual(how === "undo" ? ["new"] : ["new", "old"]);
   expect(repo.cli(["replay"]).stderr).toBe("");
 });
+
+test("ignored files are counted, and named where --path asks for them", () => {
+  const repo = project({ ".gitignore": "*.tmp\n", "a.tmp": "1", "b.tmp": "1" });
+  repo.git("rm", "--cached", "--ignore-unmatch", "a.tmp", "b.tmp");
+  const id = save(repo);
+  repo.write({ "a.tmp": "2", "b.tmp": "2" });
+  expect(repo.ok("restore", id)).toMatch(/^ {2}2 files +ignored by git/m);
+  expect(repo.ok("restore", id, "--path", "*.tmp")).toMatch(/^ {2}b\.tmp +ignored by git/m);
+});

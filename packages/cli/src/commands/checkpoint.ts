@@ -39,7 +39,10 @@ const list = command({
       minute(createdAt),
       (kind === "named" ? "" : `(${kind}) `) + oneLine(summary, 160) + (snapshot && !collected ? "" : " (no files)"),
     ]);
-    return { json, text: orElse(columns(rows), "No checkpoints. Take one with `agentpack checkpoint -m <summary>`.") };
+    const none = input.all
+      ? "No checkpoints. Take one with `agentpack checkpoint -m <summary>`."
+      : "No named checkpoints. Add --all to list the automatic ones too.";
+    return { json, text: orElse(columns(rows), none) };
   },
 });
 

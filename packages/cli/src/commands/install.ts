@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { isAbsolute, join } from "node:path";
 import {
   AGENT_CLIENTS,
   applyInstall,
@@ -52,8 +52,10 @@ async function report(
   const { targets, findings, steps } = plan;
   const files = await previewInstall(plan, root);
   const what = `${count(files.length, "file")} for ${targets.join(", ") || "Agentpack"}`;
+  // A bare `.claude/settings.json` would read as the project's.
+  const from = (path: string) => (root === homePlace().root && !isAbsolute(path) ? `~/${path}` : path);
   const changes = written
-    ? indent(`Changed ${what}`, columns(files.map(({ action, path }) => [action, oneLine(path)])))
+    ? indent(`Changed ${what}`, columns(files.map(({ action, path }) => [action, oneLine(from(path))])))
     : [...files.map(({ diff }) => `${plainText(diff)}\n`), `This would change ${what}. Add --write to do it.`];
   const left = steps.flatMap(({ target, text }) => plainText(`${target}: ${text}`).split("\n"));
   const lines = [...(files.length > 0 ? changes : [idle]), ...(kept ? [kept] : []), ...indent("Left for you", left)];

@@ -37,9 +37,12 @@ export const log: Command = command({
   async run(input, { open }) {
     const [since, until] = [await pastTime(input.since, "since"), await pastTime(input.until, "until")];
     const json = await (await open()).log({ ...input, since, until });
-    const none = "No recorded turn matches. `agentpack import --all` brings in the chats from before the hooks.";
+    const none = [since, until, input.file, input.chat].some(Boolean)
+      ? "No recorded turn matches."
+      : "No turn is recorded here. If you have chatted since the install, `agentpack doctor` says why.";
+    const older = "`agentpack import --all` brings in the chats from before the hooks.";
     const earlier = json.more ? ["Earlier turns are left out. `--limit 0` shows all."] : [];
     const text = [...earlier, ...lines(json.turns), "See a turn with its diff: `agentpack show <id>`."].join("\n");
-    return { json, text: json.turns.length > 0 ? text : none };
+    return { json, text: json.turns.length > 0 ? text : `${none} ${older}` };
   },
 });

@@ -24,7 +24,7 @@ export const restore: Command = command({
     const json = await (await open()).restore({ ...input, paths: path, key });
     // The command has to work from where this one was typed.
     if (json.undo && cwd !== process.cwd()) json.undo += ` --root ${quoted(cwd)}`;
-    return { json, text: render(json) };
+    return { json, text: render(json, Boolean(path?.length)) };
   },
 });
 
@@ -33,15 +33,18 @@ const quoted = (word: string): string =>
 
 const MOST_LEFT_ALONE = 20;
 
-function leftAloneLines({ leftAlone, reasons }: RestoreResult): string[] {
-  const rows = leftAlone
-    .slice(0, MOST_LEFT_ALONE)
-    .map((path) => [oneLine(path), LEFT_ALONE[reasons[path] ?? "blocked"]]);
-  const more = leftAlone.length - rows.length;
+/** Every project has ignored files, the clients' settings among them. Unless --path asks for them, they get one line. */
+function leftAloneLines({ leftAlone, reasons }: RestoreResult, picked: boolean): string[] {
+  const ignored = leftAlone.filter((path) => reasons[path] === "ignored").length;
+  const counted = !picked && ignored > 1;
+  const named = leftAlone.filter((path) => !counted || reasons[path] !== "ignored");
+  const rows = named.slice(0, MOST_LEFT_ALONE).map((path) => [oneLine(path), LEFT_ALONE[reasons[path] ?? "blocked"]]);
+  const more = named.length - rows.length;
+  if (counted) rows.unshift([count(ignored, "file"), `${LEFT_ALONE.ignored}; --json names them`]);
   return [...columns(rows), ...(more > 0 ? [`and ${more} more; --json lists them all`] : [])];
 }
 
-function render(result: RestoreResult): string {
+function render(result: RestoreResult, picked: boolean): string {
   const { written, files, task, notes, undo } = result;
   const id = oneLine(result.checkpoint);
   const parts = [files.length > 0 && count(files.length, "file"), task.length > 0 && "the task state"].filter(Boolean);
@@ -52,7 +55,7 @@ function render(result: RestoreResult): string {
       : `Nothing to restore from ${id}.`,
     ...columns(files.map(({ action, path }) => [`  ${action}`, oneLine(path)])),
     ...task.map((change) => `  ${stateLine(change)}`),
-    ...indent("Left alone", leftAloneLines(result)),
+    ...indent("Left alone", leftAloneLines(result, picked)),
     ...notes.map(({ message, hint }) => oneLine(`${message} ${hint}`)),
     ...(undo ? [`Undo with: ${oneLine(undo)}`] : changes ? ["Nothing was changed. Add --write to apply it."] : []),
   ].join("\n");

@@ -74,7 +74,7 @@ export function Claims({ claims }: { claims: JudgedClaim[] }): JSX.Element | nul
               {note && <span class="muted"> {note}</span>}
               {[reason, ...gaps].map((text) => (
                 <small key={text}>
-                  <Words text={text.replace("` in . ", "` ")} />
+                  <Words text={text} />
                 </small>
               ))}
             </div>

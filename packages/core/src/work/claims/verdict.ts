@@ -81,7 +81,7 @@ export function judgeClaims(claims: Claim[], { verdicts, events }: Standing): Ju
       command: evidence?.command ?? null,
       dir: evidence?.dir ?? null,
       origin: evidence?.origin ?? null,
-      reason: failure ? describeCheck(failure, 5, true) : (found?.reason ?? `no ${claim.family} has been run`),
+      reason: failure ? describeCheck(failure) : (found?.reason ?? `no ${claim.family} has been run`),
       gaps: found?.failures.filter(({ id }) => id !== evidence?.id).map((check) => describeCheck(check, 3)) ?? [],
       bought: found?.bought.map(({ message }) => message) ?? [],
       ...(verdict === "supported" && evidence?.docsOnly && { docsOnly: true as const }),

@@ -3,13 +3,16 @@ import { oneLine } from "../../base/text/safe.ts";
 import type { Passport } from "../../model/passport.ts";
 import { isClosed } from "../../model/transitions.ts";
 
-/** What the passport alone shows to be amiss. */
-export function passportFindings({ id, status, nextActions, verification, automatic }: Passport): Finding[] {
+/** What the passport alone shows to be amiss. With `elsewhere`, it is not the task of the worktree that asks. */
+export function passportFindings(
+  { id, status, nextActions, verification, automatic }: Passport,
+  elsewhere = false,
+): Finding[] {
   if (automatic) return [];
   const findings: Finding[] = [];
   const verdict = ["passed", "failed", "accepted"].includes(verification.status);
   if (!isClosed(status) && nextActions.length === 0) {
-    const hint = "Set one with `agentpack task update --next <action>`.";
+    const hint = `Set one with \`agentpack task update ${elsewhere ? `--task ${id} ` : ""}--next <action>\`.`;
     findings.push({ code: "no-next-action", message: "The task has no next action.", hint });
   }
   if (status === "verifying" && !verdict) {

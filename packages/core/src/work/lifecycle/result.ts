@@ -29,7 +29,7 @@ async function resultOf(ctx: Context, task: Task, meantElsewhere: boolean): Prom
     ...(meantElsewhere ? [] : await driftFindings(ctx, task, await ctx.workspace.repository.head(), false)),
     ...(claims ? await overlapFindings(passport, await loadTasks(ctx)) : []),
     ...mergeConflict(task),
-    ...passportFindings(passport),
+    ...passportFindings(passport, meantElsewhere),
   ];
   return { passport, findings };
 }

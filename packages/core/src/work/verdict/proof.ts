@@ -21,6 +21,7 @@ function gapIn(verdicts: FamilyVerdict[]): string | undefined {
   const decisive = verdicts.find(({ family }) => family === "test") ?? verdicts.find(proves) ?? verdicts.at(-1);
   if (!decisive) return "no test, lint, typecheck or build was run";
   if (proves(decisive)) return undefined;
+  if (decisive.state === "passed") return `the pass was not seen in this clone (${describeCheck(decisive.checks[0])})`;
   const dropped = decisive.bought.find(({ unproven }) => unproven);
   return dropped && holdsNow(decisive.checks[0])
     ? `a test that failed no longer runs (${describeCheck(decisive.checks[0])})`

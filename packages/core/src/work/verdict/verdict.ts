@@ -132,7 +132,7 @@ export function verdictsOf(grounds: Grounds): FamilyVerdict[] {
     const bought = stillBought(runs, grounds);
     const dropped = decision.state === "passed" && bought.some(({ unproven }) => unproven);
     const remark = dropped ? "a test that failed no longer runs" : decision.remark;
-    const reason = describeCheck(checks[0], 5, true) + (remark ? `; ${remark}` : "");
+    const reason = describeCheck(checks[0]) + (remark ? `; ${remark}` : "");
     return { family, state: dropped ? "partial" : decision.state, checks, failures, bought, reason };
   });
 }
