@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdirSync } from "node:fs";
+import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { delimiter, dirname, join } from "node:path";
 
@@ -18,6 +18,8 @@ export function openProject(scratch, bin) {
 
   mkdirSync(env.HOME);
   for (const name of SOURCE) cpSync(join(picomatch, name), join(root, name), { recursive: true });
+  // The guides have the reader install the library here.
+  writeFileSync(join(root, ".gitignore"), "node_modules/\n");
   run("git", "init", "-b", "main");
   run("git", "add", "-A");
   run("git", "-c", "user.name=demo", "-c", "user.email=demo@example.invalid", "commit", "-m", "Import picomatch");
