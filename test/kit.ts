@@ -12,7 +12,8 @@ export const BIN = fileURLToPath(new URL("../packages/cli/dist/bin.js", import.m
 /** A scratch folder that is removed when the test ends. */
 export function tempDir() {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), "agentpack-")));
-  onTestFinished(() => rmSync(dir, { recursive: true, force: true }));
+  // A process that a hook has left may still be writing.
+  onTestFinished(() => rmSync(dir, { recursive: true, force: true, maxRetries: 10 }));
   return dir;
 }
 
