@@ -114,9 +114,9 @@ function storeOn(place: Place, lockTimeoutMs: number, asItIs: boolean): Store {
     worktree,
     chats: fsChats(place, lockTimeoutMs),
     texts: {
-      async *list() {
+      async *list(options) {
         await readConfig(packDir);
-        yield* (await import("./texts/texts.ts")).listTexts(target);
+        yield* (await import("./texts/texts.ts")).listTexts(target, options?.inParts);
       },
       async rewrite(edit) {
         await beforeWrite();

@@ -33,9 +33,9 @@ export function safeJson(value: unknown, edit?: (text: string, field: string) =>
 
 const escaped = (text: string): string => plainText(text).replace(/[&<>"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
-/** The page. With `data` it needs no server; `fallback` is what a reader without scripts gets. */
-export function documentOf(file?: { title: string; data: string; fallback: string }): string {
-  return `<!doctype html>
+/** The page, before and after its data. With a `file` it needs no server; `fallback` is what a reader without scripts gets. */
+export function documentAround(file?: { title: string; fallback: string }): [before: string, after: string] {
+  const before = `<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -48,9 +48,11 @@ export function documentOf(file?: { title: string; data: string; fallback: strin
 </head>
 <body>
 <noscript><pre class="fallback">${escaped(file?.fallback ?? "This page needs JavaScript.")}</pre></noscript>
-${file ? `<script type="application/json" id="snapshot">${file.data}</script>` : ""}
+${file ? '<script type="application/json" id="snapshot">' : ""}`;
+  const after = `${file ? "</script>" : ""}
 <script type="module">${script}</script>
 </body>
 </html>
 `;
+  return [before, after];
 }

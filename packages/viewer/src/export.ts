@@ -2,16 +2,17 @@ import { existsSync, realpathSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Input, Turn } from "@agentpack/core";
 import { pathHiders } from "@agentpack/core/internal";
-import { documentOf, safeJson } from "./document.ts";
+import { documentAround, safeJson } from "./document.ts";
 import { changeOf } from "./model/change.ts";
 import { chatsOf } from "./model/chats.ts";
 import { detailOf } from "./model/detail.ts";
 import { type OpenPack, packsOf, unless } from "./model/packs.ts";
 import { fitted } from "./model/patches.ts";
-import { eventsOf, rowOf, taskViewOf } from "./model/task.ts";
+import { eachEvent, rowOf, taskViewOf } from "./model/task.ts";
 import { PRESETS, REPOSITORY, type Snapshot, type TaskView } from "./model/types.ts";
 
 const MAX_DETAILS = 200;
+const ITEMS_PER_PART = 500;
 const MAX_TURNS = 500;
 const MAX_DETAIL_CHARACTERS = 4 << 20;
 const MAX_RECORD_CHARACTERS = 200_000;
@@ -32,20 +33,32 @@ function linksTo(worktrees: string[], path = process.env.PWD ?? ""): string[] {
   return [...(leadsThere ? [path] : []), ...linksTo(worktrees, dirname(path))];
 }
 
+/** Writes a list's items, without its brackets, to `parts`. As bytes they take a fraction of the memory. */
+function listInto(parts: Buffer[], encode: (items: unknown[]) => string) {
+  const waiting: unknown[] = [];
+  let comma = "";
+  function end(): void {
+    if (waiting.length === 0) return;
+    parts.push(Buffer.from(comma + encode(waiting.splice(0)).slice(1, -1)));
+    comma = ",";
+  }
+  return { add: (item: unknown) => waiting.push(item) >= ITEMS_PER_PART && end(), end };
+}
+
 /**
  * The current task, or the one closed last, as one page that needs nothing else. A resume's options pick the one shown
- * first. Only `withChats` puts anything that was said in a chat into it.
+ * first. Only `withChats` puts anything that was said in a chat into it. The page comes in parts, each of whole characters.
  */
 export async function exportHtml(
   open: OpenPack,
   { withChats, ...resume }: Input<"resume"> & { withChats?: boolean } = {},
-): Promise<string> {
+): Promise<Buffer[]> {
   const packs = packsOf(async (dir) => {
     const opened = await open(dir);
     return withChats ? opened : { ...opened, pack: opened.pack.with({ withoutChats: true }) };
   });
   const here = await packs.at();
-  const id = (await here.pack.report()).task?.id ?? REPOSITORY;
+  const id = (await here.pack.reportedTask()).id ?? REPOSITORY;
   const { pack } = await packs.of(id);
   const task = await taskViewOf(packs, id);
 
@@ -78,23 +91,26 @@ export async function exportHtml(
     };
     room -= JSON.stringify(details[record]).length;
   }
-  const rows = (await eventsOf(pack, id)).filter(({ text }) => text).map(rowOf);
   const change = await changeOf(pack, undefined, MAX_DETAIL_CHARACTERS);
-  const snapshot: Snapshot = {
-    exportedAt: new Date().toISOString(),
-    task,
-    change,
-    chats,
-    details,
-    resumes,
-    preset,
-    rows,
-  };
+  const exportedAt = new Date().toISOString();
+  const small: Omit<Snapshot, "task" | "rows"> = { exportedAt, change, chats, details, resumes, preset };
+  const { timeline, ...restOfTask } = task;
+
   // The file leaves the machine.
   const { text: clean, code } = await pathHiders(here, linksTo);
-  return documentOf({
+  const json = (value: unknown) => safeJson(value, (text, field) => (field === "patch" ? code : clean)(text));
+  const [before, after] = documentAround({
     title: clean(task.title),
-    data: safeJson(snapshot, (text, field) => (field === "patch" ? code : clean)(text)),
-    fallback: clean(`As of ${snapshot.exportedAt}\n\n${resumes[preset]?.markdown ?? ""}`),
+    fallback: clean(`As of ${exportedAt}\n\n${resumes[preset]?.markdown ?? ""}`),
   });
+  const parts = [
+    Buffer.from(`${before}${json(small).slice(0, -1)},"task":${json(restOfTask).slice(0, -1)},"timeline":[`),
+  ];
+  const [points, rows] = [listInto(parts, json), listInto(parts, json)];
+  for (const point of timeline.splice(0)) points.add(point);
+  points.end();
+  parts.push(Buffer.from(']},"rows":['));
+  await eachEvent(pack, id, (event) => event.text && rows.add(rowOf(event)));
+  rows.end();
+  return [...parts, Buffer.from(`]}${after}`)];
 }

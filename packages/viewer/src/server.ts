@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { AgentpackError } from "@agentpack/core";
 import { answersOf } from "./answers.ts";
-import { documentOf, policyFor, safeJson } from "./document.ts";
+import { documentAround, policyFor, safeJson } from "./document.ts";
 import { type OpenPack, packsOf } from "./model/packs.ts";
 
 export interface Viewer {
@@ -58,7 +58,7 @@ export async function serveViewer(open: OpenPack, { port = 0 }: { port?: number 
       return refusal(403, "Open the whole address that `agentpack ui` printed, with its token.");
     }
     if (method !== "GET" && method !== "HEAD") return refusal(405, "This page only reads.");
-    if (path === "/") return { status: 200, type: "text/html", body: documentOf() };
+    if (path === "/") return { status: 200, type: "text/html", body: documentAround().join("") };
     const answered = path.startsWith("/api/") ? answer(path.slice("/api/".length), parameters) : undefined;
     return answered
       ? { status: 200, type: "application/json", body: safeJson(await answered) }

@@ -13,9 +13,10 @@ const COMMANDS = {
   search: ["search", "typecheck", "module"],
   "context build": ["context", "build", "typecheck module"],
   replay: ["replay"],
-  "secrets scan": ["secrets", "scan"],
   "export --to html": ["export", "--to", "html"],
   "bundle export": ["bundle", "export"],
+  // Last, so that it has the exported bundle to go through as well.
+  "secrets scan": ["secrets", "scan"],
 };
 
 /** Each command twice: once with `cache/` deleted, so that it builds what it needs, and once more. */
@@ -24,6 +25,8 @@ export async function table({ root, limitedAgentpack }) {
   for (const [name, args] of Object.entries(COMMANDS)) {
     rmSync(join(root, ".agentpack", "cache"), { recursive: true, force: true });
     const cold = await limitedAgentpack(...args);
+    // A scan builds no cache, but has to go through what it finds there.
+    if (args[0] === "secrets") await limitedAgentpack(...COMMANDS.search);
     const warm = await limitedAgentpack(...args);
     const cells = [warm.megabytes, warm.ms, cold.megabytes, cold.ms, TARGET_MB].map((figure) => figure.toFixed(0));
     lines.push(line(name, ...cells) + (Math.max(warm.megabytes, cold.megabytes) >= TARGET_MB ? "  MISSED" : ""));

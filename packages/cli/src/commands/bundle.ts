@@ -6,6 +6,7 @@ import { readBundleFile, refuseToLose } from "../bundle-file.ts";
 import { replaceFile } from "../export-file.ts";
 import { describeBundle, describeImport } from "../format/bundle.ts";
 import { count, orElse } from "../format/layout.ts";
+import { spareMemory } from "../spare-memory.ts";
 import { typedPath } from "../typed-file.ts";
 
 const file = { description: "The bundle, or - for stdin" };
@@ -41,6 +42,7 @@ const exportBundle = command({
   },
   async run({ output, ...input }, { open, openSilently, cwd, json }) {
     const pack = await open();
+    spareMemory();
     const { bytes, bundle } = await pack.exportBundle(input);
     const { taskId, changes, chats } = bundle;
     if (output === "-" && !json) return { json: bundle, text: new TextDecoder().decode(bytes) };

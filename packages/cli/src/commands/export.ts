@@ -2,7 +2,9 @@ import { oneLine, plainText } from "@agentpack/core";
 import { pathHiders } from "@agentpack/core/internal";
 import { type Command, command } from "../args/command.ts";
 import { WITH_CHATS } from "../args/with-chats.ts";
-import { SEAL_TOKENS, sealed, writeExport } from "../export-file.ts";
+import { SEAL_TOKENS, sealed, sealedParts, writeExport } from "../export-file.ts";
+import { spareMemory } from "../spare-memory.ts";
+import { printParts } from "../terminal/report.ts";
 import { typedPath } from "../typed-file.ts";
 import { RESUME_FLAGS } from "./resume.ts";
 
@@ -29,12 +31,13 @@ export const exportResume: Command = command({
       short: "o",
     },
   },
-  async run({ to, output, withChats, ...input }, { open, openSilently, cwd, task }) {
+  async run({ to, output, withChats, ...input }, { open, openSilently, cwd, task, json }) {
     const path = output === undefined || output === "-" ? null : typedPath(cwd, output);
     if (to === "html" || (!to && /\.html?$/i.test(path ?? ""))) {
       const [{ exportHtml }, { viewedFrom }] = [await import("@agentpack/viewer"), await import("../viewed.ts")];
-      const html = sealed(await exportHtml(viewedFrom(cwd, task), { ...input, withChats }));
-      if (!path) return { json: { html }, text: html.trimEnd() };
+      spareMemory();
+      const html = sealedParts(await exportHtml(viewedFrom(cwd, task), { ...input, withChats }));
+      if (!path) return printParts(json && "html", html);
       writeExport(path, html);
       return { json: { path }, text: `Wrote ${oneLine(path)}` };
     }

@@ -1,6 +1,7 @@
 import { oneLine, type SecretFinding, type SecretScan, type SecretsRedaction } from "@agentpack/core";
 import { command, type Group } from "../args/command.ts";
 import { columns, count, indent, some } from "../format/layout.ts";
+import { spareMemory } from "../spare-memory.ts";
 
 const MAX_ROWS = 50;
 
@@ -62,6 +63,7 @@ const scan = command({
   examples: ["secrets scan"],
   flags: { strict: { description: "Exit 1 if a record or a task's id holds a secret", type: "switch" } },
   async run({ strict }, { open }) {
+    spareMemory();
     const json = await (await open()).scanSecrets();
     const found = [
       ...indent(tally(json.findings), rows(json.findings)),

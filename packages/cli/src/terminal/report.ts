@@ -13,9 +13,17 @@ function print(descriptor: Descriptor, text: string): void {
 /** JSON leaves these as they are, and a terminal would act on them. */
 const UNESCAPED_CONTROLS = /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
 
-function printJson(value: object): void {
-  const escaped = (control: string) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  print(STDOUT, JSON.stringify(value).replace(UNESCAPED_CONTROLS, escaped));
+const escaped = (control: string) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`;
+const jsonOf = (value: unknown): string => JSON.stringify(value).replace(UNESCAPED_CONTROLS, escaped);
+const printJson = (value: object): void => print(STDOUT, jsonOf(value));
+
+/** Prints a text that is too long to join: as it is, or as the one `field` of a JSON object. Nothing is left to report. */
+export function printParts(field: string | false, parts: Buffer[]): null {
+  eraseProgress();
+  if (field) write(STDOUT, `{${jsonOf(field)}:"`);
+  for (const part of parts) write(STDOUT, field ? jsonOf(String(part)).slice(1, -1) : String(part));
+  if (field) write(STDOUT, '"}\n');
+  return null;
 }
 
 export function warn({ message, hint }: Finding): void {

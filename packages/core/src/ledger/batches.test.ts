@@ -30,7 +30,7 @@ test("batches add up to the history, also where copies were merged, doubled or r
     const history = await readHistory(await contextOf(store), null);
     const { batches, withdrawn, cursor } = await readBatches(await contextOf(inPagesOf(size, store)), null);
     expect((await collect(batches)).flat()).toEqual(history.events);
-    expect(withdrawn).toEqual(new Set(withdrawals(history.events).keys()));
+    expect(new Set(withdrawn.keys())).toEqual(new Set(withdrawals(history.events).keys()));
     expect(cursor).toBe(history.cursor);
   });
   await fc.assert(property, { numRuns: 300 });

@@ -5,10 +5,10 @@ import { damageFindings, type History, inOrder, keepHistory, readHistory, withdr
 
 /** A whole ledger, for a reader that needs each event once and keeps few of them. */
 export interface Batches {
-  /** Together, the events of `readHistory` in its order. */
+  /** Together, the events of `readHistory` in its order. It can be gone through more than once. */
   batches: AsyncIterable<LedgerEvent[]> | LedgerEvent[][];
-  /** The ids of records that are retracted or superseded, in any batch. */
-  withdrawn: Set<string>;
+  /** The id of each record that is retracted or superseded, in any batch, with that of the event that did it. */
+  withdrawn: Map<string, string>;
   cursor: string;
   damaged: DamagedLine[];
 }
@@ -18,9 +18,12 @@ export const SHORT = 20_000;
 /** Small enough for a page to be collected young, which keeps the heap from growing. */
 export const PAGE = 500;
 
+const withdrawnIn = (events: LedgerEvent[]) =>
+  [...withdrawals(events)].map(([target, { id }]) => [target, id] as const);
+
 export const inOneBatch = ({ events, cursor, damaged }: History): Batches => ({
   batches: [events],
-  withdrawn: new Set(withdrawals(events).keys()),
+  withdrawn: new Map(withdrawnIn(events)),
   cursor,
   damaged,
 });
@@ -44,10 +47,10 @@ interface Survey extends Omit<Batches, "batches"> {
 
 /** Null if the ledger was rewritten meanwhile. */
 async function survey(ctx: Context, ledger: LedgerId, page: LedgerPage): Promise<Survey | null> {
-  const found: Survey = { held: [], withdrawn: new Set(), cursor: "", damaged: [] };
+  const found: Survey = { held: [], withdrawn: new Map(), cursor: "", damaged: [] };
   const rises = risingTest();
   for (;;) {
-    for (const id of withdrawals(page.events).keys()) found.withdrawn.add(id);
+    for (const [target, id] of withdrawnIn(page.events)) found.withdrawn.set(target, id);
     for (const line of page.damaged) found.damaged.push(line);
     for (const event of page.events) {
       if (page.more && rises(event)) found.end = event;
@@ -60,7 +63,8 @@ async function survey(ctx: Context, ledger: LedgerId, page: LedgerPage): Promise
 }
 
 /** Should the ledger be rewritten now, its pages start over, and what was already given does not rise. */
-async function* readAgain(ctx: Context, ledger: LedgerId, { held, end }: Survey): AsyncIterable<LedgerEvent[]> {
+async function* readAgain(ctx: Context, ledger: LedgerId, { end, ...found }: Survey): AsyncGenerator<LedgerEvent[]> {
+  const held = [...found.held];
   const rises = risingTest();
   const seen = new Set<string>();
   const once = (events: LedgerEvent[]) => inOrder(events).filter(({ id }) => !seen.has(id) && seen.add(id));
@@ -85,5 +89,5 @@ export async function readBatches(ctx: Context, ledger: LedgerId): Promise<Batch
   if (!found) return inOneBatch(await readHistory(ctx, ledger));
   const { withdrawn, cursor, damaged } = found;
   damageFindings(damaged).forEach(ctx.warn);
-  return { batches: readAgain(ctx, ledger, found), withdrawn, cursor, damaged };
+  return { batches: { [Symbol.asyncIterator]: () => readAgain(ctx, ledger, found) }, withdrawn, cursor, damaged };
 }

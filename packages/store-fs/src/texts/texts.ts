@@ -1,12 +1,15 @@
-import { existsSync, rmSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { closeSync, existsSync, fstatSync, openSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { StoredText, StoredTexts } from "@agentpack/core";
 import { CHAT_INDEX } from "@agentpack/core";
+import { attempt } from "@agentpack/core/internal";
 import { settle, type Target } from "../commit/transact.ts";
-import { explained } from "../disk/errors.ts";
-import { syncFolder } from "../disk/files.ts";
+import { explained, unlessMissing } from "../disk/errors.ts";
+import { readAt, syncFolder, withFile } from "../disk/files.ts";
 import { replaceFile, sweep } from "../disk/temp.ts";
+import { blocks, linesIn, parseLine } from "../ledger/lines.ts";
 import { withLock } from "../lock/lock.ts";
 import { privateFolder } from "../place/private-folder.ts";
 import { spell } from "./spelling.ts";
@@ -14,9 +17,54 @@ import { bytesOf, type Located, locateChats, locateTexts, spoolHome } from "./wa
 
 type Edit = Parameters<StoredTexts["rewrite"]>[0];
 
-export async function* listTexts({ place, spools }: Target): AsyncGenerator<StoredText | { path: string }> {
+const BUNDLE_HEAD = /^\{"agentpackBundle":1,"digest":"sha256:([0-9a-f]{64})",/;
+
+/** A bundle is as large as its task. One that fits its digest is as it was written, and so is JSON. */
+function isWholeBundle({ path, file }: Located): boolean {
+  const fits = (fd: number) => {
+    const [head, digest] = BUNDLE_HEAD.exec(readAt(fd, 0, 128).toString()) ?? [];
+    const hash = createHash("sha256").update("{");
+    for (const block of head ? blocks(fd, head.length, fstatSync(fd).size) : []) hash.update(block);
+    return hash.digest("hex") === digest;
+  };
+  return path.endsWith(".agentpack.json") && attempt(() => withFile(file, "r", fits)) === true;
+}
+
+/** Lines that hold no event stay together, since a key may span them. */
+function* partsOf(located: Located): Generator<StoredText> {
+  const fd = unlessMissing(() => openSync(located.file, "r"));
+  if (fd === null) return;
+  try {
+    let [waiting, linesBefore] = [[] as Buffer[], 0];
+    const part = () => ({ ...spell(located, Buffer.concat(waiting)).stored, linesBefore });
+    for (const block of blocks(fd, 0, fstatSync(fd).size)) {
+      waiting.push(block);
+      const last = parseLine([...linesIn(block)].at(-1) ?? block, 1);
+      if (located.role === "ledger" && (last === null || typeof last === "string")) continue;
+      yield part();
+      for (const bytes of waiting) linesBefore += [...linesIn(bytes)].length;
+      waiting = [];
+    }
+    if (waiting.length > 0) yield part();
+  } finally {
+    closeSync(fd);
+  }
+}
+
+export async function* listTexts(
+  { place, spools }: Target,
+  inParts = false,
+): AsyncGenerator<StoredText | { path: string }> {
   spools.refresh();
   for (const located of [...locateTexts(place.packDir, spools.all()), ...locateChats(privateFolder(place))]) {
+    if (inParts && (located.role === "ledger" || isWholeBundle(located))) {
+      try {
+        yield* partsOf(located);
+      } catch {
+        yield { path: located.path };
+      }
+      continue;
+    }
     const bytes = bytesOf(located);
     if (bytes) yield bytes === "unreadable" ? { path: located.path } : spell(located, bytes).stored;
   }

@@ -24,9 +24,9 @@ function kindOf({ type, kind = "named", outcome }: ReplayedEvent): PointKind | n
 }
 
 /** The task's own events that still stand, oldest first. Those typed during an automatic one are the repository's. */
-export async function eventsOf(pack: Pack, task: string): Promise<ReplayedEvent[]> {
-  const { events } = await pack.replay({ limit: 0 });
-  return events.filter((event) => [event.task ?? REPOSITORY, event.during].includes(task) && !event.withdrawnBy);
+export async function eachEvent(pack: Pack, task: string, take: (event: ReplayedEvent) => void): Promise<void> {
+  const isOwn = (event: ReplayedEvent) => [event.task ?? REPOSITORY, event.during].includes(task) && !event.withdrawnBy;
+  await pack.replay({ limit: 1 }, { onEvent: (event) => isOwn(event) && take(event) });
 }
 
 export async function taskViewOf(packs: Packs, typed: string): Promise<TaskView> {
@@ -38,15 +38,18 @@ export async function taskViewOf(packs: Packs, typed: string): Promise<TaskView>
   }
   const id = passport?.id ?? REPOSITORY;
   const findings = withTitles(status.findings, (await pack.listTasks()).tasks);
-  const events = await eventsOf(pack, id);
-  const timeline = events.flatMap((event): Point | [] => {
-    const kind = kindOf(event);
-    return kind ? { id: event.id, ts: event.ts, kind, text: event.text?.slice(0, POINT_TEXT) ?? "" } : [];
+  const timeline: Point[] = [];
+  const none = () => ({ latest: [] as Row[], total: 0 });
+  const records = { decision: none(), "dead-end": none(), note: none() };
+  let events = 0;
+  await eachEvent(pack, id, (event) => {
+    events++;
+    const [kind, { type }] = [kindOf(event), event];
+    if (kind) timeline.push({ id: event.id, ts: event.ts, kind, text: event.text?.slice(0, POINT_TEXT) ?? "" });
+    if (type !== "decision" && type !== "dead-end" && type !== "note") return;
+    records[type].total++;
+    if (records[type].latest.unshift(rowOf(event)) > LATEST_RECORDS) records[type].latest.pop();
   });
-  const latest = (type: string) => {
-    const all = events.filter((event) => event.type === type);
-    return { latest: all.slice(-LATEST_RECORDS).reverse().map(rowOf), total: all.length };
-  };
   return {
     id,
     project: await packs.project(),
@@ -57,7 +60,7 @@ export async function taskViewOf(packs: Packs, typed: string): Promise<TaskView>
     trust: trustOf(status),
     plan: (passport && (await unless("no-plan", pack.plan()))?.plan) ?? null,
     sources: (await pack.sourceStatus()).sources,
-    records: { decision: latest("decision"), "dead-end": latest("dead-end"), note: latest("note") },
-    events: events.length,
+    records,
+    events,
   };
 }

@@ -14,7 +14,7 @@ import { checkShape, MAX_DEPTH } from "./shape.ts";
 const LINED_DEPTH = 2;
 
 /** The one spelling of a value: keys sorted, and nothing that is undefined. */
-function canonical(value: unknown, depth = 0): string {
+export function canonical(value: unknown, depth = 0): string {
   if (typeof value !== "object" || value === null) return JSON.stringify(value);
   if (depth > MAX_DEPTH) throw damaged("its values are nested too deeply");
   const items = Array.isArray(value)
@@ -34,6 +34,12 @@ export function tooLarge(hint: string): AgentpackError {
   return new AgentpackError("over-limit", "The bundle is over the limit of 64 MiB.", hint);
 }
 
+export const tooMuch = (): AgentpackError =>
+  tooLarge("Leave out --with-changes, or retract large evidence with `agentpack retract <id>`.");
+
+/** Stands in place of the body's opening brace. */
+export const headOf = (digest: string): string => `{"agentpackBundle":${BUNDLE_FORMAT},"digest":"${digest}",`;
+
 export interface BundleFile {
   bundle: Bundle;
   digest: string;
@@ -43,10 +49,9 @@ export interface BundleFile {
 /** A file that `decodeBundle` is sure to accept. */
 export function encodeBundle(bundle: Bundle): BundleFile {
   const body = canonical(bundle);
-  const head = `{"agentpackBundle":${BUNDLE_FORMAT},"digest":"${digestOf(body)}",`;
-  const bytes = new TextEncoder().encode(head + body.slice(1));
+  const bytes = new TextEncoder().encode(headOf(digestOf(body)) + body.slice(1));
   if (bytes.length <= MAX_BUNDLE_BYTES) return decodeBundle(bytes);
-  throw tooLarge("Leave out --with-changes, or retract large evidence with `agentpack retract <id>`.");
+  throw tooMuch();
 }
 
 function refuseNewer(format: unknown): void {
@@ -76,6 +81,10 @@ export function decodeBundle(bytes: Uint8Array): BundleFile {
   refuseNewer(format);
   if (format !== BUNDLE_FORMAT) throw damaged("the file is not an Agentpack bundle");
   if (digest !== digestOf(canonical(body))) throw damaged("its content does not match its digest");
+  return { bundle: checkedBundle(body), digest, bytes };
+}
+
+export function checkedBundle(body: unknown): Bundle {
   const parsed = v.safeParse(bundleSchema, body, { abortEarly: true });
   if (!parsed.success) {
     const [issue] = parsed.issues;
@@ -83,5 +92,5 @@ export function decodeBundle(bytes: Uint8Array): BundleFile {
     throw damaged(oneLine(`"${v.getDotPath(issue)}" ${problem}`, 300));
   }
   checkBundle(parsed.output);
-  return { bundle: parsed.output, digest, bytes };
+  return parsed.output;
 }

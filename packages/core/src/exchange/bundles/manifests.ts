@@ -1,6 +1,6 @@
 import { standing } from "../../ledger/history.ts";
 import { presentChecks } from "../../model/checks.ts";
-import { isEvent, type LedgerEvent } from "../../model/events/all.ts";
+import type { LedgerEvent } from "../../model/events/all.ts";
 import { evidenceIn } from "../../work/evidence/records.ts";
 import { fromBase64, objectId, readTree } from "./objects.ts";
 import { type Bundle, damaged } from "./schema.ts";
@@ -10,13 +10,17 @@ const RECENT_RUNS = 10;
 const MAX_FILES = 5_000_000;
 const MAX_DEPTH = 200;
 
-/** The content that another machine will want to name its differences from: that of the checks that count, and the plan. */
-export function wantedFingerprints(events: LedgerEvent[]): string[] {
+/** The checks that count, and the plan. Given its own result and the standing events that follow, it gives that of all. */
+export function boundToContent(events: LedgerEvent[]): LedgerEvent[] {
   const evidence = evidenceIn(standing(events));
-  const plan = events.findLast((event) => isEvent(event, "plan-set"));
-  const bound = [...presentChecks(evidence), ...evidence.slice(-RECENT_RUNS), plan];
-  return [...new Set(bound.flatMap((event) => event?.fingerprint ?? []))];
+  const wanted = new Set([...presentChecks(evidence), ...evidence.slice(-RECENT_RUNS)]);
+  return [...evidence.filter((run) => wanted.has(run)), ...events.filter(({ type }) => type === "plan-set").slice(-1)];
 }
+
+/** The content that another machine will want to name its differences from. */
+export const wantedFingerprints = (events: LedgerEvent[]): string[] => [
+  ...new Set(boundToContent(events).flatMap(({ fingerprint }) => (typeof fingerprint === "string" ? fingerprint : []))),
+];
 
 /** Only the trees that these events' fingerprints reach. */
 export function manifestsFor(events: LedgerEvent[], trees: Bundle["manifests"]): Bundle["manifests"] {

@@ -4,9 +4,11 @@ import { damaged } from "./schema.ts";
 export const MAX_DEPTH = 32;
 const MAX_VALUES = 4_000_000;
 
-/** Parsing builds an object for every two bytes of `[[[[`, so a file within the limit could still fill the memory. */
-export function checkShape(text: string): void {
-  let [depth, values] = [0, 0];
+/**
+ * Parsing builds an object for every two bytes of `[[[[`, so a file within the limit could still fill the memory.
+ * A part of a file goes on from the `values` before it, at its `depth`. Gives the values so far.
+ */
+export function checkShape(text: string, values = 0, depth = 0): number {
   for (let at = 0; at < text.length; at++) {
     const mark = text[at];
     if (mark === '"') at = stringEnd(text, at);
@@ -19,6 +21,7 @@ export function checkShape(text: string): void {
       }
     }
   }
+  return values;
 }
 
 function stringEnd(text: string, start: number): number {

@@ -41,11 +41,10 @@ export function sourceSet(ledger: LedgerEvent[], task: string, bears: (source: S
 export async function collectSources(
   ctx: Context,
   { id, writeScope }: Passport,
-  events: LedgerEvent[],
+  named: string[],
   clean: Outgoing,
 ): Promise<SourceSet> {
   const { events: ledger } = await readHistory(ctx, null);
-  const named = events.flatMap(({ files }) => (Array.isArray(files) ? files.map(String) : []));
   const isNear = await pathMatcher([...new Set([...writeScope, ...named])]);
   const paths = [...new Set(sourcesIn(ledger).map(({ path }) => path))].filter(staysInside);
   const ignored = new Set(await ctx.workspace.transfer?.ignored(paths));

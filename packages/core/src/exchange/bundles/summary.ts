@@ -28,16 +28,32 @@ export interface BundleSummary {
 
 export const foldTask = (id: string, events: LedgerEvent[]): Task => inOrder(events).reduce(applyToTask, emptyTask(id));
 
-export function summarise({ bundle, digest, bytes }: BundleFile): BundleSummary {
+/** What a summary needs of a task's events. */
+export interface EventTally {
+  task: Task;
+  counts: Map<string, number>;
+}
+
+export const emptyTally = (id: string): EventTally => ({ task: emptyTask(id), counts: new Map() });
+
+/** Takes in events that follow all before them. */
+export function addToTally(tally: EventTally, events: LedgerEvent[]): void {
+  tally.task = inOrder(events).reduce(applyToTask, tally.task);
+  for (const { type } of events) tally.counts.set(type, (tally.counts.get(type) ?? 0) + 1);
+}
+
+/** `tally` holds the events that `bundle` lacks, if any. */
+export function summarise({ bundle, digest, bytes }: BundleFile, tally = emptyTally(bundle.task)): BundleSummary {
   const { task, events, sources, changes, records = [], chats = [] } = bundle;
-  const counts = new Map<string, number>();
-  for (const { type } of [...events, ...records]) counts.set(type, (counts.get(type) ?? 0) + 1);
+  addToTally(tally, events);
+  const { counts } = tally;
+  for (const { type } of records) counts.set(type, (counts.get(type) ?? 0) + 1);
   return {
     format: BUNDLE_FORMAT,
     digest,
     size: bytes.length,
     taskId: task,
-    passport: foldTask(task, events).passport,
+    passport: tally.task.passport,
     events: Object.fromEntries(counts),
     sources: [...new Set(sources.map(({ path }) => String(path)))].sort(),
     chats: [...new Set(chats.map(({ chat }) => chat))],

@@ -3,7 +3,7 @@ import type { SecretKind } from "../../base/redaction/redactor.ts";
 import { MARKER } from "../../base/redaction/span.ts";
 import { eventProblem } from "../../model/events/all.ts";
 import type { StoredText } from "../../model/ports/store.ts";
-import { type Cleaned, cleanJson, cleanWith, type Path, parsed, type Rules } from "./json.ts";
+import { type Cleaned, cleanJson, cleanWith, type JsonPlace, type Path, parsed, type Rules } from "./json.ts";
 
 interface Hit {
   line: number;
@@ -14,6 +14,7 @@ interface Hit {
 interface Job {
   rules: Rules;
   hits: Hit[];
+  place?: JsonPlace;
 }
 
 const LINKS = new Set([...OURS, "checkpointId", "worktree", "evidence", "lastEvent", "cursor", "added"]);
@@ -51,10 +52,11 @@ function cleanValue(rules: Rules, text: string, path: Path): Cleaned {
   return cleanWith(isHash || LINKS.has(name ?? "") ? rules.builtIn : rules.all, text);
 }
 
-function cleanRecord({ rules, hits }: Job, json: string, first: number, value = cleanValue): string {
+function cleanRecord({ rules, hits, place }: Job, json: string, first: number, value = cleanValue): string {
   const lineAt = lineCounter(json, first);
   return cleanJson(json, {
     rules,
+    place,
     value: (text, path) => value(rules, text, path),
     found: (at, path, kind) => hits.push({ line: lineAt(at), field: path.join(".") || null, kind }),
   });
@@ -115,6 +117,7 @@ function cleanLedger(job: Job, text: string): string {
 
 function cleanFile(job: Job, { path, role, text }: StoredText): string {
   if (role === "ledger") return cleanLedger(job, text);
+  if (job.place) return cleanRecord(job, text, 1);
   const isJson = (candidate: string) => typeof parsed(candidate.trim()) === "object";
   const isOutput = /(?:^|\/)evidence\//.test(path);
   if (!isOutput && isJson(text)) return cleanRecord(job, text, 1);
@@ -125,9 +128,9 @@ function cleanFile(job: Job, { path, role, text }: StoredText): string {
   return clean;
 }
 
-/** A stored text without its secrets, and where they were. */
-export function cleanStored(rules: Rules, file: StoredText): { text: string; hits: Hit[] } {
-  const job: Job = { rules, hits: [] };
+/** A stored text without its secrets, and where they were. A part of a JSON file needs the `place` where it starts. */
+export function cleanStored(rules: Rules, file: StoredText, place?: JsonPlace): { text: string; hits: Hit[] } {
+  const job: Job = { rules, hits: [], place };
   const text = cleanFile(job, file);
   const distinct = new Map(job.hits.map((hit) => [JSON.stringify(hit), hit]));
   return { text, hits: [...distinct.values()].sort((a, b) => a.line - b.line) };

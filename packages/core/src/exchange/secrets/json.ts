@@ -14,8 +14,20 @@ export interface Cleaned {
   kinds: SecretKind[];
 }
 
+/** Where in a JSON text the reading stands. No token spans two lines, so it can go on in the lines that follow. */
+export interface JsonPlace {
+  path: Path;
+  expectsName: boolean;
+  /** The name or flag before the next value, where that tells of a secret. */
+  lead: string;
+}
+
+export const jsonStart = (): JsonPlace => ({ path: [], expectsName: false, lead: "" });
+
 interface JsonOptions {
   rules: Rules;
+  /** Is moved on to the text's end. */
+  place?: JsonPlace;
   /** Cleans one string value. */
   value(text: string, path: Path): Cleaned;
   /** Hears of each change, with its offset in the old text. */
@@ -47,44 +59,52 @@ function kindInPlace({ builtIn }: Rules, lead: string, token: string): SecretKin
 }
 
 /** Redacts the names and values of a JSON text, also a damaged one. Layout, numbers and other escapes stay as written. */
-export function cleanJson(json: string, { rules, value, found }: JsonOptions): string {
-  const path: Path = [];
-  let expectsName = false;
-  let lead = "";
+export function cleanJson(json: string, { rules, value, found, place = jsonStart() }: JsonOptions): string {
+  const { path } = place;
 
   function cleanToken(token: string, text: string, at: number): string {
     const isText = token.startsWith('"');
     let clean: Cleaned = { text, kinds: [] };
-    if (expectsName) {
+    if (place.expectsName) {
       // A user's pattern that fits a field's name must not change the shape of records.
       clean = cleanWith(rules.builtIn, text);
       path[path.length - 1] = clean.text;
     } else {
       if (isText) clean = value(text, path);
-      const kind = lead && kindInPlace(rules, lead, isText ? JSON.stringify(clean.text) : token);
+      const kind = place.lead && kindInPlace(rules, place.lead, isText ? JSON.stringify(clean.text) : token);
       if (kind) clean = { text: MARKER, kinds: [...new Set([...clean.kinds, kind])] };
     }
-    if (expectsName) lead = TELLING.test(text) ? `${token}: ` : "";
-    else lead = typeof path.at(-1) === "number" && FLAG.test(text) ? `${token}, ` : "";
-    expectsName = false;
+    if (place.expectsName) place.lead = TELLING.test(text) ? `${token}: ` : "";
+    else place.lead = typeof path.at(-1) === "number" && FLAG.test(text) ? `${token}, ` : "";
+    place.expectsName = false;
     for (const kind of clean.kinds) found(at, path, kind);
     return clean.text === text ? token : JSON.stringify(clean.text);
   }
 
-  return json.replace(TOKEN, (token, at: number) => {
+  function take(token: string, at: number): string {
     const last = path.at(-1);
     if (token === ",") {
       if (typeof last === "number") path[path.length - 1] = last + 1;
-      expectsName = typeof last === "string";
+      place.expectsName = typeof last === "string";
     } else if ("{}[]".includes(token)) {
       if (token === "{" || token === "[") path.push(token === "{" ? "" : 0);
       else path.pop();
-      expectsName = token === "{";
-      lead = "";
+      place.expectsName = token === "{";
+      place.lead = "";
     } else {
       const text = token.startsWith('"') ? parsed(token) : token;
       if (typeof text === "string") return cleanToken(token, text, at);
     }
     return token;
-  });
+  }
+
+  // `replace` would list every token before it hands on the first.
+  let [clean, copied] = ["", 0];
+  for (const { 0: token, index } of json.matchAll(TOKEN)) {
+    const taken = take(token, index);
+    if (taken === token) continue;
+    clean += json.slice(copied, index) + taken;
+    copied = index + token.length;
+  }
+  return clean + json.slice(copied);
 }

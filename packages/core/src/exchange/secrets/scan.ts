@@ -1,12 +1,12 @@
 import { AgentpackError } from "../../base/error.ts";
 import { createDetector, type SecretKind } from "../../base/redaction/redactor.ts";
 import { MARKER } from "../../base/redaction/span.ts";
-import { PAGE } from "../../ledger/batches.ts";
 import { type Context, redactorOptions } from "../../ledger/context.ts";
+import { readFrame } from "../../ledger/frame.ts";
 import type { LedgerEvent } from "../../model/events/all.ts";
-import type { LedgerId, LedgerPage, StoredTexts } from "../../model/ports/store.ts";
+import type { StoredTexts } from "../../model/ports/store.ts";
 import { cleanStored } from "./clean.ts";
-import type { Rules } from "./json.ts";
+import { type JsonPlace, jsonStart, type Rules } from "./json.ts";
 import { type SecretSnapshot, searchSnapshots } from "./snapshots.ts";
 import { harmlessId } from "./task-id.ts";
 
@@ -35,23 +35,11 @@ export interface SecretScan {
 export interface Search {
   texts: StoredTexts;
   rules: Rules;
-  /** Of the events, only those that make a task or a checkpoint. */
+  /** Without the records, which a search meets as text. */
   events: LedgerEvent[];
   tasks: string[];
   /** Makes a path or a message fit to print. */
   mask(text: string): string;
-}
-
-/** The few events that a search needs as such. It meets the rest as text. */
-async function titleAndCheckpoints({ store }: Context, ledger: LedgerId): Promise<LedgerEvent[]> {
-  let kept: LedgerEvent[] = [];
-  let page: LedgerPage | undefined;
-  do {
-    page = await store.read(ledger, page?.cursor, PAGE);
-    if (page.fromStart) kept = [];
-    for (const event of page.events) if (event.type === "task-created" || event.type === "checkpoint") kept.push(event);
-  } while (page.more);
-  return kept;
 }
 
 export async function beginSearch(ctx: Context): Promise<Search> {
@@ -61,11 +49,13 @@ export async function beginSearch(ctx: Context): Promise<Search> {
     all: createDetector(redactorOptions(ctx.workspace, ctx.config)),
     builtIn: createDetector({ environment: {}, names: [], patterns: [] }),
   };
+  // A warning about a damaged line would spell out the task's id.
+  const quietly = { ...ctx, histories: new Map(), warn() {} };
   const ledgers: LedgerEvent[][] = [];
   const masked = new Map<string, string>();
   for (const ledger of [null, ...(await ctx.store.tasks()).sort()]) {
     // A ledger that cannot be read is reported with the other files.
-    const events = await titleAndCheckpoints(ctx, ledger).catch(() => null);
+    const events = await readFrame(quietly, ledger).catch(() => null);
     ledgers.push(events ?? []);
     if (!ledger || (events && harmlessId(ctx, ledger, events) === ledger)) continue;
     // Without its ledger nothing shows that the id is harmless. The ledger is then a finding too.
@@ -79,15 +69,23 @@ export async function beginSearch(ctx: Context): Promise<Search> {
 
 async function findInRecords({ texts, rules, mask }: Search): Promise<SecretFinding[]> {
   const findings: SecretFinding[] = [];
-  for await (const stored of texts.list()) {
+  let place: JsonPlace | undefined;
+  for await (const stored of texts.list({ inParts: true })) {
     if (!("text" in stored)) {
       findings.push({ file: mask(stored.path), line: null, event: null, field: null, kind: "unreadable" });
       continue;
     }
-    for (const { line, field, kind } of cleanStored(rules, stored).hits) {
+    if (!stored.linesBefore) place = stored.linesBefore === 0 && stored.role !== "ledger" ? jsonStart() : undefined;
+    for (const { line, field, kind } of cleanStored(rules, stored, place).hits) {
       const id = stored.eventAt?.(line);
       const event = id ? rules.builtIn.redact(id) : null;
-      findings.push({ file: mask(stored.path), line, event, field: field && mask(field), kind });
+      findings.push({
+        file: mask(stored.path),
+        line: line + (stored.linesBefore ?? 0),
+        event,
+        field: field && mask(field),
+        kind,
+      });
     }
   }
   return findings;

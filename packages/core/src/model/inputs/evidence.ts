@@ -24,4 +24,5 @@ export const evidenceInputs = {
   auditClaims: v.strictObject({ text: v.optional(v.string()), strict: flag }),
   /** Only `withChats` puts anything that was said in a chat into it. `branch` stands in for the checked-out one. */
   report: v.strictObject({ withChats: flag, branch: maybeText }),
+  reportedTask: v.strictObject({}),
 };

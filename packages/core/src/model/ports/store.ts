@@ -55,14 +55,19 @@ export interface StoredText {
   /** A `ledger` holds one JSON event a line. What is `derived`, such as a cache, may be removed at any time. */
   role: "ledger" | "view" | "derived" | "file";
   text: string;
-  /** The id of the event in a ledger's line, counted from 1. */
+  /** Set where `text` is only a part of the file. */
+  linesBefore?: number;
+  /** The id of the event in a line of a ledger's `text`, counted from 1. */
   eventAt?(line: number): string | null;
 }
 
 /** All the text that a store keeps, apart from the settings. */
 export interface StoredTexts {
-  /** Needs no write access. A file that cannot be read has only its path. */
-  list(): AsyncIterable<StoredText | { path: string }>;
+  /**
+   * Needs no write access. A file that cannot be read has only its path. With `inParts`, a ledger may come in several
+   * parts, each cut after a line that holds an event. So may a file that is known to be JSON, cut after any line.
+   */
+  list(options?: { inParts?: boolean }): AsyncIterable<StoredText | { path: string }>;
   /**
    * Replaces each text with what `edit` returns, or removes it for null, while no transaction runs. Each replacement
    * is atomic and durable. A ledger must keep its number of lines; its events keep their ids, and no earlier cursor

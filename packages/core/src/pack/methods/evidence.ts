@@ -19,6 +19,8 @@ export interface EvidenceMethods {
   auditClaims(input?: Input<"auditClaims">): Promise<ClaimAudit>;
   /** The final handoff. With no current task, that of the branch's latest task. */
   report(input?: Input<"report">): Promise<Report>;
+  /** The task that `report` is about, without the work of a report. Null for work outside any task. */
+  reportedTask(): Promise<{ id: string | null }>;
 }
 
 export const evidenceUseCases: UseCases<EvidenceMethods> = {
@@ -29,4 +31,5 @@ export const evidenceUseCases: UseCases<EvidenceMethods> = {
   listClaims: async () => (await import("../../work/claims/audit.ts")).listClaims,
   auditClaims: async () => (await import("../../work/claims/audit.ts")).auditClaims,
   report: async () => (await import("../../exchange/reports/report.ts")).report,
+  reportedTask: async () => (await import("../../exchange/reports/reported-task.ts")).reportedTask,
 };

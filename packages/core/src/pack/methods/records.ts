@@ -1,7 +1,8 @@
 import type { Input } from "../../model/inputs/all.ts";
 import type { RecordedDeadEnd } from "../../work/dead-ends/record.ts";
 import { note, type Recorded, recordDecision, retract } from "../../work/records/write.ts";
-import type { ReplayedEvent, ShownRecord } from "../../work/search/show.ts";
+import type { ReplayedEvent, ReplayOptions } from "../../work/search/replay.ts";
+import type { ShownRecord } from "../../work/search/show.ts";
 import type { UseCases } from "../use-case.ts";
 
 export interface RecordMethods {
@@ -15,7 +16,7 @@ export interface RecordMethods {
   progress(input: Input<"progress">): Promise<{ data: Record<string, unknown> | null }>;
   show(input: Input<"show">): Promise<ShownRecord>;
   /** Oldest first. `total` counts the events that matched before the limit. */
-  replay(input?: Input<"replay">): Promise<{ events: ReplayedEvent[]; total: number }>;
+  replay(input?: Input<"replay">, options?: ReplayOptions): Promise<{ events: ReplayedEvent[]; total: number }>;
 }
 
 export const recordUseCases: UseCases<RecordMethods> = {
@@ -26,5 +27,5 @@ export const recordUseCases: UseCases<RecordMethods> = {
   saveProgress: async () => (await import("../../work/records/progress.ts")).saveProgress,
   progress: async () => (await import("../../work/records/progress.ts")).readProgress,
   show: async () => (await import("../../work/search/show.ts")).show,
-  replay: async () => (await import("../../work/search/show.ts")).replay,
+  replay: async () => (await import("../../work/search/replay.ts")).replay,
 };

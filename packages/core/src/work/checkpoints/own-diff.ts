@@ -1,6 +1,7 @@
 import { AgentpackError } from "../../base/error.ts";
 import type { Context } from "../../ledger/context.ts";
-import { readHistory, standing } from "../../ledger/history.ts";
+import { readFrame } from "../../ledger/frame.ts";
+import { standing } from "../../ledger/history.ts";
 import { type EventOf, isEvent, type LedgerEvent } from "../../model/events/all.ts";
 import { BASELINE, isBetweenTurns } from "../../model/events/checkpoints.ts";
 import type { LedgerId } from "../../model/ports/store.ts";
@@ -98,7 +99,7 @@ async function across(ctx: Context, moments: Moment[], only: Only, shared: Set<s
 }
 
 async function read(ctx: Context, ledger: LedgerId) {
-  const events = standing((await readHistory(ctx, ledger)).events);
+  const events = standing(await readFrame(ctx, ledger));
   const task = ledger ? await loadTask(ctx, ledger) : null;
   return { events, task, moments: momentsIn(events) };
 }

@@ -54,7 +54,7 @@ async function take(ctx: Context, index: Index, ledger: number, next: Batches, s
   const holderOf = (subject: number) =>
     added.get(subject) ?? (before ? table.subject.lastIndexOf(subject, before) : -1);
 
-  for (const target of before ? withdrawn : []) {
+  for (const target of before ? withdrawn.keys() : []) {
     const hash = hashOf(target);
     const record = table.id.findLastIndex((id, i) => id === hash && table.ledger[i] === ledger);
     if (record < 0) continue;
