@@ -20,6 +20,7 @@ export function median(values) {
  * - `table(project, runs)`: in place of `run`, for what is not a time. It returns the lines to print.
  * - `maxMegabytes`: a target for peak memory, with `beside`. Both sides then give `cpu`, and ours `megabytes`. Optional.
  * - `slow`: it runs only when `--only` names it. Optional.
+ * - `peer`: it installs another tool, and runs only with `--peers` or when named. Optional.
  * - `maxRuns`, `warmUp`: for slow scenarios, and for servers. Optional.
  */
 export async function runScenario(scenario, project, asked) {

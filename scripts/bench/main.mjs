@@ -48,7 +48,7 @@ async function bench({ only, peers, runs, keep }) {
   const byFixture = new Map();
   for (const [name, file] of files) {
     const scenario = { name, ...(await import(file)) };
-    if (scenario.slow && !only) continue;
+    if (!only && (scenario.slow || (scenario.peer && !peers))) continue;
     byFixture.set(scenario.fixture, [...(byFixture.get(scenario.fixture) ?? []), scenario]);
   }
 

@@ -56,6 +56,7 @@ export function openSandbox(dir) {
 
   return {
     root,
+    env,
     node,
     start,
     limited,

@@ -75,6 +75,9 @@ export async function manyChats(sandbox) {
     }
     if (n % 2 === 1) git(...AUTHOR, "commit", "-qam", prose().slice(0, 60));
   }
+  // Each hook leaves a mark for a minute, and no person's chats fire hundreds in that time.
+  await sleep(61_000);
+  await hook("claude", { session_id: "next", cwd: root, hook_event_name: "SessionStart", source: "startup" });
   await collectionsOver(root);
 
   const log = (statSync(join(root, "server.log")).size / 1e6).toFixed(1);
