@@ -21,7 +21,7 @@ import { storeBytes } from "./usage.ts";
 type Report = ((progress: Progress) => void) | undefined;
 
 /** Fewer objects than this are not worth a new pack. */
-const WORTH_PACKING = 200;
+const WORTH_PACKING = 60;
 const TIDY_WAIT_MS = 1000;
 
 /** The size of each loose object. Those in `known` are not measured again. */

@@ -11,7 +11,7 @@ const RETRY_MS = 10 * 60_000;
 /** A collection that another process was asked for is taken to be under way for this long. */
 const UNDER_WAY_MS = 2 * 60_000;
 /** However many checkpoints are kept, no more than this wait to be packed. */
-const MOST_UNPACKED = 50;
+const MOST_UNPACKED = 25;
 /** Measuring the store costs as much as saving an edit. */
 const EDITS_UNMEASURED = 10;
 
