@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { openPack, tempRepo } from "#kit";
 import { project } from "./chats.ts";
 
 const spec = (...names) =>
@@ -86,4 +87,12 @@ test("a branch's report keeps its work through a rebase, and drops it once it is
   repo.git("branch", "-f", "main", "work");
   await works("third", "a.js", "2\n", decides("Third"));
   expect(await decisions()).toEqual(["Third"]);
+});
+
+test("on a detached HEAD with no task, the report does not say that nothing changed", async () => {
+  const repo = tempRepo();
+  repo.git("checkout", "--detach");
+  repo.write({ "pay.js": "send(order);\n" });
+  repo.commit();
+  expect((await (await openPack(repo)).report()).changedFiles).toBeNull();
 });

@@ -70,7 +70,9 @@ export async function readBranchWork(
   const lead = atHand ?? (isTrunk(branch) ? null : (others.at(-1) ?? null));
   const committed = fork && !isTrunk(branch) ? fork.paths : [];
   if (!lead) {
-    const changes = uncommitted && sorted([...committed, ...uncommitted]);
+    // Without a branch, nothing says which commits are the work.
+    const changes =
+      branch === null && !uncommitted?.length ? null : uncommitted && sorted([...committed, ...uncommitted]);
     return { branch, lead, parts: [], events: outside, damaged, changes, net: changes };
   }
 

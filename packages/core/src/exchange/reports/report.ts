@@ -174,9 +174,10 @@ export async function report(caller: Context, { withChats, branch }: Input<"repo
 
   const deadEnds = events.filter((event) => isEvent(event, "dead-end"));
   const givenUp = parts.filter(({ task }) => task !== lead && task.passport.status === "abandoned");
+  const givenUpIds = new Set(givenUp.flatMap((part) => part.events.map(({ id }) => id)));
+  const lastFailed = new Map(deadEnds.toSorted(byTime).map(({ text, ts }) => [text.toLowerCase(), ts]));
   const dropped = ({ id, text, ts }: { id: string; text: string; ts: string }) =>
-    givenUp.some((part) => part.events.some((event) => event.id === id)) ||
-    deadEnds.some((end) => end.ts >= ts && end.text.toLowerCase() === text.toLowerCase());
+    givenUpIds.has(id) || (lastFailed.get(text.toLowerCase()) ?? "") >= ts;
 
   const content = {
     title: heading?.title ?? null,
