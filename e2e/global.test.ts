@@ -147,6 +147,6 @@ test("Copilot loads a project's server, and is told of earlier work at a prompt 
   repo.ok("task", "start", "Fix billing", "--write-scope", "src");
   const { requests } = await repo.chat(copilot, [copilot.create(repo.path("notes.txt"), "x")]);
   expect(requests.map((request) => request.includes("Outside the write scope"))).toEqual([false, true]);
-  // Copilot reports the first prompt before the chat's start.
+  // Copilot runs the hooks of the first prompt and of the chat's start at once.
   expect(requests[0]?.split("# Task: Fix billing").length).toBe(2);
 });

@@ -149,6 +149,18 @@ test("a hook out of time still records the check, and the next resume says what 
   await pack.checkpoint({ summary: "Settled" });
 });
 
+test("a start and a first prompt that arrive together give the handoff once, and the turn stays open", async () => {
+  const { pack, chat } = await working();
+  const tell = chat("one", "copilot");
+  const told = await Promise.all([
+    tell("start", { source: "startup", afterPrompt: true }),
+    tell("request", { text: "Add a key" }),
+  ]);
+  expect(told.filter(({ context }) => context?.includes("Charge once"))).toHaveLength(1);
+  await tell("stop", { message: "Added." });
+  expect((await pack.log()).turns).toMatchObject([{ request: "Add a key" }]);
+});
+
 test("a commit is recorded once, and the task has then seen it", async () => {
   const { repo, pack, chat } = await working();
   repo.commit("Add the key");

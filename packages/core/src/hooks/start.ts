@@ -3,6 +3,7 @@ import { forgetExpired } from "../exchange/forget/forget.ts";
 import { readOutline } from "../ledger/outline.ts";
 import { BETWEEN_TURNS } from "../model/events/checkpoints.ts";
 import type { HappeningOf } from "../model/happenings.ts";
+import type { ChatMemory } from "../work/chats/ledger/memory.ts";
 import { isExpired, readChats } from "../work/chats/ledger/read.ts";
 import { checkpointsHere } from "../work/checkpoints/records.ts";
 import { closeFinished } from "../work/lifecycle/finished.ts";
@@ -70,38 +71,44 @@ async function tidy({ ctx }: Chat): Promise<void> {
 export async function onStart(chat: Chat, { source, parent, afterPrompt }: HappeningOf<"start">): Promise<Advice> {
   const continues = source !== "startup" && source !== "clear";
   const isNew = !continues || !chat.summary.hookAt;
-  const late = afterPrompt && chat.summary.state === "working";
   if (continues) await readOwnTranscript(chat, parent);
   await chat.update(({ summary, memory, add }) => {
     // The model has forgotten what it was told about each file.
     memory.met = { ...memory.met, [chat.agent ?? ""]: { paths: [], tokens: 0 } };
-    if (source === "compact" || late) return;
+    if (source === "compact" || (afterPrompt && summary.state === "working")) return;
     memory.turnAt = undefined;
     // A chat that is opened again waits for a prompt, whatever it was doing when it stopped.
     if (summary.state === "working") add({ type: "closed" });
   });
-  // The first prompt has brought the greeting then.
-  const greeted = late && !continues;
-  const { text, about, full }: Greeting = greeted ? { text: "", full: false } : await greeting(chat, continues);
-  await chat.update(({ memory }) => {
-    if (greeted) return;
+  const byPrompt = ({ greeting }: ChatMemory) => afterPrompt && !continues && greeting?.settled;
+  const told = byPrompt(chat.memory) ? null : await greeting(chat, continues);
+  const context = await chat.update(({ memory }) => {
+    if (!told || byPrompt(memory)) return "";
+    const { text, about, full } = told;
     memory.greeting = { about, full, settled: continues ? memory.greeting?.settled : undefined };
     if (text.includes("ran out of time")) memory.skipped = [];
+    return text;
   });
   // The first prompt looks at the tree anyway. A first look is slow, and is better taken while the user types.
   if (!(await checkpointsHere(chat.ctx, chat.ledger)).some(({ snapshot }) => snapshot))
     await lookAtTree(chat, { summary: BETWEEN_TURNS[0], quiet: true });
   if (isNew) await chat.inTime(tidy(chat));
-  return { context: text };
+  return { context };
 }
 
 /** The handoff for a first prompt that asks to go on, and the greeting of a chat whose start no hook saw. */
 export async function atFirstPrompt(chat: Chat, goesOn: "only" | "partly" | false): Promise<string> {
-  const told = chat.memory.greeting;
   const work = goesOn && !chat.ledger ? await latestWork(chat.ctx, chat.others) : null;
-  if (!work) return told ? "" : (await greeting(chat, false)).text;
-  await succeed(chat, work, goesOn === "only");
-  return told?.full && told.about === work.chat.id ? "" : handoff(chat, work.chat.id, GO_ON);
+  if (work) await succeed(chat, work, goesOn === "only");
+  const byStart = ({ greeting }: ChatMemory) => (work ? greeting?.full && greeting.about === work.chat.id : greeting);
+  if (byStart(chat.memory)) return "";
+  const text = work ? await handoff(chat, work.chat.id, GO_ON) : (await greeting(chat, false)).text;
+  // Copilot runs both hooks at once, so the first to get here tells it.
+  return chat.update(({ memory }) => {
+    if (byStart(memory)) return "";
+    memory.greeting = { full: false, ...memory.greeting, settled: true };
+    return text;
+  });
 }
 
 /** A chat without a task that asks for the resume takes up the work that it is shown. */
