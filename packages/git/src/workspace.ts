@@ -3,12 +3,11 @@ import type { Place, Workspace } from "@agentpack/core";
 import { restorer } from "./restore/part.ts";
 import { entriesIn, envFiles } from "./runner/env-files.ts";
 import { outerSettings } from "./runner/outer-settings.ts";
-import { storage } from "./storage/part.ts";
+import { leased, storage } from "./storage/part.ts";
 import { remotes, sync, transfer } from "./transfer/part.ts";
 
 /** The worktree at `place`. Making one does no I/O, and each part is loaded when it is first used. */
 export function gitWorkspace(place: Place): Workspace {
-  const leased = async <T>(work: () => Promise<T>) => (await import("./storage/lease.ts")).withLease(place, work);
   return {
     root: place.root,
     dir: relative(place.root, place.cwd).split(sep).join("/") || ".",
@@ -24,7 +23,8 @@ export function gitWorkspace(place: Place): Workspace {
       wasRenamed: async (...request) => (await import("./repository/elsewhere.ts")).wasRenamed(place, ...request),
       blame: async (...request) => (await import("./repository/blame.ts")).blame(place, ...request),
       staged: async () => (await import("./repository/staged.ts")).stagedPaths(place),
-      addWorktree: (name) => leased(async () => (await import("./repository/worktree.ts")).addWorktree(place, name)),
+      addWorktree: (name) =>
+        leased(place, async () => (await import("./repository/worktree.ts")).addWorktree(place, name)),
     },
     files: {
       resolve: async (typed) => (await import("./files/resolve.ts")).resolvePath(place, typed),
@@ -34,7 +34,7 @@ export function gitWorkspace(place: Place): Workspace {
       installed: async (dir) => (await import("./files/installed.ts")).installedFor(place, dir),
       async scan() {
         const scan = await (await import("./observe.ts")).scan(place);
-        return { ...scan, save: () => leased(scan.save).catch(() => false) };
+        return { ...scan, save: () => leased(place, scan.save).catch(() => false) };
       },
     },
     snapshots: {
@@ -52,9 +52,9 @@ export function gitWorkspace(place: Place): Workspace {
       },
       hunksSince: async (...request) => (await import("./snapshots/file-hunks.ts")).hunksSince(place, ...request),
       diff: (from, to, options) =>
-        leased(async () => (await import("./snapshots/diff.ts")).diffSnapshots(place, from, to, options)),
+        leased(place, async () => (await import("./snapshots/diff.ts")).diffSnapshots(place, from, to, options)),
       diffFromCommit: (commit, to, options) =>
-        leased(async () => (await import("./snapshots/diff.ts")).diffSnapshots(place, { commit }, to, options)),
+        leased(place, async () => (await import("./snapshots/diff.ts")).diffSnapshots(place, { commit }, to, options)),
     },
     restorer: restorer(place),
     storage: storage(place),

@@ -1,6 +1,7 @@
 import type { Happening } from "@agentpack/core";
+import { isObject } from "@agentpack/core/internal";
 import { commanded, type Ending, failedBy, started, stopped, toolCall } from "../happenings/build.ts";
-import { type Fields, fields, isFields, joined, numberIn, text } from "../happenings/fields.ts";
+import { type Fields, fields, joined, numberIn, text } from "../happenings/fields.ts";
 import { ownToolCalled } from "../happenings/own-tools.ts";
 import { carriedBy, type Dialect, replyTo, USUALLY_CARRIED } from "../hooks/dialect.ts";
 import { usualEvent } from "../hooks/usual-events.ts";
@@ -14,7 +15,7 @@ const TYPED = [undefined, "user", "sdk"];
 const callOf = ({ tool_use_id, tool_name, tool_input }: Fields) => toolCall(tool_use_id, tool_name, tool_input);
 
 function ending({ tool_input, tool_response }: Fields): Ending {
-  if (!isFields(tool_response)) return { output: joined(tool_response) };
+  if (!isObject(tool_response)) return { output: joined(tool_response) };
   const interrupted = tool_response.interrupted === true;
   // A code that Claude Code explains away, such as 1 from grep, also arrives as a success.
   const passed = !interrupted && !tool_response.returnCodeInterpretation;

@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import type { TurnEnding } from "@agentpack/core";
+import { isObject } from "@agentpack/core/internal";
 import * as v from "valibot";
 import { approved, failedBy, listed, reported, requested, worded } from "../happenings/build.ts";
-import { between, type Fields, fields, isFields, text, textOf, textsOf } from "../happenings/fields.ts";
+import { between, type Fields, fields, text, textOf, textsOf } from "../happenings/fields.ts";
 import { usersWords } from "../happenings/words.ts";
 import { anything, read } from "../transcripts/content.ts";
 import { digest } from "../transcripts/cursor.ts";
@@ -10,7 +11,7 @@ import type { Format } from "../transcripts/format.ts";
 import type { Reading } from "../transcripts/reading.ts";
 import { giveOpenCalls, giveRunning, takeExchange, takeExecution, takeFileChange } from "./calls.ts";
 
-const lineSchema = v.object({ type: v.string(), payload: v.custom<Fields>(isFields), metadata: anything });
+const lineSchema = v.object({ type: v.string(), payload: v.custom<Fields>(isObject), metadata: anything });
 
 const APPROVAL = /^(?:Implement the plan\.|PLEASE IMPLEMENT THIS PLAN)/;
 /** A part that is one element such as `<plugin_list>` is context that Codex added, whatever its name. */

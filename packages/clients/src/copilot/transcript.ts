@@ -1,13 +1,14 @@
 import { join } from "node:path";
+import { isObject } from "@agentpack/core/internal";
 import * as v from "valibot";
 import { answered, failedBy, requested, worded } from "../happenings/build.ts";
-import { type Fields, fields, isFields, list, text } from "../happenings/fields.ts";
+import { type Fields, fields, list, text } from "../happenings/fields.ts";
 import { read, text as words } from "../transcripts/content.ts";
 import type { Format } from "../transcripts/format.ts";
 import type { Reading } from "../transcripts/reading.ts";
 import { tool } from "./tools.ts";
 
-const lineSchema = v.object({ type: v.string(), data: v.custom<Fields>(isFields), agentId: words });
+const lineSchema = v.object({ type: v.string(), data: v.custom<Fields>(isObject), agentId: words });
 
 function takeResult(reading: Reading, { toolCallId, result, success }: Fields): void {
   const id = text(toolCallId) ?? "";

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { attempt } from "@agentpack/core/internal";
 import * as v from "valibot";
 import { failedBy, requested, used, worded } from "../happenings/build.ts";
 import { between, type Fields, fields, joined, list, text, textOf } from "../happenings/fields.ts";
@@ -81,13 +82,8 @@ function atEnd(reading: Reading): void {
 }
 
 /** No line names the project. A file beside the folder of its chats does. */
-function projectOf(file: string): string | undefined {
-  try {
-    return text(readFileSync(join(file, "..", "..", ".project_root"), "utf8").trim());
-  } catch {
-    return undefined;
-  }
-}
+const projectOf = (file: string): string | undefined =>
+  text(attempt(() => readFileSync(join(file, "..", "..", ".project_root"), "utf8").trim()));
 
 export const format: Format = {
   title: "Gemini CLI",

@@ -1,18 +1,12 @@
+import { isObject, tryJson } from "@agentpack/core/internal";
+
 // Payloads change between versions of a client, so a field of an unexpected type counts as missing.
 export type Fields = Record<string, unknown>;
 
-export const isFields = (value: unknown): value is Fields =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
 /** An object, which some clients send as JSON text. */
 export function fields(value: unknown): Fields {
-  if (typeof value !== "string") return isFields(value) ? value : {};
-  try {
-    const parsed: unknown = JSON.parse(value);
-    return isFields(parsed) ? parsed : {};
-  } catch {
-    return {};
-  }
+  const parsed = typeof value === "string" ? tryJson(value) : value;
+  return isObject(parsed) ? parsed : {};
 }
 
 /** The first of these that is text, and not blank. */
@@ -36,7 +30,7 @@ export const joined = (...streams: unknown[]): string => streams.filter((stream)
 /** The texts of a message's content, which is a string or a list of blocks. */
 export function textsOf(content: unknown): string[] {
   if (typeof content === "string") return [content];
-  return list(content).flatMap((block) => (isFields(block) && typeof block.text === "string" ? [block.text] : []));
+  return list(content).flatMap((block) => (isObject(block) && typeof block.text === "string" ? [block.text] : []));
 }
 
 export const textOf = (content: unknown): string => textsOf(content).join("\n");

@@ -1,5 +1,6 @@
 import { AgentpackError, type Happening, oneLine } from "@agentpack/core";
-import { type Fields, isFields } from "../happenings/fields.ts";
+import { isObject, tryJson } from "@agentpack/core/internal";
+import type { Fields } from "../happenings/fields.ts";
 import type { AgentClient } from "../names.ts";
 import type { Dialect, Environment, HookEvent } from "./dialect.ts";
 
@@ -38,13 +39,9 @@ const COMMIT: Heard = {
 const isAgentClient = (name: string): name is AgentClient => Object.hasOwn(DIALECTS, name);
 
 function parse(stdin: string): Fields {
-  let payload: unknown;
-  try {
-    payload = JSON.parse(stdin);
-  } catch {
-    // The parser's message quotes the input, cut where a secret may no longer be recognised.
-  }
-  if (isFields(payload)) return payload;
+  // The parser's message would quote the input, cut where a secret may no longer be recognised.
+  const payload = tryJson(stdin);
+  if (isObject(payload)) return payload;
   const problem = stdin.trim() ? "is not a JSON object" : "is empty";
   throw new AgentpackError("invalid-json", `The event on stdin ${problem}.`, HINT);
 }

@@ -6,14 +6,6 @@ const FILE = "start-dirs.json";
 const CALLS_KEPT = 64;
 const LOCK_WAIT_MS = 400;
 
-function notesIn(json: string | null): Record<string, unknown> {
-  try {
-    return fields(JSON.parse(json ?? ""));
-  } catch {
-    return {};
-  }
-}
-
 /**
  * Where a command began, for a client whose shell keeps its folder: after `cd api && npm test` it reports `api`, and
  * the same line read from there would name `api/api`. The folder is noted before the command and returned after it.
@@ -21,10 +13,10 @@ function notesIn(json: string | null): Record<string, unknown> {
 export async function startDir(happening: Happening, cwd: string, { chats }: Store): Promise<string | undefined> {
   if (!chats || !("command" in happening) || !happening.call || !/\b(cd|pushd|popd)\b/.test(happening.command)) return;
   const call = `call ${happening.call.slice(-100)}`;
-  const noted = text(notesIn(await chats.readView(FILE))[call]);
+  const noted = text(fields(await chats.readView(FILE))[call]);
   if (happening.type !== "before-command") return noted;
   const noting = chats.transact(async ({ keep }) => {
-    const notes = Object.entries({ ...notesIn(await chats.readView(FILE)), [call]: cwd });
+    const notes = Object.entries({ ...fields(await chats.readView(FILE)), [call]: cwd });
     await keep(FILE, JSON.stringify(Object.fromEntries(notes.slice(-CALLS_KEPT))));
   });
   await within(LOCK_WAIT_MS, noting).catch(() => {});

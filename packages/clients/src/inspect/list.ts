@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { AgentpackError, type Finding, type Place } from "@agentpack/core";
+import { tryJson } from "@agentpack/core/internal";
 import { AGENT_CLIENTS, type AgentClient } from "../names.ts";
 import type { Spot } from "./layout.ts";
 import { LAYOUTS } from "./layouts.ts";
@@ -38,14 +39,7 @@ function pluginsIn(file: string, value: unknown): ClientSetup["plugins"] {
   }));
 }
 
-function isPlainJson({ text }: Settings): boolean {
-  try {
-    JSON.parse(text.trim() || "{}");
-    return true;
-  } catch {
-    return false;
-  }
-}
+const isPlainJson = ({ text }: Settings): boolean => tryJson(text.trim() || "{}") !== undefined;
 
 async function inspect(place: Place, client: AgentClient, note: (finding: Finding) => void): Promise<ClientSetup> {
   const layout = LAYOUTS[client];

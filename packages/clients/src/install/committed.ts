@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
 import { decodeText, type Place } from "@agentpack/core";
+import { attempt } from "@agentpack/core/internal";
 import { TARGETS, type Target } from "../names.ts";
 import { inside, landing, readText } from "./disk.ts";
 import { withoutParts, withParts } from "./edit.ts";
@@ -13,13 +14,7 @@ import type { InstallPlan } from "./types.ts";
 import { siteAt } from "./wishes.ts";
 
 /** Only a file that names Agentpack is parsed, so that a fault in any other stops nothing. */
-function mentionsUs(file: string): boolean {
-  try {
-    return /agentpack/i.test(decodeText(readFileSync(file)));
-  } catch {
-    return false;
-  }
-}
+const mentionsUs = (file: string): boolean => /agentpack/i.test(attempt(() => decodeText(readFileSync(file))) ?? "");
 
 /** An installer picks files by which others exist, and that may have changed since it ran. These are all its choices. */
 function possibleWishes(installer: Installer, site: Site): Wish[] {

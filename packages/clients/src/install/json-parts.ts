@@ -1,19 +1,18 @@
 import { isDeepStrictEqual } from "node:util";
+import { isObject } from "@agentpack/core/internal";
 import { removeJson as removeValue } from "@agentpack/core/internal/json-edit";
+import { list } from "../happenings/fields.ts";
 import { appendItem, nodeAt, setValue, valueAt } from "./json-text.ts";
 import type { JsonPart } from "./parts.ts";
 
 const OUR_COMMAND = /(?:exec .*agentpack['"]|agentpack\.cmd") hook [a-z]+(?: --global)?$/;
 
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 const isOurs = (hook: unknown): boolean => isObject(hook) && OUR_COMMAND.test(String(hook.command));
-const groupOf = (item: unknown): unknown[] => (isObject(item) ? listOf(item.hooks) : []);
+const groupOf = (item: unknown): unknown[] => (isObject(item) ? list(item.hooks) : []);
 
 /** A group may hold the user's hooks beside ours. */
 function withoutHooks(text: string, path: string[]): string {
-  return listOf(valueAt(text, path)).reduceRight<string>((now, item, index) => {
+  return list(valueAt(text, path)).reduceRight<string>((now, item, index) => {
     const group = groupOf(item);
     if (isOurs(item) || (group.length > 0 && group.every(isOurs))) return removeValue(now, [...path, index]);
     return group.reduceRight<string>(
@@ -33,7 +32,7 @@ export function addJson(text: string, part: JsonPart): string {
       text,
     );
   }
-  const ours = listOf(found).filter((item) => isOurs(item) || groupOf(item).some(isOurs));
+  const ours = list(found).filter((item) => isOurs(item) || groupOf(item).some(isOurs));
   if (isDeepStrictEqual(ours, part.items)) return text;
   return part.items.reduce<string>((now, item) => appendItem(now, part.path, item), withoutHooks(text, part.path));
 }

@@ -1,18 +1,13 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { decodeText, type Finding, type Place } from "@agentpack/core";
+import { attempt } from "@agentpack/core/internal";
 import { HOOK_GUIDE } from "./guide.ts";
 import { launcherOf } from "./launcher.ts";
 import { type Addition, type FileRecord, type InstallRecord, isInstruction, readRecord } from "./record.ts";
 
 /** A record that cannot be read is for `doctor` and `install` to report. */
-function recordOf(place: Place): InstallRecord | null {
-  try {
-    return readRecord(place);
-  } catch {
-    return null;
-  }
-}
+const recordOf = (place: Place): InstallRecord | null => attempt(() => readRecord(place));
 
 const filesHere = ({ worktree }: Place, { files }: InstallRecord) => files.filter((file) => file.worktree === worktree);
 
@@ -35,13 +30,7 @@ function purposeOf({ target, part }: Addition): { role: Role; sign: string } | n
   return isServer ? { role: "MCP server", sign: part.kind === "entry" ? (part.path.at(-1) ?? "") : "agentpack" } : null;
 }
 
-function textOf(file: string): string | null {
-  try {
-    return decodeText(readFileSync(file));
-  } catch {
-    return null;
-  }
-}
+const textOf = (file: string): string | null => attempt(() => decodeText(readFileSync(file)));
 
 function lossIn(place: Place, { worktree, path, additions }: FileRecord): string | null {
   const text = textOf(join(worktree === null && place.git ? place.git.commonDir : place.root, path));

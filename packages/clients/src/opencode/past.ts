@@ -4,13 +4,12 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { AgentpackError } from "@agentpack/core";
 import * as v from "valibot";
+import type { Environment } from "../hooks/dialect.ts";
 import { read } from "../transcripts/content.ts";
 import type { PastChats } from "../transcripts/index.ts";
 import { worktreeOf } from "../transcripts/past.ts";
 
 // OpenCode keeps its chats in a database whose layout is its own, so its command is asked for them.
-
-type Environment = Record<string, string | undefined>;
 
 const sessionsSchema = v.pipe(
   v.string(),

@@ -1,6 +1,7 @@
+import { isObject } from "@agentpack/core/internal";
 import * as v from "valibot";
 import { requested, toolCall, used, worded } from "../happenings/build.ts";
-import { type Fields, fields, integer, isFields, joined, list, text, textOf } from "../happenings/fields.ts";
+import { type Fields, fields, integer, joined, list, text, textOf } from "../happenings/fields.ts";
 import { anything, flag, read, text as words } from "../transcripts/content.ts";
 import type { Format } from "../transcripts/format.ts";
 import type { Reading } from "../transcripts/reading.ts";
@@ -15,7 +16,7 @@ const messageSchema = v.object({
   summary: flag,
   finish: words,
   error: anything,
-  parts: v.array(v.custom<Fields>(isFields)),
+  parts: v.array(v.custom<Fields>(isObject)),
 });
 
 function isoTime(time: unknown): string | undefined {

@@ -1,4 +1,5 @@
-import { type Fields, isFields } from "../happenings/fields.ts";
+import { isObject, tryJson } from "@agentpack/core/internal";
+import type { Fields } from "../happenings/fields.ts";
 import type { Position, Span } from "./cursor.ts";
 import type { Source } from "./source.ts";
 
@@ -9,12 +10,8 @@ const NEWLINE = 10;
 
 /** Undefined unless the line is a JSON object. */
 export function parseLine(line: string): Fields | undefined {
-  try {
-    const value: unknown = JSON.parse(line.trim());
-    return isFields(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = tryJson(line.trim());
+  return isObject(value) ? value : undefined;
 }
 
 /** The bytes from `offset` on, as many as it takes to hold a line's end, or to show that the line is too long. */

@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, isAbsolute, join, posix, relative, resolve, sep, win32 } from "node:path";
+import { attempt } from "@agentpack/core/internal";
 
 /** A transcript's paths follow the machine that wrote it, not this one. */
 const flavour = (dir: string): typeof posix => (/^(?:[a-z]:[\\/]|\\\\)/i.test(dir) ? win32 : posix);
@@ -7,11 +8,7 @@ const flavour = (dir: string): typeof posix => (/^(?:[a-z]:[\\/]|\\\\)/i.test(di
 function plain(path: string): string {
   if (!path.startsWith("file://")) return path.replace(/^\\\\\?\\(?=[a-z]:)/i, "");
   const rest = path.slice("file://".length).replace(/^\/(?=[a-z]:)/i, "");
-  try {
-    return decodeURIComponent(rest);
-  } catch {
-    return rest;
-  }
+  return attempt(() => decodeURIComponent(rest)) ?? rest;
 }
 
 /** A path, or a `file:` address, as seen from a folder of the same machine. */

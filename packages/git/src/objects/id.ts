@@ -6,6 +6,9 @@ export const isObjectId = (text: string): boolean => /^[0-9a-f]{40}$/.test(text)
 
 export const objectHeader = (type: ObjectType, size: number): string => `${type} ${size}\0`;
 
+export const withHeader = (type: ObjectType, content: Uint8Array): Buffer =>
+  Buffer.concat([Buffer.from(objectHeader(type, content.length)), content]);
+
 /** A hash that gives git's id of an object, once it has been fed the content. */
 export const objectHash = (type: ObjectType, size: number): Hash => createHash("sha1").update(objectHeader(type, size));
 

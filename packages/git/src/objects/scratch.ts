@@ -9,10 +9,11 @@ const ABANDONED_MS = 10 * 60_000;
 
 export const scratchName = (): string => PREFIX + randomBytes(8).toString("hex");
 
+export const isScratch = (name: string): boolean => name.startsWith(PREFIX);
+
 /** Removes what killed writers left in `dir`. A writer that was only paused then fails, and reports no success. */
 export function sweepScratch(dir: string): void {
-  for (const name of readdirSync(dir)) {
-    if (!name.startsWith(PREFIX)) continue;
+  for (const name of readdirSync(dir).filter(isScratch)) {
     const path = join(dir, name);
     // Its writer may have finished, or another sweep may have come first.
     attempt(

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Place, Scan } from "@agentpack/core";
 import { byPath, toText } from "../files/raw-path.ts";
 import { kindOf, treeComparer } from "../objects/compare.ts";
-import { objectHeader } from "../objects/id.ts";
+import { withHeader } from "../objects/id.ts";
 import { hasObject } from "../objects/loose.ts";
 import { readObject } from "../objects/read.ts";
 import type { Trees } from "../objects/tree.ts";
@@ -19,7 +19,7 @@ export async function saveManifest(place: Place, manifest: Pick<Trees, "objects"
   await ensureShadow(place);
   await withBatch(dir, async (batch) => {
     for (const [oid, tree] of missing) {
-      batch.add(oid, Buffer.concat([Buffer.from(objectHeader("tree", tree.length)), tree]));
+      batch.add(oid, withHeader("tree", tree));
       await batch.keepProgress();
     }
   });

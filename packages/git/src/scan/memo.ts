@@ -1,7 +1,7 @@
 import { closeSync, constants, existsSync, mkdirSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Place } from "@agentpack/core";
-import { checksum } from "@agentpack/core/internal";
+import { attempt, checksum } from "@agentpack/core/internal";
 
 /** Answers that took work. A key names all the content that its answer depends on, so none can go out of date. */
 interface Memo<Value> {
@@ -20,13 +20,7 @@ const APPEND = constants.O_WRONLY | constants.O_CREAT | constants.O_APPEND | con
 export const cacheFile = (place: Place, kind: string): string =>
   join(place.packDir, "cache", `${kind}-${checksum(place.worktree).slice(0, 12)}`);
 
-function linesOf(file: string): string[] {
-  try {
-    return readFileSync(file, "utf8").split("\n").slice(1);
-  } catch {
-    return [];
-  }
-}
+const linesOf = (file: string): string[] => attempt(() => readFileSync(file, "utf8").split("\n").slice(1)) ?? [];
 
 /** Each line is a checksum and a list of entries. It stands alone, so writers need no lock and a torn one is skipped. */
 export function openMemo<Value>(place: Place, kind: string): Memo<Value> {

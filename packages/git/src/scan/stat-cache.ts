@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Place } from "@agentpack/core";
+import { attempt } from "@agentpack/core/internal";
 import type { RawPath } from "../files/raw-path.ts";
 import { scratchName, sweepScratch } from "../objects/scratch.ts";
 import type { Entry } from "./look.ts";
@@ -42,13 +43,8 @@ function foldersOf(paths: RawPath[]): Set<RawPath> {
 
 export function loadStatCache(place: Place): StatCache {
   const empty: StatCache = { lookUp: () => undefined, oids: [], folders: new Set() };
-  let file: Buffer;
-  try {
-    file = readFileSync(cacheFile(place, "stat"));
-  } catch {
-    return empty;
-  }
-  if (file.length < HEADER || !checksum(file).equals(file.subarray(0, SUM))) return empty;
+  const file = attempt(() => readFileSync(cacheFile(place, "stat")));
+  if (!file || file.length < HEADER || !checksum(file).equals(file.subarray(0, SUM))) return empty;
   if (file.readUInt32LE(SUM) !== FORMAT) return empty;
   const size = file.readUInt32LE(SUM + 4);
   const stats = new DataView(file.buffer, file.byteOffset + HEADER, size * STATS);

@@ -1,5 +1,6 @@
 import { lstatSync, type Stats } from "node:fs";
 import type { Place } from "@agentpack/core";
+import { attempt } from "@agentpack/core/internal";
 import { foldersAbove, onDisk, type RawPath } from "../files/raw-path.ts";
 import { type Listing, walk } from "../scan/walk.ts";
 import { rulesFor } from "./named-rules.ts";
@@ -13,19 +14,13 @@ export interface Named {
 const BEARS_ON_OTHERS = /(?:^|\/)(?:\.gitignore$|\.git(?:\/|$))/;
 const NOT_PLAIN = /(?:^|\/)\.{0,2}(?:\/|$)/;
 
-function statsOf(place: Place, path: RawPath): Stats | undefined {
-  try {
-    return lstatSync(onDisk(place.root, path));
-  } catch {
-    // The walk tells what is missing from what is unreadable.
-    return undefined;
-  }
-}
+/** Null on any failure: the walk tells what is missing from what is unreadable. */
+const statsOf = (place: Place, path: RawPath): Stats | null => attempt(() => lstatSync(onDisk(place.root, path)));
 
 /** The worktree's listing on the way to these paths alone. Null when only a whole walk gives the right answer. */
 export async function listNamed(place: Place, paths: RawPath[], includeIgnored: boolean): Promise<Named | null> {
   if (paths.some((path) => BEARS_ON_OTHERS.test(path) || NOT_PLAIN.test(path))) return null;
-  const steps = new Map<RawPath, Stats | undefined>();
+  const steps = new Map<RawPath, Stats | null>();
   const ways = paths.map((path) => [...foldersAbove(path), path]);
   for (const way of ways) {
     for (const step of way) {

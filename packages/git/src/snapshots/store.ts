@@ -1,7 +1,7 @@
 import { deflateSync } from "node:zlib";
 import type { Place } from "@agentpack/core";
 import { withBatch } from "../objects/batch.ts";
-import { type ObjectType, objectHeader, objectId } from "../objects/id.ts";
+import { type ObjectType, objectId, withHeader } from "../objects/id.ts";
 import { hasObject } from "../objects/loose.ts";
 import { ensureShadow, objectsDir, writeSnapshotRef } from "../objects/shadow.ts";
 import { encodeSnapshot, type Layout } from "./layout.ts";
@@ -16,8 +16,7 @@ export async function storeSmall(place: Place, fill: (add: AddObject) => Layout)
   const id = await withBatch(dir, async (batch) => {
     const add: AddObject = (type, body) => {
       const oid = objectId(type, body);
-      if (!hasObject(dir, oid))
-        batch.add(oid, deflateSync(Buffer.concat([Buffer.from(objectHeader(type, body.length)), body])));
+      if (!hasObject(dir, oid)) batch.add(oid, deflateSync(withHeader(type, body)));
       return oid;
     };
     const { meta, top, commitBytes } = encodeSnapshot(fill(add));

@@ -21,5 +21,3 @@ export function bytesAt(path: string): number {
 
 /** A folder of loose objects. */
 export const isFanOut = (entry: Dirent): boolean => entry.isDirectory() && /^[0-9a-f]{2}$/.test(entry.name);
-
-export const isScratch = (name: string): boolean => name.startsWith("tmp_agentpack_");

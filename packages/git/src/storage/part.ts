@@ -7,6 +7,10 @@ function unreadable(error: unknown): never {
   throw new AgentpackError("io", message, "Make it readable and try again.", { cause: error });
 }
 
+/** `withLease`, loaded when it is first used. */
+export const leased = async <T>(place: Place, work: () => Promise<T>): Promise<T> =>
+  (await import("./lease.ts")).withLease(place, work);
+
 export const storage = (place: Place): SnapshotStorage => ({
   held: () => import("./refs.ts").then(({ readRefs }) => [...readRefs(place).snapshots]).catch(unreadable),
   storeBytes: async () => (await import("./usage.ts")).storeBytes(place).catch(unreadable),

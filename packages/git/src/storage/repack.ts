@@ -3,7 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { deflateSync } from "node:zlib";
 import { pace } from "../files/pace.ts";
 import { flushFiles, flushFolders } from "../objects/flush.ts";
-import { objectHeader } from "../objects/id.ts";
+import { withHeader } from "../objects/id.ts";
 import { hasObject, objectPath, readLoose } from "../objects/loose.ts";
 import { type Packfile, packsIn, readFrom, sizesIn } from "../objects/packs.ts";
 import { scratchName } from "../objects/scratch.ts";
@@ -99,8 +99,7 @@ export async function repack(dir: string, job: Repacking, confirm: Confirm): Pro
     for (const oid of job.plain ? cold : []) {
       const tree = readLoose(dir, oid);
       mkdirSync(dirname(objectPath(scratch, oid)), { recursive: true, mode: 0o700 });
-      const whole = Buffer.concat([Buffer.from(objectHeader("tree", tree.length)), tree]);
-      writeFileSync(objectPath(scratch, oid), deflateSync(whole));
+      writeFileSync(objectPath(scratch, oid), deflateSync(withHeader("tree", tree)));
     }
     if (names.size > 0) {
       const pack = await writePack(dir, scratch, names);

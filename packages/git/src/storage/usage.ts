@@ -1,10 +1,11 @@
 import { lstatSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Place, RecordBytes, StoreBytes } from "@agentpack/core";
+import { attempt } from "@agentpack/core/internal";
 import { pace } from "../files/pace.ts";
-import { scratchName } from "../objects/scratch.ts";
+import { isScratch, scratchName } from "../objects/scratch.ts";
 import { shadowDir } from "../objects/shadow.ts";
-import { bytesAt, entriesIn, isFanOut, isScratch } from "./disk.ts";
+import { bytesAt, entriesIn, isFanOut } from "./disk.ts";
 
 /** Each folder of loose objects, with its ctime and bytes. Objects never change, so only a changed folder is counted. */
 type Tally = Record<string, [ctimeMs: number, bytes: number]>;
@@ -14,13 +15,7 @@ const RACY_MS = 2000;
 
 const tallyFile = (place: Place) => join(place.packDir, "cache", "store-size.json");
 
-function readTally(place: Place): Tally {
-  try {
-    return { ...JSON.parse(readFileSync(tallyFile(place), "utf8")) };
-  } catch {
-    return {};
-  }
-}
+const readTally = (place: Place): Tally => ({ ...attempt(() => JSON.parse(readFileSync(tallyFile(place), "utf8"))) });
 
 function saveTally(place: Place, tally: Tally): void {
   const scratch = join(dirname(tallyFile(place)), scratchName());

@@ -1,7 +1,7 @@
 import type { Place, Remotes, Sync, Transfer } from "@agentpack/core";
+import { leased } from "../storage/part.ts";
 
 export function transfer(place: Place): Transfer {
-  const leased = async <T>(work: () => Promise<T>) => (await import("../storage/lease.ts")).withLease(place, work);
   return {
     ignored: async (paths) => (await import("./ignored.ts")).ignoredAmong(place, paths),
     versions: async (paths) => (await import("./versions.ts")).versionsOf(place, paths),
@@ -13,7 +13,7 @@ export function transfer(place: Place): Transfer {
       return (await takePinned(place, () => keepFiles(place, files))).id;
     },
     readManifests: async (fingerprints) => (await import("./manifests.ts")).readManifests(place, fingerprints),
-    keepManifests: (trees) => leased(async () => (await import("./manifests.ts")).keepManifests(place, trees)),
+    keepManifests: (trees) => leased(place, async () => (await import("./manifests.ts")).keepManifests(place, trees)),
   };
 }
 

@@ -1,9 +1,10 @@
 import { OURS } from "../../base/redaction/fields.ts";
 import type { SecretKind } from "../../base/redaction/redactor.ts";
 import { MARKER } from "../../base/redaction/span.ts";
+import { tryJson } from "../../base/text/json.ts";
 import { eventProblem } from "../../model/events/all.ts";
 import type { StoredText } from "../../model/ports/store.ts";
-import { type Cleaned, cleanJson, cleanWith, type JsonPlace, type Path, parsed, type Rules } from "./json.ts";
+import { type Cleaned, cleanJson, cleanWith, type JsonPlace, type Path, type Rules } from "./json.ts";
 
 interface Hit {
   line: number;
@@ -42,7 +43,7 @@ function notePlain({ rules, hits }: Job, text: string, first: number): void {
 function cleanValue(rules: Rules, text: string, path: Path): Cleaned {
   const name = path.findLast((step) => typeof step === "string");
   if (MADE_HERE.test(text) || (name === "id" && path.length === 1)) return { text, kinds: [] };
-  if (name === "text" && path[0] === "files" && typeof parsed(text) === "object") {
+  if (name === "text" && path[0] === "files" && typeof tryJson(text) === "object") {
     // A change that waits in a spool or the journal holds whole files.
     const job: Job = { rules, hits: [] };
     return { text: cleanRecord(job, text, 1), kinds: [...new Set(job.hits.map(({ kind }) => kind))] };
@@ -105,7 +106,7 @@ function cleanLedger(job: Job, text: string): string {
     damaged = [];
   };
   for (const [i, line] of lines.entries()) {
-    const event = parsed(line.trim());
+    const event = tryJson(line.trim());
     if (typeof event === "object" && event !== null) {
       flush(i);
       result.push(cleanEvent(job, line, i + 1, event));
@@ -118,7 +119,7 @@ function cleanLedger(job: Job, text: string): string {
 function cleanFile(job: Job, { path, role, text }: StoredText): string {
   if (role === "ledger") return cleanLedger(job, text);
   if (job.place) return cleanRecord(job, text, 1);
-  const isJson = (candidate: string) => typeof parsed(candidate.trim()) === "object";
+  const isJson = (candidate: string) => typeof tryJson(candidate.trim()) === "object";
   const isOutput = /(?:^|\/)evidence\//.test(path);
   if (!isOutput && isJson(text)) return cleanRecord(job, text, 1);
   const clean = job.rules.all.redact(text);

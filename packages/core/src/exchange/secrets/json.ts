@@ -1,5 +1,6 @@
 import type { Detector, SecretKind } from "../../base/redaction/redactor.ts";
 import { MARKER } from "../../base/redaction/span.ts";
+import { tryJson } from "../../base/text/json.ts";
 
 /** Today's rules with the pack's settings, and the built-in ones alone. */
 export interface Rules {
@@ -38,14 +39,6 @@ interface JsonOptions {
 const TOKEN = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|-?\d[\d.eE+-]*|[{}[\],]/g;
 const TELLING = /pass|pwd|secret|token|.key|credential|auth|_pat|cookie/i;
 const FLAG = /^--[\w-]+$/;
-
-export function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 export function cleanWith({ redact, locate }: Detector, text: string): Cleaned {
   const clean = redact(text);
@@ -92,7 +85,7 @@ export function cleanJson(json: string, { rules, value, found, place = jsonStart
       place.expectsName = token === "{";
       place.lead = "";
     } else {
-      const text = token.startsWith('"') ? parsed(token) : token;
+      const text = token.startsWith('"') ? tryJson(token) : token;
       if (typeof text === "string") return cleanToken(token, text, at);
     }
     return token;
