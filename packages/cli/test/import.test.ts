@@ -1,6 +1,6 @@
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { folder, tempDir, tempRepo } from "#kit";
+import { folder, tempDir } from "#kit";
 import { project } from "./project.ts";
 
 const FILE = ".claude/projects/any/s1.jsonl";
