@@ -1,5 +1,6 @@
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -12,8 +13,8 @@ export const BIN = fileURLToPath(new URL("../packages/cli/dist/bin.js", import.m
 /** A scratch folder that is removed when the test ends. */
 export function tempDir() {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), "agentpack-")));
-  // A process that a hook has left may still be writing.
-  onTestFinished(() => rmSync(dir, { recursive: true, force: true, maxRetries: 10 }));
+  // A process that a hook has left may still be writing. Unlike `rmSync`, `rm` lists the folder anew for each try.
+  onTestFinished(() => rm(dir, { recursive: true, force: true, maxRetries: 10 }));
   return dir;
 }
 

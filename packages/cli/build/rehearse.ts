@@ -63,6 +63,10 @@ export function rehearse(files: Map<string, string>): [name: string, code: Buffe
     const compiled = readdirSync(dist).filter((name) => name.endsWith(".bin"));
     return compiled.map((name) => [name, readFileSync(join(dist, name))]);
   } finally {
-    rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+    try {
+      rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+    } catch {
+      // On a busy machine a hook may have left a process writing there, which must not fail an install.
+    }
   }
 }
